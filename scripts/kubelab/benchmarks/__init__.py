@@ -1,0 +1,1 @@
+"""Benchmarks: large scenarios, and what they cost a real control plane."""

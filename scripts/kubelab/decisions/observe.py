@@ -1,0 +1,145 @@
+"""Put one scenario to the real scheduler and read the probe's first attempt from its log."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from kubelab.api import ApiError, Json, collection
+from kubelab.control_plane import ControlPlane
+
+#: Left in place between cases: admission caches them, and their names determine their content.
+PERMANENT_KINDS = {"Namespace", "PriorityClass", "RuntimeClass"}
+VERBOSE_FILES = "--vmodule=schedule_one=10,preemption=10,default_preemption=10"
+PATIENCE_SECONDS = 20
+
+LOG_LINE = re.compile(r'^[IWE]\d{4} [^\]]+\] "([^"]+)"(.*)\n', re.MULTILINE)
+LOG_FIELD = re.compile(r'(\w+)=("(?:[^"\\]|\\.)*"|\S+)')
+
+
+class Inconclusive(Exception):
+    """The attempt ended in an error, or its traces do not add up."""
+
+
+@dataclass
+class Attempt:
+    """What the scheduler reported.
+
+    `node` is where it bound the probe or, with a `message`, which node it nominated.
+    """
+
+    pod: str
+    node: str | None = None
+    message: str | None = None
+    scores: dict[str, dict[str, int]] = field(default_factory=dict)
+    totals: dict[str, int] = field(default_factory=dict)
+    victims: list[str] = field(default_factory=list)
+
+
+def observe(plane: ControlPlane, scenario: Json) -> Attempt:
+    *deletions, creation = scenario["events"]
+    with _cleared_afterwards(plane, [*scenario["objects"], creation["create"]]):
+        for item in scenario["objects"]:
+            _create(plane, item)
+        for target in (
+            event["delete"] for event in deletions
+        ):  # without a kubelet they stay terminating
+            plane.request(
+                "DELETE", f"{collection('v1', 'Pod', target['namespace'])}/{target['name']}"
+            )
+        plane.start_scheduler(scenario.get("scheduler", {}).get("config"), 0, VERBOSE_FILES)
+        _create(plane, creation["create"])
+        probe = creation["create"]["metadata"]
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            if attempt := first_attempt(
+                plane.scheduler_log.read_text(),
+                f"{probe.get('namespace', 'default')}/{probe['name']}",
+            ):
+                return attempt
+            time.sleep(0.02)
+        raise Inconclusive("the attempt did not finish")
+
+
+def first_attempt(log: str, pod: str) -> Attempt | None:
+    """The outcome, or None while the log is incomplete. The probe must be the only pending pod."""
+    attempt = Attempt(pod)
+    planned: dict[str, list[str]] = {}  # victims by node in the dry run
+    for text, fields in _entries(log):
+        match text:
+            case "Preemptor Pod preempted victim Pod":
+                attempt.victims.append(fields["victim"])
+            case "Async Preemption finished completely":
+                if fields["result"] != "success" or sorted(attempt.victims) != sorted(
+                    planned[fields["node"]]
+                ):
+                    raise Inconclusive("the pods deleted are not the victims chosen")
+                planned.clear()
+            case _ if attempt.message:
+                continue  # a later attempt
+            case "Plugin scored node for pod":
+                attempt.scores.setdefault(fields["node"], {})[fields["plugin"]] = int(
+                    fields["score"]
+                )
+            case "Calculated node's final score for pod":
+                attempt.totals[fields["node"]] = int(fields["score"])
+            case "Successfully bound pod to node":
+                if int(fields["feasibleNodes"]) != max(1, len(attempt.totals)):
+                    raise Inconclusive("not every feasible node was scored")
+                attempt.node = fields["node"]
+                return attempt
+            case "Pod is a potential preemption victim on node":
+                planned.setdefault(fields["node"], []).append(fields["pod"])
+            case "the target node for the preemption is determined":
+                attempt.node = fields["node"]
+            case "Unable to schedule pod; no fit; waiting":
+                attempt.message = fields["err"]
+            case "Error scheduling pod; retrying":
+                raise Inconclusive(fields["err"])
+        if attempt.message and not (attempt.node and planned):
+            return attempt
+    return None
+
+
+def _entries(log: str) -> Iterator[tuple[str, dict[str, str]]]:
+    for text, rest in LOG_LINE.findall(log):
+        yield (
+            text,
+            {
+                key: json.loads(value) if value.startswith('"') else value
+                for key, value in LOG_FIELD.findall(rest)
+            },
+        )
+
+
+def _path(item: Json) -> str:
+    return collection(
+        item["apiVersion"], item["kind"], item["metadata"].get("namespace", "default")
+    )
+
+
+def _create(plane: ControlPlane, item: Json, retries: int = 20) -> None:
+    try:
+        plane.create(item)
+    except ApiError as error:
+        if (
+            error.status == 403 and retries
+        ):  # admission has yet to see a class that was just created
+            time.sleep(0.05)
+            _create(plane, item, retries - 1)
+        elif not (error.status == 409 and item["kind"] in PERMANENT_KINDS):
+            raise
+
+
+@contextmanager
+def _cleared_afterwards(plane: ControlPlane, items: list[Json]) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        plane.stop("kube-scheduler")
+        for path in {_path(item) for item in items if item["kind"] not in PERMANENT_KINDS}:
+            plane.request("DELETE", f"{path}?gracePeriodSeconds=0")

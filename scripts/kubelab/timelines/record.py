@@ -1,0 +1,160 @@
+"""Play scenarios against real control planes and write NAME.expected.json beside each.
+
+Every policy is played twice, on separate control planes. Only what both takes agree on is expected.
+"""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import hashlib
+import json
+import re
+import shutil
+from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from kubelab.api import ApiError, Json
+from kubelab.binaries import RELEASES, install_control_plane
+from kubelab.control_plane import ControlPlane
+from kubelab.errors import LabError
+from kubelab.timelines.case import Case, find_cases
+from kubelab.timelines.consensus import Unstable, consensus
+from kubelab.timelines.playback import Attempt, Playback, Take
+
+TAKES = 2
+#: A take in which the machine fell further behind than this is played again, up to TRIES times.
+MAX_LAG_SECONDS = 0.8
+TRIES = 3
+
+
+class Studio:
+    """Plays cases one after another on a control plane of its own, started on first need."""
+
+    def __init__(self, policy: str, number: int, cache: Path | None, stack: ExitStack) -> None:
+        self.release, self.number, self.cache = RELEASES[policy], number, cache
+        self.plane: ControlPlane | None = None
+        self.planes = stack.enter_context(ExitStack())
+        self.thread = ThreadPoolExecutor(1)
+        stack.callback(self.thread.shutdown, cancel_futures=True)
+
+    def submit(self, case: Case) -> Future[Take]:
+        return self.thread.submit(self.recall_or_play, case)
+
+    def recall_or_play(self, case: Case) -> Take:
+        if self.cache is None:
+            return self.play(case)
+        digest = hashlib.sha256(
+            json.dumps([case.config, case.objects, case.events, case.until]).encode()
+        ).hexdigest()[:12]
+        file = self.cache / f"{case.path.stem}.{digest}.{self.release}.{self.number}.json"
+        if not file.exists():
+            file.write_text(json.dumps(dataclasses.asdict(self.play(case))))
+        fields = json.loads(file.read_text())
+        return Take(**fields | {"attempts": [Attempt(**attempt) for attempt in fields["attempts"]]})
+
+    def play(self, case: Case) -> Take:
+        self.plane = self.plane or self.planes.enter_context(ControlPlane(self.release))
+        for _ in range(TRIES):
+            if (take := Playback(self.plane, case).run()).lag <= MAX_LAG_SECONDS:
+                return take
+        raise Unstable("the machine is too busy to play in time")
+
+
+def render(expected: Json) -> str:
+    """Indented JSON with each list, and each binding, on one line."""
+    leaf = re.compile(r'\[(?:[^][{}]|\[[^][{}]*\])*\]|\{\s*"window"[^}]*\}')
+    return (
+        leaf.sub(lambda match: json.dumps(json.loads(match[0])), json.dumps(expected, indent=1))
+        + "\n"
+    )
+
+
+def copied(cases: list[Case], out: Path) -> list[Case]:
+    """Copy the scenarios, and the files that they name, to a folder; return the copies."""
+    for stem, count in Counter(case.path.stem for case in cases).items():
+        if count > 1:
+            raise LabError(f"{count} scenarios named {stem} cannot share {out}")
+    sources: dict[Path, Path] = {}  # by destination
+    for case in cases:
+        for name in [case.path.name, *case.includes]:
+            source, destination = (case.path.parent / name).resolve(), (out / name).resolve()
+            if source == destination:
+                continue
+            if not destination.is_relative_to(out.resolve()):
+                raise LabError(f"{case.path} names {name}, whose copy would lie outside {out}")
+            if sources.setdefault(destination, source) != source:
+                raise LabError(f"several files named {name} cannot share {out}")
+    for destination, source in sources.items():
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, destination)
+    return [dataclasses.replace(case, path=out / case.path.name) for case in cases]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="SCENARIO|DIR")
+    parser.add_argument(
+        "--requeue",
+        action="append",
+        choices=RELEASES,
+        help="record only this policy; may be repeated",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="copy the scenarios here and record the copies, leaving the originals alone",
+    )
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="keep the raw takes here, and reuse those already there",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    cases, rejected = find_cases(args.paths), 0
+    if args.cache:  # it may hold every take, and then nothing has to be installed
+        args.cache.mkdir(parents=True, exist_ok=True)
+    else:
+        for policy in args.requeue or RELEASES:
+            if any(policy in case.policies for case in cases):
+                install_control_plane(RELEASES[policy])
+    if args.out:
+        cases = copied(cases, args.out)
+    with ExitStack() as stack:
+        studios = {
+            policy: [Studio(policy, number, args.cache, stack) for number in range(TAKES)]
+            for policy in args.requeue or RELEASES
+        }
+        jobs = [
+            {
+                policy: [studio.submit(case) for studio in studios[policy]]
+                for policy in case.policies
+                if policy in studios
+            }
+            for case in cases
+        ]
+        for case, job in zip(cases, jobs):
+            try:
+                policies = {
+                    policy: {
+                        "release": RELEASES[policy],
+                        **consensus(case, [take.result() for take in takes]),
+                    }
+                    for policy, takes in job.items()
+                }
+            except (Unstable, ApiError, ValueError) as reason:
+                rejected += 1
+                case.expected_path.unlink(missing_ok=True)
+                print(f"{case.path}: rejected: {reason}", flush=True)
+            else:
+                case.expected_path.write_text(
+                    render({"windows": case.windows, "policies": policies})
+                )
+                print(f"{case.path}: recorded", flush=True)
+    print(f"{len(cases) - rejected} recorded, {rejected} rejected")
+    return 1 if rejected else 0
