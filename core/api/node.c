@@ -1,0 +1,16 @@
+#include "core/api/node.h"
+
+struct node *node_new(struct catalog *catalog, const char *name)
+{
+    struct node *node = object_new(KIND_NODE, sizeof *node, SYMBOL_EMPTY, name);
+
+    node->name = symbol_intern(catalog, name);
+    return node;
+}
+
+bool node_is_selected_by(const struct catalog *catalog, const struct node *node,
+                         const struct pod_shape *shape)
+{
+    return labels_include(node->labels, shape->node_selector) &&
+           node_terms_match(catalog, shape->node_affinity.required, node->name, node->labels);
+}

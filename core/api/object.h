@@ -1,0 +1,75 @@
+/*
+ * What every API object starts with.
+ *
+ * An object is one immutable, reference-counted version: to change it, clone it, edit the clone
+ * and hand that on. The API server, a watch event and the scheduler can so hold different versions
+ * of one object. Objects are flat: their lists are interned in the run's catalog.
+ */
+#ifndef SCHEDSIM_CORE_API_OBJECT_H
+#define SCHEDSIM_CORE_API_OBJECT_H
+
+#include "core/api/catalog.h"
+
+enum kind {
+    KIND_NODE,
+    KIND_POD,
+    KIND_SERVICE,
+    KIND_NAMESPACE,
+    KIND_PRIORITY_CLASS,
+    KIND_RUNTIME_CLASS,
+    KIND_BUDGET,
+    KIND_POD_GROUP,
+    KIND_DEPLOYMENT,
+    KIND_REPLICA_SET,
+    KIND_REPLICATION_CONTROLLER,
+    KIND_STATEFUL_SET,
+    KIND_DAEMON_SET,
+    KIND_JOB,
+    KIND_VOLUME,
+    KIND_CLAIM,
+    KIND_STORAGE_CLASS,
+    KIND_CSI_NODE,
+    KIND_FIRST_CUSTOM, /* kinds that loaded plugins register are numbered from here */
+    KIND_LIMIT = 64,
+};
+
+/* An object's controller, by name within its namespace. All zeros if it has none. */
+struct owner {
+    symbol kind; /* as written, since it may be a kind that is not modelled */
+    symbol name;
+};
+
+struct object {
+    uint32_t references;
+    uint32_t size; /* of the whole structure; the name follows it */
+    enum kind kind;
+    symbol namespace; /* SYMBOL_EMPTY for a kind without namespaces */
+    uint64_t uid;     /* given by the API server: 1, 2, 3 ... */
+    int64_t created_ns;
+    int64_t generation;
+    const char *name;
+    const struct value *manifest; /* what it was read from, for patches; may be NULL */
+};
+
+/* `Pod`, `PersistentVolumeClaim` and so on; built-in kinds only. */
+const char *kind_name(enum kind kind);
+bool kind_from_name(const char *name, enum kind *kind);
+bool kind_is_namespaced(enum kind kind);
+
+/* A zeroed object of `size` bytes with one reference. */
+void *object_new(enum kind kind, size_t size, symbol namespace, const char *name);
+/* An editable copy with one reference. */
+void *object_clone(const void *object);
+void *object_clone_as(const void *object, const char *name);
+
+/* Both accept NULL. */
+void object_release(const void *object);
+
+static inline const void *object_retain(const void *object)
+{
+    if (object)
+        ((struct object *)object)->references++;
+    return object;
+}
+
+#endif

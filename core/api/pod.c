@@ -1,0 +1,21 @@
+#include "core/api/pod.h"
+
+struct pod *pod_new(const char *name, const struct pod_shape *shape)
+{
+    struct pod *pod = object_new(KIND_POD, sizeof *pod, shape->namespace, name);
+
+    pod->shape = shape;
+    pod->start_ns = NEVER;
+    pod->deletion_ns = NEVER;
+    pod->duration_ns = NEVER;
+    pod->real_wait_ns = NEVER;
+    return pod;
+}
+
+void pod_reshape(struct catalog *catalog, struct pod *pod, const struct pod_shape *draft)
+{
+    const struct pod_shape *old = pod->shape;
+
+    pod->shape = shape_intern(catalog, draft);
+    shape_release(old);
+}

@@ -1,0 +1,37 @@
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *or_abort(void *block)
+{
+    if (!block)
+        abort();
+    return block;
+}
+
+void *memory_alloc(size_t size)
+{
+    return or_abort(malloc(MAX(size, 1)));
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return or_abort(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes))
+        abort();
+    return or_abort(realloc(block, MAX(bytes, 1)));
+}
+
+char *memory_copy_string(const char *string)
+{
+    size_t size = strlen(string) + 1;
+
+    return memcpy(memory_alloc(size), string, size);
+}

@@ -1,0 +1,52 @@
+#include "core/base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void text_append_bytes(struct text *text, const char *bytes, size_t length)
+{
+    vector_reserve(text, text->count + length + 1);
+    if (length)
+        memcpy(text->items + text->count, bytes, length);
+    text->count += length;
+    text->items[text->count] = '\0';
+}
+
+void text_append(struct text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+    size_t length = 0;
+
+    do {
+        va_list arguments;
+
+        vector_reserve(text, text->count + length + 1);
+        va_start(arguments, format);
+
+        int written =
+            vsnprintf(text->items + text->count, text->capacity - text->count, format, arguments);
+
+        va_end(arguments);
+        length = (size_t)MAX(written, 0);
+    } while (text->count + length >= text->capacity);
+    text->count += length;
+}
+
+void text_append_json(struct text *text, const char *string)
+{
+    text_append(text, "\"");
+    for (const char *next = string; *next; next++) {
+        if (*next == '"' || *next == '\\')
+            text_printf(text, "\\%c", *next);
+        else if ((unsigned char)*next < ' ')
+            text_printf(text, "\\u%04x", (unsigned)*next);
+        else
+            text_append_bytes(text, next, 1);
+    }
+    text_append(text, "\"");
+}

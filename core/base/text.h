@@ -1,0 +1,32 @@
+/* A growing string. A zeroed text is empty. */
+#ifndef SCHEDSIM_CORE_BASE_TEXT_H
+#define SCHEDSIM_CORE_BASE_TEXT_H
+
+#include "core/base/vector.h"
+
+struct text {
+    VECTOR_OF(char); /* `count` leaves out the NUL that follows */
+};
+
+void text_append(struct text *text, const char *string);
+void text_append_bytes(struct text *text, const char *bytes, size_t length);
+void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+/* Appends `string` in quotes, escaped for JSON. */
+void text_append_json(struct text *text, const char *string);
+
+static inline const char *text_string(const struct text *text)
+{
+    return text->count ? text->items : "";
+}
+
+static inline void text_clear(struct text *text)
+{
+    text->count = 0;
+}
+
+static inline void text_free(struct text *text)
+{
+    vector_free(text);
+}
+
+#endif

@@ -1,0 +1,160 @@
+/*
+ * The interface of a built-in plugin.
+ *
+ * Each profile has its own instance, `self`. An attempt is computed in one instant, so what
+ * `pre_filter` leaves in the instance lasts through that attempt's filters, dry runs and scores. It
+ * does not last to `reserve`, and `pre_filter` also runs for probes: up to there a plugin must have
+ * no effect but on its own caches. Every function may be NULL.
+ */
+#ifndef SCHEDSIM_CORE_FRAMEWORK_PLUGIN_H
+#define SCHEDSIM_CORE_FRAMEWORK_PLUGIN_H
+
+#include "core/api/event.h"
+#include "core/base/text.h"
+#include "core/cache/cache.h"
+#include "core/framework/client.h"
+#include "core/framework/config.h"
+
+enum { MAX_NODE_SCORE = 100, MOST_REGISTRATIONS = 12 };
+
+/* What a plugin can reach. It outlives the instance. */
+struct handle {
+    struct catalog *catalog;
+    struct cache *cache;
+    struct clock *clock;
+    const struct api_client *client;
+    const struct plugin_args *args;
+    struct scheduler *scheduler; /* for the functions of handle.h */
+};
+
+enum status {
+    STATUS_SUCCESS,
+    STATUS_SKIP,
+    STATUS_WAIT,
+    STATUS_UNSCHEDULABLE,
+    STATUS_UNRESOLVABLE, /* UnschedulableAndUnresolvable: preemption cannot help */
+    STATUS_ERROR,
+};
+
+/*
+ * Why a node failed; 0 if it passed. A filter sets a bit for each of its reasons, and perhaps
+ * VERDICT_UNRESOLVABLE. The framework adds which plugin it was.
+ */
+typedef uint32_t verdict;
+
+enum { VERDICT_REASON_BITS = 24, VERDICT_UNRESOLVABLE = 1 << VERDICT_REASON_BITS };
+
+#define REASON(index) ((verdict)1 << (index))
+
+struct filter_batch {
+    node_slot *slots; /* the filter keeps those that pass, in order */
+    size_t count;
+    verdict *verdicts; /* by slot; written for the nodes that fail */
+    verdict mark;      /* added to each of those */
+};
+
+/* The body of most filters. `judge` is inlined, so a rule is written once, for one node. */
+static inline __attribute__((always_inline)) void
+filter_each(struct filter_batch *batch,
+            verdict (*judge)(void *self, const struct pod *pod, node_slot slot), void *self,
+            const struct pod *pod)
+{
+    node_slot *slots = batch->slots;
+    verdict *verdicts = batch->verdicts;
+    verdict mark = batch->mark;
+    size_t count = batch->count;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        node_slot slot = slots[i];
+        verdict found = judge(self, pod, slot);
+
+        if (found)
+            verdicts[slot] = found | mark;
+        else
+            slots[kept++] = slot;
+    }
+    batch->count = kept;
+}
+
+struct pre_filter_result {
+    struct text *message;        /* for a rejection: append the reason */
+    bool narrows;                /* only the nodes named below are to be filtered */
+    struct symbols node_names;   /* without repeats; must last through the attempt */
+    bool counts_pods_everywhere; /* upstream walks every node here, which costs time */
+};
+
+enum scoring {
+    SCORES_SKIPPED, /* upstream's PreScore skips this pod */
+    SCORES_EQUAL,   /* every node has scores[0], and no more is written */
+    SCORES_WRITTEN,
+};
+
+struct attempt;
+
+enum hint { HINT_SKIP, HINT_QUEUE };
+
+/* One call answers for every waiting pod of a shape, so a hint sees no more than the shape. */
+typedef enum hint hint_fn(void *self, const struct pod_shape *waiting,
+                          const struct cluster_event *event);
+
+/* A list of these ends at the first without actions. */
+struct registration {
+    enum kind resource;
+    unsigned actions;
+    hint_fn *hint; /* NULL always queues */
+};
+
+struct plugin {
+    const char *name;
+    /* Without `create`, `self` is the handle. */
+    void *(*create)(const struct handle *handle);
+    void (*destroy)(void *self);
+
+    /* Whether the pod may enter the active or backoff queue. */
+    bool (*pre_enqueue)(void *self, const struct pod *pod);
+
+    /* Return STATUS_SKIP whenever no node could fail: the filter then costs nothing. */
+    enum status (*pre_filter)(void *self, const struct pod *pod, struct pre_filter_result *result);
+    /* A trial has put `other` on the slot (`delta` 1) or taken it off (-1). Trials span one node.
+     */
+    void (*try_pod)(void *self, const struct pod *pod, const struct pod *other, node_slot slot,
+                    int delta);
+    void (*filter)(void *self, const struct pod *pod, struct filter_batch *batch);
+    /* The text of each reason; or, where it depends on the pod, a function that appends it. */
+    const char *const *reasons;
+    void (*describe)(void *self, const struct pod *pod, unsigned reason, struct text *text);
+    /* A node's verdict depends on nothing but the shape, that node and its pods. */
+    bool node_local;
+
+    /* Runs when no node is feasible; see attempt.h. */
+    enum status (*post_filter)(void *self, struct attempt *attempt);
+
+    /*
+     * PreScore, Score and NormalizeScore in one. Writes scores[i], 0 to MAX_NODE_SCORE, for
+     * slots[i]. It must not count on `pre_filter` having run.
+     */
+    enum scoring (*score)(void *self, const struct pod *pod, const node_slot *slots, size_t count,
+                          int32_t *scores);
+    int32_t default_weight;
+
+    /* From here on `pod->node` is the chosen node. A refusal appends its reason to `message`. */
+    enum status (*reserve)(void *self, const struct pod *pod, struct text *message);
+    void (*unreserve)(void *self, const struct pod *pod);
+    /* STATUS_WAIT holds the pod until it is allowed or rejected, or for `*timeout_ns`. */
+    enum status (*permit)(void *self, const struct pod *pod, int64_t *timeout_ns);
+    /* STATUS_WAIT is asked again after `*retry_ns`. */
+    enum status (*pre_bind)(void *self, const struct pod *pod, int64_t *retry_ns,
+                            struct text *message);
+    /* STATUS_SKIP leaves the pod to the next binder. */
+    enum status (*bind)(void *self, const struct pod *pod);
+    void (*post_bind)(void *self, const struct pod *pod);
+
+    /* What it registers in 1.31, and in 1.34. The framework adds the implicit taint event. */
+    struct registration events[MOST_REGISTRATIONS];
+    struct registration hints[MOST_REGISTRATIONS];
+    /* All of `hints` again with the known faults mended; empty if it has none. */
+    struct registration corrected_hints[MOST_REGISTRATIONS];
+};
+
+#endif

@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER sources EXCLUDE REGEX "/sim/cli/")
+
+if(sources)
+  add_library(schedsim_sim STATIC ${sources})
+  target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
+                                            PkgConfig::ARCHIVE PkgConfig::GSL Threads::Threads)
+endif()
+
+if(command_sources)
+  add_executable(schedsim ${command_sources})
+  target_link_libraries(schedsim PRIVATE schedsim_sim schedsim_results)
+  target_compile_definitions(schedsim PRIVATE SCHEDSIM_VERSION="${PROJECT_VERSION}")
+  set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,37 @@
+/* Kubernetes manifests into objects, with the defaulting that needs no other object. */
+#ifndef SCHEDSIM_SIM_INPUT_MANIFEST_H
+#define SCHEDSIM_SIM_INPUT_MANIFEST_H
+
+#include "core/api/shape.h"
+#include "sim/input/source.h"
+
+/* `*object` is the caller's to release; it is NULL, with a note, for a kind that is not modelled.
+ */
+bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
+                     struct error *error);
+
+/*
+ * The next version of `current` under an RFC 7386 patch, or NULL. What the patch does not mention
+ * stays as it is now, also where the run has changed it or the object never had a manifest.
+ */
+struct object *manifest_patch(struct decoder *decoder, const struct object *current,
+                              const struct value *patch, struct error *error);
+
+/* A pod template: a map with `metadata` and `spec`. */
+bool manifest_read_template(struct decoder *decoder, const struct value *template, symbol namespace,
+                            struct pod_shape *draft, int64_t *duration_ns, struct error *error);
+
+/* Parts that several kinds, and scenario keys, share. Absent values give the empty result. */
+bool manifest_read_labels(struct decoder *decoder, const struct value *map, struct labels *labels,
+                          struct error *error);
+/* An absent LabelSelector gives selector_of_nothing(). */
+bool manifest_read_selector(struct decoder *decoder, const struct value *value,
+                            struct selector *selector, struct error *error);
+bool manifest_read_node_terms(struct decoder *decoder, const struct value *node_selector,
+                              struct node_terms *terms, struct error *error);
+bool manifest_read_resources(struct decoder *decoder, const struct value *map,
+                             struct resources *resources, struct error *error);
+bool manifest_read_taints(struct decoder *decoder, const struct value *list, struct taints *taints,
+                          struct error *error);
+
+#endif

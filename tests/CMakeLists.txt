@@ -1,0 +1,23 @@
+# Each NAME_test.c is one Check program and one ctest test, named after its path:
+# core/base/map_test.c becomes core_base_map. A program takes from the libraries only what it calls.
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC schedsim_core PkgConfig::CHECK)
+foreach(layer schedsim_sim schedsim_results)
+  if(TARGET ${layer})
+    target_link_libraries(test_support PUBLIC ${layer})
+  endif()
+endforeach()
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               SCHEDSIM_PROGRAM="${PROJECT_BINARY_DIR}/schedsim")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+add_custom_target(test_programs)
+foreach(source ${test_sources})
+  string(REGEX REPLACE "_test\\.c$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(test_programs ${name})
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
