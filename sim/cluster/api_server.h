@@ -1,0 +1,122 @@
+/*
+ * The API server: the true state of the cluster. Every call takes effect at once; a caller that
+ * models latency or a rate limit spends it first.
+ *
+ * A pointer to an object lasts until the next change to that object; retain it to keep it longer.
+ * To change an object, clone it, edit the clone and pass that to `api_update`.
+ */
+#ifndef SCHEDSIM_SIM_CLUSTER_API_SERVER_H
+#define SCHEDSIM_SIM_CLUSTER_API_SERVER_H
+
+#include "core/api/store.h"
+#include "core/framework/client.h"
+#include "sim/cluster/world.h"
+
+#define KIND_BIT(kind) (UINT64_C(1) << (kind))
+#define ALL_KINDS UINT64_MAX
+/* For a deletion or an eviction that names no grace period. */
+#define OWN_GRACE INT64_C(-1)
+
+/* A pod through all of its versions, with room for the parts that follow every pod. */
+struct pod_entry {
+    const struct pod *pod; /* the current version */
+    struct store_entry *stored;
+    struct list_link on_node;
+    struct timer kubelet_timer;
+    struct kubelets *kubelets;
+};
+
+struct change {
+    union { /* NULL for a creation */
+        const void *old_object;
+        const struct pod *old_pod;
+        const struct node *old_node;
+    };
+    union { /* NULL for a removal */
+        const void *new_object;
+        const struct pod *new_pod;
+        const struct node *new_node;
+    };
+    enum kind kind;
+    bool loaded;             /* it was there before the run */
+    struct pod_entry *entry; /* of a pod; it is freed after its removal */
+};
+
+/*
+ * Called at the instant of each change, in order of subscription. It may read, but must not write:
+ * to answer a change, set a timer.
+ */
+typedef void subscriber_fn(void *context, const struct change *change);
+
+struct api_server *api_server_create(struct world *world, struct error *error);
+void api_server_destroy(struct api_server *api);
+/* `kinds` is a mask of KIND_BIT. A subscription lasts for the run. */
+void api_subscribe(struct api_server *api, uint64_t kinds, subscriber_fn *notify, void *context);
+/* The calls of the scheduler. */
+struct api_client api_scheduler_client(struct api_server *api);
+
+/* Reading. */
+
+const struct store *api_store(const struct api_server *api);
+const void *api_get(const struct api_server *api, enum kind kind, symbol namespace,
+                    const char *name);
+const struct node *api_node(const struct api_server *api, symbol name);
+/* The current version of the object with this one's name and UID; NULL if that is gone. */
+const void *api_current(const struct api_server *api, const void *object);
+/* The pods bound to a node, which need not exist, in order of binding; see `pod_on_node_at`. */
+struct list api_pods_on_node(const struct api_server *api, symbol node);
+
+static inline struct pod_entry *pod_entry_on_node_at(const struct list_link *link)
+{
+    return CONTAINER_OF(link, struct pod_entry, on_node);
+}
+
+static inline const struct pod *pod_on_node_at(const struct list_link *link)
+{
+    return pod_entry_on_node_at(link)->pod;
+}
+
+/* Writing. Each call that is given an editable object takes over the caller's reference. */
+
+/*
+ * Admits a new object and gives it a UID; a pod's status is reset. HTTP_CREATED, HTTP_CONFLICT if
+ * the name is taken, or HTTP_FORBIDDEN if admission refuses it.
+ */
+enum http_status api_create(struct api_server *api, void *object);
+/* The same for an object that was there before the run: its status stays as written. */
+enum http_status api_load(struct api_server *api, void *object);
+/* Replaces the object of this one's name, keeping its UID. HTTP_OK or HTTP_NOT_FOUND. */
+enum http_status api_update(struct api_server *api, void *object);
+/* The same for a pod whose entry is at hand. */
+void api_update_pod(struct api_server *api, struct pod_entry *entry, struct pod *next);
+/*
+ * Deletes the object with this one's name: HTTP_OK, HTTP_NOT_FOUND, or HTTP_CONFLICT if that has
+ * another UID. A pod that runs on a node is only marked, until its kubelet removes it or a later
+ * call gives a grace of 0; a later call can shorten the grace, and never lengthens it.
+ */
+enum http_status api_delete(struct api_server *api, const void *object, int64_t grace_ns);
+/* Sets the DisruptionTarget condition, and then deletes the pod in the same way. */
+enum http_status api_disrupt(struct api_server *api, const struct pod *pod, enum disruption reason,
+                             int64_t grace_ns);
+/* Removes a pod that has ended in this terminal phase. The change's `old_pod` has the phase. */
+void api_finish_pod(struct api_server *api, struct pod_entry *entry, enum pod_phase phase);
+
+struct eviction_request {
+    symbol namespace;
+    const char *name;
+    uint64_t uid;     /* a precondition, or 0 */
+    int64_t grace_ns; /* or OWN_GRACE */
+};
+
+struct eviction_response {
+    enum http_status status;
+    uint64_t uid;                /* of the pod that has the name, or 0 */
+    const struct budget *budget; /* the one that refused (the first of several), or NULL */
+    int64_t retry_after_ns;      /* the Retry-After header, or 0 */
+    int64_t held_ns;             /* how long the server's own retries keep the caller waiting */
+};
+
+/* One call of the Eviction API. It emits the RECORD_EVICTION. */
+struct eviction_response api_evict(struct api_server *api, const struct eviction_request *request);
+
+#endif

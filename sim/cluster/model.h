@@ -1,0 +1,21 @@
+/* The scenario's `model` section: which parts of the cluster run, and how long they take. */
+#ifndef SCHEDSIM_SIM_CLUSTER_MODEL_H
+#define SCHEDSIM_SIM_CLUSTER_MODEL_H
+
+#include "sim/input/value.h"
+
+struct model {
+    bool kubelet;
+    bool controllers;
+    bool replaces_unknown_owners; /* as a ReplicaSet would */
+    bool resubmits_ownerless;     /* after a preemption or an eviction */
+    int64_t startup_ns;           /* from a pod's start to Ready, unless the pod has its own */
+    int64_t shutdown_ns;          /* to exit once told to; NEVER uses the whole grace period */
+    int64_t controller_ns;        /* from a change to a controller's answer */
+    int64_t node_grace_ns;        /* from a node's failure until it is marked unreachable */
+};
+
+/* `section` may be NULL. */
+bool model_read(const struct value *section, struct model *model, struct error *error);
+
+#endif
