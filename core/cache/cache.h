@@ -37,6 +37,11 @@ struct node_info {
     symbol name;
     const struct node *node; /* NULL if pods name a node that does not exist */
     struct pod_list pods;    /* in no particular order */
+
+    /* Private. The sums of `node_load` again, so that even an absurd sum can be taken apart. */
+    int64_t requested[LOAD_RESOURCES];
+    int64_t scored[LOAD_RESOURCES];
+    int32_t pods_at_lowest_priority;
 };
 
 /* One scalar resource on every slot. */
@@ -66,8 +71,9 @@ struct cache {
     struct store objects;           /* every kind but nodes and pods */
     uint64_t revision;              /* rises with every change that listeners hear of */
 
-    struct map placements;             /* UID to where the pod is */
-    struct map scalars;                /* resource name to struct scalar_column */
+    struct map pods;                        /* by UID */
+    VECTOR(struct scalar_column *) scalars; /* all that were asked for */
+    struct map scalars_by_name;
     VECTOR(node_slot) slot_after_name; /* by symbol: the slot plus one, or 0 */
     struct slot_list free_slots;
     VECTOR(struct cache_listener) listeners;
@@ -91,8 +97,7 @@ void cache_remove_pod(struct cache *cache, uint64_t uid);
 const struct pod *cache_pod(const struct cache *cache, uint64_t uid);
 /* NO_SLOT if no node of this name exists. */
 node_slot cache_slot(const struct cache *cache, symbol name);
-/* The existing nodes as upstream lists them: one from each zone in turn. Lasts until one changes.
- */
+/* The nodes as upstream lists them, one from each zone in turn. Lasts until a node changes. */
 const struct slot_list *cache_node_order(struct cache *cache);
 /* A column that covers every slot; all zeros for a resource that nobody has. */
 const struct scalar_column *cache_scalar(struct cache *cache, symbol name);
