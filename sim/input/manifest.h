@@ -5,7 +5,9 @@
 #include "core/api/shape.h"
 #include "sim/input/source.h"
 
-/* `*object` is the caller's to release; it is NULL, with a note, for a kind that is not modelled.
+/*
+ * `*object` is the caller's to release; it is NULL, with a note, for a kind that is not modelled.
+ * It points to `manifest`: clear that field if the value does not last as long as the run.
  */
 bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
                      struct error *error);
@@ -16,6 +18,11 @@ bool manifest_decode(struct decoder *decoder, const struct value *manifest, stru
  */
 struct object *manifest_patch(struct decoder *decoder, const struct object *current,
                               const struct value *patch, struct error *error);
+
+/* Whether the manifest is of a kind that is modelled, and which. */
+bool manifest_kind(const struct value *manifest, enum kind *kind);
+/* A kind's name, as in the target of an event. */
+bool manifest_read_kind(const struct value *value, enum kind *kind, struct error *error);
 
 /* A pod template: a map with `metadata` and `spec`. */
 bool manifest_read_template(struct decoder *decoder, const struct value *template, symbol namespace,
@@ -29,9 +36,18 @@ bool manifest_read_selector(struct decoder *decoder, const struct value *value,
                             struct selector *selector, struct error *error);
 bool manifest_read_node_terms(struct decoder *decoder, const struct value *node_selector,
                               struct node_terms *terms, struct error *error);
+/* Passes over `pods`, which is not a resource here. */
 bool manifest_read_resources(struct decoder *decoder, const struct value *map,
                              struct resources *resources, struct error *error);
 bool manifest_read_taints(struct decoder *decoder, const struct value *list, struct taints *taints,
+                          struct error *error);
+bool manifest_read_tolerations(struct decoder *decoder, const struct value *list,
+                               struct tolerations *tolerations, struct error *error);
+bool manifest_read_node_affinity(struct decoder *decoder, const struct value *value,
+                                 struct node_affinity *affinity, struct error *error);
+/* `pod_labels` give the values of matchLabelKeys. */
+bool manifest_read_spread(struct decoder *decoder, const struct value *list,
+                          struct labels pod_labels, struct spread_constraints *constraints,
                           struct error *error);
 
 #endif

@@ -25,7 +25,7 @@ static const struct suffix *find_suffix(const char *text)
     return NULL;
 }
 
-enum parse_result quantity_parse(const char *text, bool milli, int64_t *out)
+static enum parse_result parse_up_to(const char *text, bool milli, int64_t most, int64_t *out)
 {
     struct decimal decimal;
     bool negative = *text == '-';
@@ -40,6 +40,15 @@ enum parse_result quantity_parse(const char *text, bool milli, int64_t *out)
 
     uint64_t factor = UINT64_C(1) << (suffix ? suffix->power_of_two : 0);
 
-    return decimal_scale(decimal, factor, true, LARGEST_AMOUNT, out) ? PARSE_OK
-                                                                     : PARSE_OUT_OF_RANGE;
+    return decimal_scale(decimal, factor, true, most, out) ? PARSE_OK : PARSE_OUT_OF_RANGE;
+}
+
+enum parse_result quantity_parse(const char *text, bool milli, int64_t *out)
+{
+    return parse_up_to(text, milli, LARGEST_AMOUNT, out);
+}
+
+enum parse_result quantity_parse_exact(const char *text, int64_t *out_thousandths)
+{
+    return parse_up_to(text, true, LARGEST_AMOUNT * THOUSANDTHS, out_thousandths);
 }

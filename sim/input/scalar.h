@@ -11,10 +11,14 @@ bool scalar_is_true(const char *text);
 bool scalar_to_integer(const struct value *value, int64_t *out);
 bool scalar_to_real(const struct value *value, double *out);
 
+enum { THOUSANDTHS = 1000 };
+
 enum parse_result { PARSE_OK, PARSE_MALFORMED, PARSE_OUT_OF_RANGE };
 
 /* From 0 to LARGEST_AMOUNT, rounded up: to thousandths if `milli`, or else to whole units. */
 enum parse_result quantity_parse(const char *text, bool milli, int64_t *out);
+/* The same in thousandths, for as much as LARGEST_AMOUNT whole units. */
+enum parse_result quantity_parse_exact(const char *text, int64_t *out_thousandths);
 /* As in Go, plus `d`; a bare number is seconds. From 0 to LONGEST_NS. */
 enum parse_result duration_parse(const char *text, int64_t *out_ns);
 /* RFC 3339, from the year 1970 to 2200, as Unix time. */

@@ -12,6 +12,7 @@ struct decoder {
     struct notes *notes;
     struct arena arena; /* for merged manifests; lasts as long as the run */
     int64_t epoch_ns;   /* the Unix time that timestamps take as time 0; NEVER until it is known */
+    uint64_t generated_names; /* how many objects have been named from their generateName */
 };
 
 enum operation_type {

@@ -53,6 +53,9 @@ bool value_read_real(const struct value *value, double least, double most, doubl
 bool value_read_duration(const struct value *value, int64_t *out_ns, struct error *error);
 /* A Kubernetes quantity, rounded up: to millicores if `milli`, or else to whole units. */
 bool value_read_quantity(const struct value *value, bool milli, int64_t *out, struct error *error);
+/* The same to a thousandth of any unit, as the API server keeps it. */
+bool value_read_exact_quantity(const struct value *value, int64_t *out_thousandths,
+                               struct error *error);
 /* An RFC 3339 timestamp, as Unix time. */
 bool value_read_time(const struct value *value, int64_t *out_ns, struct error *error);
 /* The index among `names`, which ends with NULL. The error lists them. */

@@ -8,6 +8,9 @@
 
 enum { MOST_BYTES_QUOTED = 80, LONGEST_NUMBER = 64 };
 
+#define QUANTITY_FORM "a quantity such as 250m, 2 or 1.5Gi"
+#define QUANTITY_RANGE "a quantity from 0 to 8Pi"
+
 static bool is_absent(const struct value *value)
 {
     return !value || value->type == VALUE_NULL;
@@ -133,9 +136,18 @@ bool value_read_quantity(const struct value *value, bool milli, int64_t *out, st
     char buffer[LONGEST_NUMBER];
 
     return is_absent(value) ||
-           explain(quantity_parse(decimal_text(value, buffer), milli, out), value,
-                   "a quantity such as 250m, 2 or 1.5Gi",
-                   milli ? "a quantity from 0 to 9T" : "a quantity from 0 to 8Pi", error);
+           explain(quantity_parse(decimal_text(value, buffer), milli, out), value, QUANTITY_FORM,
+                   milli ? "a quantity from 0 to 9T" : QUANTITY_RANGE, error);
+}
+
+bool value_read_exact_quantity(const struct value *value, int64_t *out_thousandths,
+                               struct error *error)
+{
+    char buffer[LONGEST_NUMBER];
+
+    return is_absent(value) ||
+           explain(quantity_parse_exact(decimal_text(value, buffer), out_thousandths), value,
+                   QUANTITY_FORM, QUANTITY_RANGE, error);
 }
 
 bool value_read_time(const struct value *value, int64_t *out_ns, struct error *error)
