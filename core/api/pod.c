@@ -19,3 +19,14 @@ void pod_reshape(struct catalog *catalog, struct pod *pod, const struct pod_shap
     pod->shape = shape_intern(catalog, draft);
     shape_release(old);
 }
+
+void pod_reset_status(struct pod *pod)
+{
+    pod->nominated_node = SYMBOL_EMPTY;
+    pod->phase = POD_PENDING;
+    pod->disruption = DISRUPTION_NONE;
+    pod->start_ns = NEVER;
+    pod->deletion_ns = NEVER;
+    pod->failure = 0;
+    pod->ready = false;
+}

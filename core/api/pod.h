@@ -42,6 +42,9 @@ struct pod *pod_new(const char *name, const struct pod_shape *shape);
 /* Gives a pod that is still being edited the shape equal to `draft`. */
 void pod_reshape(struct catalog *catalog, struct pod *pod, const struct pod_shape *draft);
 
+/* Gives a pod that is still being edited the status of a new one. */
+void pod_reset_status(struct pod *pod);
+
 static inline bool pod_is_assigned(const struct pod *pod)
 {
     return pod->node != SYMBOL_EMPTY;

@@ -17,15 +17,22 @@ static bool has_name(const void *value, const void *key)
     return a->kind == b->kind && a->namespace == b->namespace && strcmp(a->name, b->name) == 0;
 }
 
-const void *store_get(const struct store *store, enum kind kind, symbol namespace, const char *name)
+struct store_entry *store_find(const struct store *store, enum kind kind, symbol namespace,
+                               const char *name)
 {
     struct object key = {.kind = kind, .namespace = namespace, .name = name};
-    const struct store_entry *entry = map_find(&store->by_name, hash_name(&key), has_name, &key);
+
+    return map_find(&store->by_name, hash_name(&key), has_name, &key);
+}
+
+const void *store_get(const struct store *store, enum kind kind, symbol namespace, const char *name)
+{
+    const struct store_entry *entry = store_find(store, kind, namespace, name);
 
     return entry ? entry->object : NULL;
 }
 
-const void *store_put(struct store *store, const void *object)
+struct store_entry *store_claim(struct store *store, const void *object)
 {
     const struct object *meta = object;
     uint64_t hash = hash_name(meta);
@@ -37,21 +44,25 @@ const void *store_put(struct store *store, const void *object)
         map_insert(&store->by_name, hash, entry);
         list_append(&store->of_kind[meta->kind], &entry->link);
     }
+    return entry;
+}
 
+const void *store_replace(struct store *store, struct store_entry *entry, const void *object)
+{
     const struct object *replaced = entry->object;
 
-    entry->object = object_retain(meta);
-    store->revisions[meta->kind]++;
+    entry->object = object_retain(object);
+    store->revisions[entry->object->kind]++;
     return replaced;
 }
 
-const void *store_remove(struct store *store, const void *object)
+const void *store_put(struct store *store, const void *object)
 {
-    struct store_entry *entry = map_find(&store->by_name, hash_name(object), has_name, object);
+    return store_replace(store, store_claim(store, object), object);
+}
 
-    if (!entry)
-        return NULL;
-
+const void *store_erase(struct store *store, struct store_entry *entry)
+{
     const struct object *removed = entry->object;
 
     map_erase(&store->by_name, entry->hash, entry);
@@ -59,6 +70,13 @@ const void *store_remove(struct store *store, const void *object)
     store->revisions[removed->kind]++;
     free(entry);
     return removed;
+}
+
+const void *store_remove(struct store *store, const void *object)
+{
+    struct store_entry *entry = map_find(&store->by_name, hash_name(object), has_name, object);
+
+    return entry ? store_erase(store, entry) : NULL;
 }
 
 void store_free(struct store *store)

@@ -46,3 +46,23 @@ struct taints taints_without(struct catalog *catalog, struct taints taints, symb
 {
     return replace(catalog, taints, key, effects, NULL);
 }
+
+struct tolerations tolerations_with(struct catalog *catalog, struct tolerations tolerations,
+                                    struct toleration toleration)
+{
+    VECTOR(struct toleration) all = {0};
+    bool replaced = false;
+
+    FOR_EACH (old, tolerations) {
+        bool alike = old->key == toleration.key && old->value == toleration.value &&
+                     old->effects == toleration.effects;
+
+        vector_push(&all, alike ? toleration : *old);
+        replaced |= alike;
+    }
+    if (!replaced)
+        vector_push(&all, toleration);
+    slice_intern(catalog, &tolerations, all.items, all.count);
+    vector_free(&all);
+    return tolerations;
+}

@@ -36,6 +36,9 @@ struct tolerations {
 
 /* The first toleration of `taint`, or NULL. */
 const struct toleration *toleration_for(struct tolerations tolerations, const struct taint *taint);
+/* The tolerations with this one added, in place of any that differs only in how long it lasts. */
+struct tolerations tolerations_with(struct catalog *catalog, struct tolerations tolerations,
+                                    struct toleration toleration);
 /* How many of the taints with one of `effects` are not tolerated. */
 int taints_untolerated(struct taints taints, unsigned effects, struct tolerations tolerations);
 /* The taints with `taint` added, in place of any with its key and effect. */

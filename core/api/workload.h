@@ -11,6 +11,19 @@ struct count_or_percent {
     bool set;
 };
 
+enum { PERCENT = 100 };
+
+static inline int32_t count_rounded_up(struct count_or_percent count, int32_t total)
+{
+    return count.percent ? (int32_t)(((int64_t)count.value * total + PERCENT - 1) / PERCENT)
+                         : count.value;
+}
+
+static inline int32_t count_rounded_down(struct count_or_percent count, int32_t total)
+{
+    return count.percent ? (int32_t)((int64_t)count.value * total / PERCENT) : count.value;
+}
+
 /* A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job. */
 struct workload {
     struct object meta;

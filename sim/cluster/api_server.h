@@ -22,8 +22,17 @@ struct pod_entry {
     const struct pod *pod; /* the current version */
     struct store_entry *stored;
     struct list_link on_node;
-    struct timer kubelet_timer;
-    struct kubelets *kubelets;
+    struct {
+        struct kubelets *kubelets;
+        struct timer timer;
+        int64_t ready_ns; /* when it is to become Ready, or NEVER */
+        int64_t exit_ns;  /* when it obeys a deletion within its grace, or NEVER */
+    } kubelet;
+    struct {
+        struct family *family; /* NULL without an owner */
+        struct list_link link;
+        uint64_t revision; /* of the template that it was made from */
+    } owned;
 };
 
 struct change {
@@ -52,6 +61,11 @@ struct api_server *api_server_create(struct world *world, struct error *error);
 void api_server_destroy(struct api_server *api);
 /* `kinds` is a mask of KIND_BIT. A subscription lasts for the run. */
 void api_subscribe(struct api_server *api, uint64_t kinds, subscriber_fn *notify, void *context);
+/* Edits the version in which a pod gets its node, to spare a version for the kubelet's answer. */
+typedef void placement_fn(void *context, struct pod *pod, bool loaded);
+void api_on_placement(struct api_server *api, placement_fn *edit, void *context);
+/* Warns of what-if settings that met nothing, when the run ends. */
+void api_server_finish(struct api_server *api);
 /* The calls of the scheduler. */
 struct api_client api_scheduler_client(struct api_server *api);
 
@@ -63,8 +77,16 @@ const void *api_get(const struct api_server *api, enum kind kind, symbol namespa
 const struct node *api_node(const struct api_server *api, symbol name);
 /* The current version of the object with this one's name and UID; NULL if that is gone. */
 const void *api_current(const struct api_server *api, const void *object);
+/* The entry of the pod with this one's name and UID, or NULL. */
+struct pod_entry *api_pod_entry(const struct api_server *api, const struct pod *pod);
 /* The pods bound to a node, which need not exist, in order of binding; see `pod_on_node_at`. */
 struct list api_pods_on_node(const struct api_server *api, symbol node);
+
+/* The entry at a link of the store's list of pods. */
+static inline struct pod_entry *pod_entry_at(const struct list_link *link)
+{
+    return CONTAINER_OF(link, struct store_entry, link)->attachment;
+}
 
 static inline struct pod_entry *pod_entry_on_node_at(const struct list_link *link)
 {
@@ -79,12 +101,16 @@ static inline const struct pod *pod_on_node_at(const struct list_link *link)
 /* Writing. Each call that is given an editable object takes over the caller's reference. */
 
 /*
- * Admits a new object and gives it a UID; a pod's status is reset. HTTP_CREATED, HTTP_CONFLICT if
- * the name is taken, or HTTP_FORBIDDEN if admission refuses it.
+ * Admits a new object and gives it a UID; with kubelets, a pod's status is reset. HTTP_CREATED,
+ * HTTP_CONFLICT if the name is taken, or HTTP_FORBIDDEN if admission refuses it.
  */
 enum http_status api_create(struct api_server *api, void *object);
 /* The same for an object that was there before the run: its status stays as written. */
 enum http_status api_load(struct api_server *api, void *object);
+/* Shows admission a pod that is to be loaded, whose priority may stand for a missing class. */
+void api_preview(struct api_server *api, const struct pod *pod);
+/* Creates the namespace if there is none, as any object in it would. */
+void api_imply_namespace(struct api_server *api, symbol name, bool loaded);
 /* Replaces the object of this one's name, keeping its UID. HTTP_OK or HTTP_NOT_FOUND. */
 enum http_status api_update(struct api_server *api, void *object);
 /* The same for a pod whose entry is at hand. */
@@ -98,8 +124,11 @@ enum http_status api_delete(struct api_server *api, const void *object, int64_t 
 /* Sets the DisruptionTarget condition, and then deletes the pod in the same way. */
 enum http_status api_disrupt(struct api_server *api, const struct pod *pod, enum disruption reason,
                              int64_t grace_ns);
-/* Removes a pod that has ended in this terminal phase. The change's `old_pod` has the phase. */
+/* Gives a pod a terminal phase, and then removes it. */
 void api_finish_pod(struct api_server *api, struct pod_entry *entry, enum pod_phase phase);
+
+/* Removes a pod at once. */
+void api_remove_pod(struct api_server *api, struct pod_entry *entry);
 
 struct eviction_request {
     symbol namespace;

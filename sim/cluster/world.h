@@ -21,6 +21,7 @@ struct world {
     uint64_t seed;
     int64_t until_ns;    /* or NEVER */
     struct error *error; /* filling it fails the run after the current step */
+    int64_t work_done;   /* rises when work ends for good, which shows that the run is no loop */
     bool stopped;        /* setting it ends the run after the current step; add a note on why */
 };
 
@@ -30,6 +31,8 @@ struct world_part {
     void *(*create)(struct world *world, struct error *error);
     /* Timers that are still set need not be cancelled: the clock has stopped. */
     void (*destroy)(void *state);
+    /* The objects of time 0 are loaded, and nothing else has happened yet. It may write. */
+    void (*start)(void *state);
     /* The types of operation that `operate` carries out, as a mask of 1 << type. */
     unsigned operations;
     bool (*operate)(void *state, const struct operation *operation, struct error *error);
@@ -60,6 +63,8 @@ static inline const char *world_text(const struct world *world, symbol name)
 void world_emit_row(const struct world *world, const char *table, const struct cell *cells,
                     size_t count);
 void world_emit_total(const struct world *world, const char *name, double value);
+/* A name for messages, for custom kinds too. */
+const char *world_kind_text(enum kind kind);
 /* Counts a warning that the operation's target does not exist, unless it may be gone. */
 void world_note_missing_target(const struct world *world, const struct operation *operation);
 

@@ -1,0 +1,285 @@
+#include "sim/cluster/admission.h"
+
+#include "core/base/hash.h"
+#include "sim/cluster/what_if.h"
+
+#define CLUSTER_CRITICAL_PRIORITY 2000000000
+#define NODE_CRITICAL_PRIORITY 2000001000
+#define DEFAULT_TOLERATION_NS (300 * SECOND_NS)
+
+enum { REMEMBERED_SHAPES = 1024 };
+
+struct priority {
+    symbol class_name;
+    int32_t value;
+    bool known;
+    bool never_preempts;
+};
+
+struct admitted_shape {
+    const struct pod_shape *written;
+    const struct pod_shape *admitted;
+    uint64_t revision;
+};
+
+struct admission {
+    struct world *world;
+    const struct store *store;
+    struct what_if what_if;
+    struct map implied_classes; /* name to struct priority: built in, or learnt from pods */
+    struct admitted_shape remembered[REMEMBERED_SHAPES];
+};
+
+static void imply_class(struct admission *admission, struct priority priority)
+{
+    struct priority *copy = NEW(struct priority);
+
+    *copy = priority;
+    map_put(&admission->implied_classes, priority.class_name, copy);
+}
+
+struct admission *admission_create(struct world *world, const struct store *store,
+                                   struct error *error)
+{
+    struct admission *admission = NEW(struct admission);
+
+    admission->world = world;
+    admission->store = store;
+    imply_class(admission,
+                (struct priority){SYMBOL_CLUSTER_CRITICAL, CLUSTER_CRITICAL_PRIORITY, true, false});
+    imply_class(admission,
+                (struct priority){SYMBOL_NODE_CRITICAL, NODE_CRITICAL_PRIORITY, true, false});
+    if (what_if_read(value_get(world->scenario, "whatIf"), world->decoder, &admission->what_if,
+                     error))
+        return admission;
+    admission_destroy(admission);
+    return NULL;
+}
+
+static void forget(struct admitted_shape *remembered)
+{
+    shape_release(remembered->written);
+    shape_release(remembered->admitted);
+}
+
+void admission_destroy(struct admission *admission)
+{
+    if (!admission)
+        return;
+    for (size_t i = 0; i < REMEMBERED_SHAPES; i++)
+        forget(&admission->remembered[i]);
+    map_free_with(&admission->implied_classes, free);
+    what_if_free(&admission->what_if);
+    free(admission);
+}
+
+void admission_finish(struct admission *admission)
+{
+    what_if_note_unused(&admission->what_if, admission->world->decoder);
+}
+
+static struct priority priority_written_in(const struct pod_shape *shape)
+{
+    return (struct priority){shape->priority_class, shape->priority,
+                             shape->flags & SHAPE_PRIORITY_WRITTEN,
+                             shape->flags & SHAPE_NEVER_PREEMPTS};
+}
+
+void admission_learn(struct admission *admission, const struct pod_shape *shape)
+{
+    struct priority written = priority_written_in(shape);
+
+    if (written.known && written.class_name != SYMBOL_EMPTY &&
+        !map_get(&admission->implied_classes, written.class_name))
+        imply_class(admission, written);
+}
+
+static struct priority class_named(const struct admission *admission, symbol name)
+{
+    const struct priority_class *class = store_get(
+        admission->store, KIND_PRIORITY_CLASS, SYMBOL_EMPTY, world_text(admission->world, name));
+    const struct priority *implied = map_get(&admission->implied_classes, name);
+
+    if (class)
+        return (struct priority){name, class->value, true, class->never_preempts};
+    return implied ? *implied : (struct priority){.class_name = name};
+}
+
+/* Of several global defaults, the API server takes the lowest. */
+static symbol default_class_name(const struct admission *admission)
+{
+    const struct priority_class *lowest = NULL;
+
+    LIST_FOR_EACH (link, admission->store->of_kind[KIND_PRIORITY_CLASS]) {
+        const struct priority_class *class = store_object_at(link);
+
+        if (class->global_default && (!lowest || class->value < lowest->value))
+            lowest = class;
+    }
+    return lowest ? symbol_intern(admission->world->catalog, lowest->meta.name) : SYMBOL_EMPTY;
+}
+
+static struct priority edited(struct admission *admission, struct priority priority)
+{
+    const struct class_edit *edit = what_if_edit(&admission->what_if, priority.class_name);
+
+    if (edit && edit->sets_value) {
+        priority.value = edit->value;
+        priority.known = true;
+    }
+    if (edit && edit->sets_policy)
+        priority.never_preempts = edit->never_preempts;
+    return priority;
+}
+
+static struct priority resolve(struct admission *admission, struct priority priority,
+                               symbol namespace, struct labels labels)
+{
+    if (priority.class_name == SYMBOL_EMPTY && !priority.known)
+        priority.class_name = default_class_name(admission);
+
+    const struct reassignment *rule =
+        what_if_reassignment(&admission->what_if, namespace, labels, priority.class_name);
+
+    if (rule) {
+        priority = edited(admission, class_named(admission, rule->to));
+        if (!priority.known)
+            error_at(admission->world->error, rule->origin,
+                     "there is no PriorityClass %s; give its value under whatIf.priorityClasses",
+                     world_text(admission->world, rule->to));
+        return priority;
+    }
+    if (priority.class_name != SYMBOL_EMPTY) {
+        struct priority class = class_named(admission, priority.class_name);
+
+        priority.value = priority.known ? priority.value : class.value;
+        priority.known |= class.known;
+        priority.never_preempts |= class.never_preempts;
+    }
+    return edited(admission, priority);
+}
+
+static void set_priority(struct pod_shape *draft, struct priority priority)
+{
+    draft->priority_class = priority.class_name;
+    draft->priority = priority.value;
+    draft->flags &= ~(uint32_t)SHAPE_NEVER_PREEMPTS;
+    draft->flags |= priority.never_preempts ? SHAPE_NEVER_PREEMPTS : 0;
+}
+
+static void add_overhead(struct catalog *catalog, struct pod_shape *draft,
+                         const struct resources *overhead)
+{
+    resources_add(catalog, &draft->requests, overhead);
+    resources_add(catalog, &draft->scored_requests, overhead);
+    draft->placed_cpu_milli += overhead->cpu_milli;
+    draft->placed_memory_bytes += overhead->memory_bytes;
+    draft->flags |= SHAPE_OVERHEAD_INCLUDED;
+}
+
+static void apply_runtime_class(struct admission *admission, struct pod_shape *draft)
+{
+    struct world *world = admission->world;
+    const char *name = world_text(world, draft->runtime_class);
+    const struct runtime_class *class =
+        store_get(admission->store, KIND_RUNTIME_CLASS, SYMBOL_EMPTY, name);
+
+    if (!class) {
+        notes_add(world->notes, NOTE_WARNING, (struct origin){0}, 1,
+                  "there is no RuntimeClass %s: its pods are taken as written", name);
+        return;
+    }
+    if (!(draft->flags & SHAPE_OVERHEAD_INCLUDED))
+        add_overhead(world->catalog, draft, &class->overhead);
+    FOR_EACH (label, class->node_selector)
+        draft->node_selector =
+            labels_with(world->catalog, draft->node_selector, label->key, label->value);
+    FOR_EACH (toleration, class->tolerations)
+        draft->tolerations = tolerations_with(world->catalog, draft->tolerations, *toleration);
+}
+
+/* Pods from traces and generators have not been through the manifest reader's defaulting. */
+static void tolerate_for_a_while(struct catalog *catalog, struct pod_shape *draft, symbol key)
+{
+    FOR_EACH (toleration, draft->tolerations) {
+        if ((toleration->key == key || toleration->key == SYMBOL_EMPTY) &&
+            toleration->effects & EFFECT_NO_EXECUTE)
+            return;
+    }
+    draft->tolerations = tolerations_with(
+        catalog, draft->tolerations,
+        (struct toleration){key, SYMBOL_ABSENT, EFFECT_NO_EXECUTE, DEFAULT_TOLERATION_NS});
+}
+
+static void complete(struct admission *admission, struct pod *pod, struct priority priority)
+{
+    struct catalog *catalog = admission->world->catalog;
+    struct pod_shape draft = *pod->shape;
+
+    set_priority(&draft, priority);
+    tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_NOT_READY);
+    tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_UNREACHABLE);
+    if (draft.runtime_class != SYMBOL_EMPTY)
+        apply_runtime_class(admission, &draft);
+    pod_reshape(catalog, pod, &draft);
+}
+
+bool admit_pod(struct admission *admission, struct pod *pod)
+{
+    const struct pod_shape *written = pod->shape;
+    uint64_t revision = admission->store->revisions[KIND_PRIORITY_CLASS];
+    struct admitted_shape *remembered =
+        &admission->remembered[hash_word((uintptr_t)written) % REMEMBERED_SHAPES];
+
+    if (remembered->written == written && remembered->revision == revision) {
+        pod->shape = shape_retain(remembered->admitted);
+        shape_release(written);
+        return true;
+    }
+    admission_learn(admission, written);
+
+    struct priority priority =
+        resolve(admission, priority_written_in(written), written->namespace, written->labels);
+
+    if (!priority.known && priority.class_name != SYMBOL_EMPTY)
+        return false;
+    /* A missing RuntimeClass is counted for each pod, so such shapes are not remembered. */
+    if (written->runtime_class != SYMBOL_EMPTY) {
+        complete(admission, pod, priority);
+        return true;
+    }
+    forget(remembered);
+    remembered->written = shape_retain(written);
+    remembered->revision = revision;
+    complete(admission, pod, priority);
+    remembered->admitted = shape_retain(pod->shape);
+    return true;
+}
+
+void admit_pod_update(struct admission *admission, struct pod *next, const struct pod *current)
+{
+    if (next->shape != current->shape)
+        complete(admission, next, priority_written_in(current->shape));
+}
+
+void admit_group(struct admission *admission, struct pod_group *group)
+{
+    struct priority written = {group->priority_class, group->priority, group->has_priority,
+                               group->never_preempts};
+
+    /* A group that says nothing has the priority of its pods. */
+    if (written.class_name == SYMBOL_EMPTY && !written.known)
+        return;
+
+    struct priority priority =
+        resolve(admission, written, group->meta.namespace, (struct labels){0});
+
+    if (!priority.known)
+        notes_add(admission->world->notes, NOTE_WARNING, value_origin(group->meta.manifest), 1,
+                  "there is no PriorityClass %s: its PodGroups have no priority of their own",
+                  world_text(admission->world, priority.class_name));
+    group->priority_class = priority.class_name;
+    group->priority = priority.value;
+    group->has_priority = priority.known;
+    group->never_preempts = priority.never_preempts;
+}

@@ -1,0 +1,211 @@
+/*
+ * The kubelets: they start the pods bound to their nodes, report them Ready, and remove them when
+ * they succeed or their grace is over. Each pod has one timer, for whichever comes first.
+ */
+#include "sim/cluster/api_server.h"
+
+struct kubelets {
+    struct world *world;
+    struct map failed; /* the symbols of the nodes whose kubelet is down */
+};
+
+static bool is_up(const struct kubelets *kubelets, symbol node)
+{
+    return api_node(kubelets->world->api, node) &&
+           !(kubelets->failed.count && map_get(&kubelets->failed, node));
+}
+
+static int64_t startup_ns(const struct kubelets *kubelets, const struct pod *pod)
+{
+    return pod->shape->startup_ns < 0 ? kubelets->world->model.startup_ns : pod->shape->startup_ns;
+}
+
+static int64_t later_by(int64_t time_ns, int64_t duration_ns)
+{
+    return time_ns == NEVER || duration_ns == NEVER ? NEVER : time_ns + duration_ns;
+}
+
+static int64_t success_ns(const struct pod *pod)
+{
+    return later_by(pod->start_ns, pod->duration_ns);
+}
+
+static int64_t removal_ns(const struct pod_entry *entry)
+{
+    return MIN(entry->pod->deletion_ns, entry->kubelet.exit_ns);
+}
+
+static void start(const struct kubelets *kubelets, struct pod *pod)
+{
+    pod->phase = POD_RUNNING;
+    pod->start_ns = MIN(pod->start_ns, world_now_ns(kubelets->world));
+    pod->ready |= startup_ns(kubelets, pod) == 0;
+}
+
+static bool has_written_conditions(const struct pod *pod)
+{
+    return value_at(pod->meta.manifest, "status.conditions") != NULL;
+}
+
+static void on_placement(void *context, struct pod *pod, bool loaded)
+{
+    struct kubelets *kubelets = context;
+
+    if (pod_is_terminal(pod) || !is_up(kubelets, pod->node))
+        return;
+    if (!loaded) {
+        start(kubelets, pod);
+    } else if (!has_written_conditions(pod)) {
+        start(kubelets, pod);
+        pod->ready = true;
+    } else if (pod->phase == POD_RUNNING && pod->start_ns == NEVER) {
+        pod->start_ns = 0;
+    }
+}
+
+static void plan(struct kubelets *kubelets, struct pod_entry *entry)
+{
+    const struct pod *pod = entry->pod;
+    struct clock *clock = kubelets->world->clock;
+    int64_t due_ns = NEVER;
+
+    if (!is_up(kubelets, pod->node))
+        due_ns = NEVER;
+    else if (pod_is_terminal(pod))
+        due_ns = pod_is_terminating(pod) ? clock->now_ns : NEVER;
+    else
+        due_ns = MIN(MIN(entry->kubelet.ready_ns, success_ns(pod)), removal_ns(entry));
+
+    if (due_ns == NEVER)
+        timer_cancel(clock, &entry->kubelet.timer);
+    else if (due_ns != timer_due_ns(&entry->kubelet.timer))
+        timer_set(clock, &entry->kubelet.timer, due_ns);
+}
+
+static void on_due(void *context)
+{
+    struct pod_entry *entry = context;
+    struct kubelets *kubelets = entry->kubelet.kubelets;
+    struct world *world = kubelets->world;
+
+    if (pod_is_terminal(entry->pod)) {
+        api_remove_pod(world->api, entry);
+    } else if (success_ns(entry->pod) <= MIN(world_now_ns(world), removal_ns(entry))) {
+        api_finish_pod(world->api, entry, POD_SUCCEEDED);
+    } else if (removal_ns(entry) <= world_now_ns(world)) {
+        api_remove_pod(world->api, entry);
+    } else {
+        struct pod *next = object_clone(entry->pod);
+
+        start(kubelets, next);
+        next->ready = true;
+        api_update_pod(world->api, entry, next);
+    }
+}
+
+static void expect_ready(struct kubelets *kubelets, struct pod_entry *entry)
+{
+    entry->kubelet.ready_ns =
+        entry->pod->ready ? NEVER
+                          : world_now_ns(kubelets->world) + startup_ns(kubelets, entry->pod);
+}
+
+static void take_on(struct kubelets *kubelets, struct pod_entry *entry, bool loaded)
+{
+    entry->kubelet.kubelets = kubelets;
+    entry->kubelet.timer = (struct timer){.fire = on_due, .context = entry};
+    entry->kubelet.ready_ns = NEVER;
+    entry->kubelet.exit_ns = NEVER;
+    /* A pod that the input shows as running and unready is unhealthy, and stays so. */
+    if (!loaded || entry->pod->phase == POD_PENDING)
+        expect_ready(kubelets, entry);
+}
+
+static void on_pod(void *context, const struct change *change)
+{
+    struct kubelets *kubelets = context;
+    struct pod_entry *entry = change->entry;
+    const struct pod *pod = change->new_pod;
+
+    if (!pod || !pod_is_assigned(pod)) {
+        timer_cancel(kubelets->world->clock, &entry->kubelet.timer);
+        return;
+    }
+    if (!change->old_pod || !pod_is_assigned(change->old_pod))
+        take_on(kubelets, entry, change->loaded);
+    if (pod->ready || pod_is_terminating(pod))
+        entry->kubelet.ready_ns = NEVER;
+    if (pod_is_terminating(pod) && entry->kubelet.exit_ns == NEVER)
+        entry->kubelet.exit_ns =
+            later_by(world_now_ns(kubelets->world), kubelets->world->model.shutdown_ns);
+    plan(kubelets, entry);
+}
+
+/* The node's kubelet has come or gone. */
+static void replan_node(struct kubelets *kubelets, symbol node)
+{
+    LIST_FOR_EACH (link, api_pods_on_node(kubelets->world->api, node)) {
+        struct pod_entry *entry = pod_entry_on_node_at(link);
+
+        if (!pod_is_terminating(entry->pod))
+            expect_ready(kubelets, entry);
+        plan(kubelets, entry);
+    }
+}
+
+static void on_node(void *context, const struct change *change)
+{
+    struct kubelets *kubelets = context;
+
+    if (change->old_node && change->new_node)
+        return;
+
+    symbol node = change->new_node ? change->new_node->name : change->old_node->name;
+
+    map_remove(&kubelets->failed, node);
+    replan_node(kubelets, node);
+}
+
+static bool operate(void *state, const struct operation *operation, struct error *error)
+{
+    struct kubelets *kubelets = state;
+    symbol node = symbol_intern(kubelets->world->catalog, operation->name);
+
+    (void)error;
+    if (operation->type == OPERATION_FAIL_NODE)
+        map_put(&kubelets->failed, node, kubelets);
+    else if (!map_remove(&kubelets->failed, node))
+        return true;
+    replan_node(kubelets, node);
+    return true;
+}
+
+static void *create(struct world *world, struct error *error)
+{
+    (void)error;
+    if (!world->model.kubelet)
+        return NULL;
+
+    struct kubelets *kubelets = NEW(struct kubelets);
+
+    kubelets->world = world;
+    api_on_placement(world->api, on_placement, kubelets);
+    api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, kubelets);
+    api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, kubelets);
+    return kubelets;
+}
+
+static void destroy(void *state)
+{
+    struct kubelets *kubelets = state;
+
+    map_free(&kubelets->failed);
+    free(kubelets);
+}
+
+const struct world_part kubelets_part = {
+    .create = create,
+    .destroy = destroy,
+    .operations = 1U << OPERATION_FAIL_NODE | 1U << OPERATION_RECOVER_NODE,
+    .operate = operate,
+};

@@ -1,0 +1,168 @@
+#include "sim/cluster/operations.h"
+
+#include "sim/input/manifest.h"
+
+enum load_stage { STAGE_CLASSES, STAGE_OTHERS, STAGE_PLACED_PODS, STAGE_WAITING_PODS, STAGE_COUNT };
+
+static enum load_stage stage_of(const struct object *object)
+{
+    switch (object->kind) {
+    case KIND_NAMESPACE:
+    case KIND_PRIORITY_CLASS:
+    case KIND_RUNTIME_CLASS:
+    case KIND_STORAGE_CLASS:
+        return STAGE_CLASSES;
+    case KIND_POD:
+        return pod_is_assigned((const struct pod *)object) ? STAGE_PLACED_PODS : STAGE_WAITING_PODS;
+    default:
+        return STAGE_OTHERS;
+    }
+}
+
+static void note_missing_node(struct world *world, const struct operation *load)
+{
+    const struct pod *pod = (const struct pod *)load->object;
+
+    if (stage_of(load->object) == STAGE_PLACED_PODS && !pod_is_terminal(pod) &&
+        !api_node(world->api, pod->node))
+        notes_add(world->notes, NOTE_WARNING, load->origin, 1,
+                  "a pod is placed on a node that is not among the objects");
+}
+
+static void load_one(struct world *world, const struct operation *load, struct error *error)
+{
+    const struct object *object = object_retain(load->object);
+
+    note_missing_node(world, load);
+
+    enum http_status status = api_load(world->api, load->object);
+
+    if (status == HTTP_CONFLICT)
+        error_at(error, load->origin, "there is already a %s called %s%s%s",
+                 world_kind_text(object->kind), world_text(world, object->namespace),
+                 object->namespace == SYMBOL_EMPTY ? "" : "/", object->name);
+    else if (status == HTTP_FORBIDDEN)
+        error_at(error, load->origin,
+                 "there is no PriorityClass %s: add it to the objects, or write spec.priority",
+                 world_text(world, ((const struct pod *)object)->shape->priority_class));
+    object_release(object);
+}
+
+bool operations_load(struct world *world, struct operation_list *loads, struct error *error)
+{
+    FOR_EACH (load, *loads) {
+        if (load->object->kind == KIND_POD)
+            api_preview(world->api, (const struct pod *)load->object);
+    }
+    for (enum load_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        FOR_EACH (load, *loads) {
+            if (!load->object || stage_of(load->object) != stage)
+                continue;
+            if (error_is_set(error))
+                object_release(load->object);
+            else
+                load_one(world, load, error);
+            load->object = NULL;
+        }
+    }
+    api_imply_namespace(world->api, SYMBOL_DEFAULT, true);
+    return !error_is_set(error);
+}
+
+static enum outcome create(struct world *world, const struct operation *operation)
+{
+    enum kind kind = operation->object->kind;
+    enum http_status status = api_create(world->api, operation->object);
+
+    if (status == HTTP_CONFLICT)
+        notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
+                  "a %s was not created, since one of its name still existed",
+                  world_kind_text(kind));
+    return status == HTTP_CREATED ? OUTCOME_DONE : OUTCOME_SKIPPED;
+}
+
+/* What the recording says of a pod's spec, with what the run has made of its node and status. */
+static struct pod *with_recorded_spec(const struct pod *current, struct pod *recorded)
+{
+    struct pod *next = object_clone(current);
+
+    shape_release(next->shape);
+    next->shape = shape_retain(recorded->shape);
+    next->annotations = recorded->annotations;
+    next->meta.manifest = recorded->meta.manifest;
+    object_release(recorded);
+    return next;
+}
+
+static enum outcome update(struct world *world, const struct operation *operation)
+{
+    struct object *next = operation->object;
+    const void *current = api_get(world->api, next->kind, next->namespace, next->name);
+
+    if (!current) {
+        struct operation missed = *operation;
+
+        missed.kind = next->kind;
+        world_note_missing_target(world, &missed);
+        object_release(next);
+        return OUTCOME_SKIPPED;
+    }
+    if (next->kind == KIND_POD)
+        next = &with_recorded_spec(current, (struct pod *)next)->meta;
+    api_update(world->api, next);
+    return OUTCOME_DONE;
+}
+
+static enum outcome evict(struct world *world, const struct operation *operation)
+{
+    struct eviction_request request = {.namespace = operation->namespace,
+                                       .name = operation->name,
+                                       .grace_ns = operation->grace_ns};
+
+    if (api_evict(world->api, &request).status == HTTP_NOT_FOUND)
+        world_note_missing_target(world, operation);
+    return OUTCOME_DONE;
+}
+
+static enum outcome apply_to_target(struct world *world, const struct operation *operation,
+                                    struct error *error)
+{
+    const struct object *target =
+        api_get(world->api, operation->kind, operation->namespace, operation->name);
+
+    if (!target) {
+        world_note_missing_target(world, operation);
+        return OUTCOME_SKIPPED;
+    }
+    if (operation->type == OPERATION_DELETE) {
+        api_delete(world->api, target, operation->grace_ns);
+        return OUTCOME_DONE;
+    }
+    if (operation->type != OPERATION_PATCH)
+        return OUTCOME_FOR_PARTS;
+
+    struct object *next = manifest_patch(world->decoder, target, operation->body, error);
+
+    if (!next)
+        return OUTCOME_FAILED;
+    api_update(world->api, next);
+    return OUTCOME_DONE;
+}
+
+enum outcome operation_apply(struct world *world, const struct operation *operation,
+                             struct error *error)
+{
+    switch (operation->type) {
+    case OPERATION_LOAD:
+    case OPERATION_CREATE:
+        return create(world, operation);
+    case OPERATION_UPDATE:
+        return update(world, operation);
+    case OPERATION_EVICT:
+        return evict(world, operation);
+    case OPERATION_DRAIN:
+        return OUTCOME_FOR_PARTS;
+    default:
+        return apply_to_target(world, operation, error);
+    }
+}

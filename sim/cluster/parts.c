@@ -1,0 +1,9 @@
+/* The parts of the cluster. They start, and hear of each change, in this order. */
+#include "sim/cluster/world.h"
+
+extern const struct world_part kubelets_part;
+
+const struct world_part *const world_parts[] = {
+    &kubelets_part,
+    NULL,
+};
