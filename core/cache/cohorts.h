@@ -1,0 +1,38 @@
+/*
+ * The placed pods, grouped by all that a selector can tell of them and indexed by tag, so that a
+ * new selector finds its pods without a walk over the rest. A zeroed set is empty.
+ */
+#ifndef SCHEDSIM_CORE_CACHE_COHORTS_H
+#define SCHEDSIM_CORE_CACHE_COHORTS_H
+
+#include "core/cache/cache.h"
+#include "core/cache/tag_index.h"
+#include "core/cache/tally.h"
+
+struct pod_identity {
+    struct labels labels;
+    symbol namespace;
+    uint32_t terminating;
+};
+
+struct cohort {
+    struct pod_identity identity;
+    struct tally pods; /* by slot */
+    struct filing filing;
+};
+
+struct cohorts {
+    struct map by_identity;
+    struct tag_index by_tag; /* of struct cohort */
+};
+
+static inline struct pod_identity pod_identity_of(const struct pod *pod)
+{
+    return (struct pod_identity){pod->shape->labels, pod->shape->namespace,
+                                 pod_is_terminating(pod)};
+}
+
+void cohorts_count(struct cohorts *cohorts, const struct pod *pod, node_slot slot, int delta);
+void cohorts_free(struct cohorts *cohorts);
+
+#endif
