@@ -172,6 +172,66 @@ CREATE TABLE preemption_loops (
     bound         INTEGER NOT NULL -- 1 if it got a node in the end
 );
 
+-- A row for each node of each `drain` event.
+CREATE TABLE drains (
+    run_id              INTEGER NOT NULL,
+    drain_id            INTEGER NOT NULL,
+    node                TEXT NOT NULL,
+    tool                TEXT NOT NULL,    -- kubectl or karpenter
+    outcome             TEXT NOT NULL,    -- drained, failed, blocked, unfinished, not-started,
+                                          -- node-gone or superseded
+    reason              TEXT,             -- what made it fail, or still held it at the end
+    replacement         TEXT,             -- the node launched in its place
+    requested_ns        INTEGER NOT NULL, -- the event's time
+    start_ns            INTEGER,          -- the node's turn came
+    evicting_ns         INTEGER,          -- its replacement, if any, was ready
+    end_ns              INTEGER,
+    duration_ns         INTEGER,          -- from start to end
+    blocked_ns          INTEGER NOT NULL, -- with at least one pod held by a blocker
+    worker_wait_ns      INTEGER NOT NULL, -- in line for a worker, summed over attempts
+    client_wait_ns      INTEGER NOT NULL, -- held by the client's rate limit, summed over calls
+    status_201          INTEGER NOT NULL, -- Eviction calls, by status
+    status_403          INTEGER NOT NULL,
+    status_404          INTEGER NOT NULL,
+    status_409          INTEGER NOT NULL,
+    status_429          INTEGER NOT NULL,
+    status_500          INTEGER NOT NULL,
+    deletes             INTEGER NOT NULL, -- pods deleted past budgets: deadline or disableEviction
+    wrong_pod_evictions INTEGER NOT NULL, -- of a later pod with the name of the one meant
+    PRIMARY KEY (run_id, drain_id)
+) WITHOUT ROWID;
+
+-- What held up a drain. Its time runs while it holds at least one of the node's pods.
+CREATE TABLE drain_blockers (
+    run_id     INTEGER NOT NULL,
+    drain_id   INTEGER NOT NULL,
+    kind       TEXT NOT NULL,    -- budget, several-budgets or do-not-disrupt
+    namespace  TEXT NOT NULL,
+    name       TEXT NOT NULL,    -- of the budget; for the other kinds, of the pod
+    blocked_ns INTEGER NOT NULL,
+    refusals   INTEGER NOT NULL
+);
+
+-- Karpenter's FailedDraining events for refused evictions: one per object in 2 minutes.
+CREATE TABLE drain_events (
+    run_id   INTEGER NOT NULL,
+    drain_id INTEGER NOT NULL, -- its row has the pod's real node
+    at_ns    INTEGER NOT NULL,
+    object   TEXT NOT NULL,    -- the Node that it names: with preset singleWorker, the pod's name
+    uid      INTEGER NOT NULL, -- of the pod
+    status   INTEGER NOT NULL
+);
+
+CREATE TABLE node_pools (
+    run_id       INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    launched     INTEGER NOT NULL,
+    replacements INTEGER NOT NULL, -- of those, launched ahead of a drain
+    peak_nodes   INTEGER NOT NULL,
+    final_nodes  INTEGER NOT NULL,
+    node_hours   REAL NOT NULL     -- a node counts from its launch, so also while it boots
+);
+
 --------------------------------------------------------------------------------------- Level pods
 
 -- What pods that are alike have in common.

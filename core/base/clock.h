@@ -50,6 +50,12 @@ static inline int64_t timer_due_ns(const struct timer *timer)
     return timer_is_set(timer) ? timer->link.key.words[0] : NEVER;
 }
 
+/* The first of `origin_ns`, `origin_ns + period_ns` and so on that is not before `at_ns`. */
+static inline int64_t next_tick_ns(int64_t origin_ns, int64_t period_ns, int64_t at_ns)
+{
+    return origin_ns + (MAX(at_ns - origin_ns, 0) + period_ns - 1) / period_ns * period_ns;
+}
+
 /* When the next timer is due, or NEVER. */
 int64_t clock_next_ns(const struct clock *clock);
 /* Advances to the next timer and fires it. Returns false if there is none. */

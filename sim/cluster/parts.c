@@ -2,8 +2,12 @@
 #include "sim/cluster/world.h"
 
 extern const struct world_part kubelets_part;
+extern const struct world_part node_pools_part;
+extern const struct world_part drains_part;
 
 const struct world_part *const world_parts[] = {
     &kubelets_part,
+    &node_pools_part,
+    &drains_part,
     NULL,
 };

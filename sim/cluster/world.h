@@ -16,7 +16,8 @@ struct world {
     const struct recorder *recorder;
     struct notes *notes;
     struct decoder *decoder;
-    const struct value *scenario; /* its root, where each part finds its own section */
+    const struct value *scenario;  /* its root, where each part finds its own section */
+    struct node_pools *node_pools; /* or NULL; drains ask them for replacements */
     struct model model;
     uint64_t seed;
     int64_t until_ns;    /* or NEVER */

@@ -1,0 +1,311 @@
+#include <inttypes.h>
+
+#include "sim/cluster/node_pool_internal.h"
+#include "sim/input/manifest.h"
+
+#define DEFAULT_BOOT_NS MINUTE_NS
+/* A node registers, cordoned, this long before it is ready, so that its DaemonSets come first. */
+#define DAEMON_LEAD_NS (5 * SECOND_NS)
+
+enum { DEFAULT_MAX_NODES = 5000, LARGEST_MAX_NODES = 100000 };
+
+/* A node from its launch until it takes pods. */
+struct boot {
+    struct node_pools *pools;
+    struct node_pool *pool;
+    struct node *node; /* until it registers */
+    symbol name;
+    struct timer registration;
+    struct timer readiness;
+    struct list_link link;
+};
+
+static void resize(struct node_pools *pools, struct node_pool *pool, int64_t delta)
+{
+    int64_t now_ns = world_now_ns(pools->world);
+
+    pool->node_hours += (double)pool->nodes * (double)(now_ns - pool->counted_ns) / (double)HOUR_NS;
+    pool->counted_ns = now_ns;
+    pool->nodes += delta;
+    pool->peak_nodes = MAX(pool->peak_nodes, pool->nodes);
+}
+
+/* NULL for a node of no pool, and for no node. */
+static struct node_pool *pool_of(struct node_pools *pools, const struct node *node)
+{
+    if (!node)
+        return NULL;
+
+    symbol launched_by = labels_get(node->labels, pools->pool_label);
+
+    FOR_EACH (pool, pools->pools) {
+        if (launched_by == SYMBOL_ABSENT ? selector_matches(pool->selector, node->labels)
+                                         : launched_by == pool->name)
+            return pool;
+    }
+    return NULL;
+}
+
+static void on_node_change(void *context, const struct change *change)
+{
+    struct node_pools *pools = context;
+    struct node_pool *old = pool_of(pools, change->old_node);
+    struct node_pool *new = pool_of(pools, change->new_node);
+
+    if (old == new)
+        return;
+    if (new)
+        resize(pools, new, 1);
+    if (old) {
+        if (node_pool_is_full(old))
+            demand_reconsider(pools->demand);
+        resize(pools, old, -1);
+    }
+}
+
+static void boot_free(struct boot *boot)
+{
+    list_remove(&boot->pools->boots, &boot->link);
+    object_release(boot->node);
+    free(boot);
+}
+
+static void register_node(void *context)
+{
+    struct boot *boot = context;
+    struct world *world = boot->pools->world;
+    struct node *node = boot->node;
+
+    /* From here on it counts as any node does. */
+    resize(boot->pools, boot->pool, -1);
+    boot->node = NULL;
+    if (api_create(world->api, node) == HTTP_CREATED)
+        return;
+    notes_add(world->notes, NOTE_WARNING, boot->pool->origin, 1,
+              "launched nodes were lost, since other nodes had taken their names");
+    timer_cancel(world->clock, &boot->readiness);
+    boot_free(boot);
+}
+
+static void open_node(void *context)
+{
+    struct boot *boot = context;
+    struct api_server *api = boot->pools->world->api;
+    const struct node *node = api_node(api, boot->name);
+
+    if (node) {
+        struct node *next = object_clone(node);
+
+        next->unschedulable = false;
+        api_update(api, next);
+    }
+    boot_free(boot);
+}
+
+static struct node *name_node(struct node_pools *pools, struct node_pool *pool,
+                              const struct node *model)
+{
+    struct world *world = pools->world;
+    struct text name = {0};
+
+    do {
+        text_clear(&name);
+        text_printf(&name, "%s-new-%" PRId64, world_text(world, pool->name), ++pool->last_number);
+    } while (api_get(world->api, KIND_NODE, SYMBOL_EMPTY, text_string(&name)));
+
+    struct node *node = object_clone_as(model, text_string(&name));
+
+    node->name = symbol_intern(world->catalog, text_string(&name));
+    node->labels = labels_with(world->catalog, node->labels, SYMBOL_HOSTNAME, node->name);
+    text_free(&name);
+    return node;
+}
+
+symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model)
+{
+    struct clock *clock = pools->world->clock;
+    struct boot *boot = NEW(struct boot);
+
+    boot->pools = pools;
+    boot->pool = pool;
+    boot->node = name_node(pools, pool, model);
+    boot->node->unschedulable = true;
+    boot->name = boot->node->name;
+    boot->registration = (struct timer){.fire = register_node, .context = boot};
+    boot->readiness = (struct timer){.fire = open_node, .context = boot};
+    list_append(&pools->boots, &boot->link);
+    timer_set(clock, &boot->registration, clock->now_ns + pool->boot_ns - DAEMON_LEAD_NS);
+    timer_set(clock, &boot->readiness, clock->now_ns + pool->boot_ns);
+    pool->launched++;
+    resize(pools, pool, 1);
+    return boot->name;
+}
+
+struct replacement node_pools_replace(struct node_pools *pools, const struct node *old)
+{
+    static const symbol inherited[] = {SYMBOL_ZONE, SYMBOL_REGION, SYMBOL_BETA_ZONE,
+                                       SYMBOL_BETA_REGION};
+    struct node_pool *pool = pools ? pool_of(pools, old) : NULL;
+
+    if (!pool)
+        return (struct replacement){0};
+
+    struct world *world = pools->world;
+    struct replacement replacement = {world_text(world, pool->name), SYMBOL_EMPTY,
+                                      world_now_ns(world) + pool->boot_ns};
+
+    if (node_pool_is_full(pool))
+        return replacement;
+
+    struct node *model = object_clone(pool->template);
+
+    for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+        symbol value = labels_get(old->labels, inherited[i]);
+
+        if (value != SYMBOL_ABSENT && labels_get(model->labels, inherited[i]) == SYMBOL_ABSENT)
+            model->labels = labels_with(world->catalog, model->labels, inherited[i], value);
+    }
+    replacement.node = node_pool_launch(pools, pool, model);
+    pool->replacements++;
+    object_release(model);
+    return replacement;
+}
+
+static bool read_template(struct node_pools *pools, struct node_pool *pool,
+                          const struct value *template, struct error *error)
+{
+    struct world *world = pools->world;
+
+    if (!value_check_keys(template, NAMES("metadata", "spec", "status"), error))
+        return false;
+
+    struct node *blank = node_new(world->catalog, world_text(world, pool->name));
+    struct node *node =
+        (struct node *)manifest_patch(world->decoder, &blank->meta, template, error);
+
+    object_release(blank);
+    if (!node)
+        return false;
+    pool->template = node;
+    pool->selector = selector_with_labels(world->catalog, (struct selector){0}, node->labels);
+    node->meta.manifest = NULL; /* it does not describe the nodes to come */
+    node->labels = labels_with(world->catalog, node->labels, pools->pool_label, pool->name);
+    node->labels = labels_with(world->catalog, node->labels, SYMBOL_HOSTNAME, pool->name);
+    if (node->pod_limit == 0) {
+        return error_at(error, value_origin(template),
+                        "a node pool's template needs `status.allocatable`, with `pods` above 0");
+    }
+    return true;
+}
+
+static bool read_name(struct node_pools *pools, const struct value *entry, symbol *name,
+                      struct error *error)
+{
+    const char *text = "";
+
+    if (!value_require(entry, "name", error) ||
+        !value_read_string(value_get(entry, "name"), &text, error))
+        return false;
+    if (!*text)
+        return error_at(error, value_origin(entry), "a node pool's `name` is empty");
+    *name = symbol_intern(pools->world->catalog, text);
+    FOR_EACH (other, pools->pools) {
+        if (other->name == *name)
+            return error_at(error, value_origin(entry), "two node pools are called `%s`", text);
+    }
+    return true;
+}
+
+static bool read_pool(struct node_pools *pools, const struct value *entry, struct error *error)
+{
+    const struct value *selector = value_get(entry, "selector");
+    symbol name = SYMBOL_EMPTY;
+
+    if (!value_check_keys(entry, NAMES("name", "template", "selector", "maxNodes", "bootTime"),
+                          error) ||
+        !read_name(pools, entry, &name, error) || !value_require(entry, "template", error))
+        return false;
+    vector_push(&pools->pools, (struct node_pool){.name = name,
+                                                  .origin = value_origin(entry),
+                                                  .max_nodes = DEFAULT_MAX_NODES,
+                                                  .boot_ns = DEFAULT_BOOT_NS});
+
+    struct node_pool *pool = &pools->pools.items[pools->pools.count - 1];
+
+    return read_template(pools, pool, value_get(entry, "template"), error) &&
+           (!selector ||
+            manifest_read_selector(pools->world->decoder, selector, &pool->selector, error)) &&
+           value_read_integer(value_get(entry, "maxNodes"), 0, LARGEST_MAX_NODES, &pool->max_nodes,
+                              error) &&
+           value_read_duration(value_get(entry, "bootTime"), &pool->boot_ns, error);
+}
+
+static void destroy(void *state)
+{
+    struct node_pools *pools = state;
+
+    demand_destroy(pools->demand);
+    LIST_FOR_EACH (link, pools->boots)
+        boot_free(CONTAINER_OF(link, struct boot, link));
+    FOR_EACH (pool, pools->pools)
+        object_release(pool->template);
+    vector_free(&pools->pools);
+    free(pools);
+}
+
+static void *create(struct world *world, struct error *error)
+{
+    const struct value *section = value_get(world->scenario, "nodePools");
+
+    if (!section || !value_expect(section, VALUE_LIST, error))
+        return NULL;
+    if (section->count > MOST_NODE_POOLS) {
+        error_at(error, value_origin(section), "at most %d node pools are allowed",
+                 MOST_NODE_POOLS);
+        return NULL;
+    }
+
+    struct node_pools *pools = NEW(struct node_pools);
+
+    pools->world = world;
+    pools->pool_label = symbol_intern(world->catalog, "schedsim/node-pool");
+    FOR_EACH (entry, *section) {
+        if (!read_pool(pools, entry, error)) {
+            destroy(pools);
+            return NULL;
+        }
+    }
+    pools->demand = demand_create(pools);
+    api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node_change, pools);
+    world->node_pools = pools;
+    return pools;
+}
+
+static void finish(void *state)
+{
+    struct node_pools *pools = state;
+    double node_hours = 0;
+    int64_t launched = 0;
+
+    FOR_EACH (pool, pools->pools) {
+        resize(pools, pool, 0);
+
+        struct cell cells[] = {
+            TEXT_CELL(world_text(pools->world, pool->name)),
+            INTEGER_CELL(pool->launched),
+            INTEGER_CELL(pool->replacements),
+            INTEGER_CELL(pool->peak_nodes),
+            INTEGER_CELL(pool->nodes),
+            REAL_CELL(pool->node_hours),
+        };
+
+        world_emit_row(pools->world, "node_pools", cells, COUNT_OF(cells));
+        node_hours += pool->node_hours;
+        launched += pool->launched;
+    }
+    world_emit_total(pools->world, "pool_node_hours", node_hours);
+    world_emit_total(pools->world, "launched_nodes", (double)launched);
+    demand_finish(pools->demand);
+}
+
+const struct world_part node_pools_part = {.create = create, .destroy = destroy, .finish = finish};

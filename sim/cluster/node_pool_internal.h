@@ -1,0 +1,54 @@
+/*
+ * What the node pool files share. node_pool.c reads the pools and boots nodes; node_pool_demand.c
+ * decides which pending pods get one.
+ */
+#ifndef SCHEDSIM_SIM_CLUSTER_NODE_POOL_INTERNAL_H
+#define SCHEDSIM_SIM_CLUSTER_NODE_POOL_INTERNAL_H
+
+#include "sim/cluster/api_server.h"
+#include "sim/cluster/node_pool.h"
+
+/* A set of pools is a word. */
+enum { MOST_NODE_POOLS = 64 };
+
+struct node_pool {
+    symbol name;
+    struct origin origin;
+    const struct node *template;
+    struct selector selector; /* of the nodes that it has from the start */
+    int64_t max_nodes;
+    int64_t boot_ns;
+
+    int64_t nodes; /* booting ones included */
+    int64_t peak_nodes;
+    int64_t launched;
+    int64_t replacements;
+    int64_t last_number; /* in a node's name */
+    double node_hours;   /* up to `counted_ns` */
+    int64_t counted_ns;
+};
+
+struct node_pools {
+    struct world *world;
+    symbol pool_label; /* on launched nodes */
+    VECTOR(struct node_pool) pools;
+    struct list boots;
+    struct demand *demand;
+};
+
+static inline bool node_pool_is_full(const struct node_pool *pool)
+{
+    return pool->nodes >= pool->max_nodes;
+}
+
+/* Boots a copy of `model` under a new name, which it returns. The pool must not be full. */
+symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model);
+
+struct demand *demand_create(struct node_pools *pools);
+void demand_destroy(struct demand *demand);
+/* A pool that was full is no longer. */
+void demand_reconsider(struct demand *demand);
+/* Adds a warning about the pods that still wait, and that no pool can take. */
+void demand_finish(struct demand *demand);
+
+#endif

@@ -1,0 +1,160 @@
+/* Drains as a part of the cluster: takes `drain` events, and passes changes on to the drains. */
+#include <string.h>
+
+#include "sim/drain/rollout.h"
+
+static void on_pod_change(struct drains *drains, const struct change *change)
+{
+    const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+    struct drain *drain = map_get(&drains->by_node, pod->node);
+
+    if (drain && drain->work) {
+        retries_wake(&drains->retries);
+        drain_tool(drain)->pod_changed(drain, change);
+    }
+}
+
+static void on_budget_change(struct drains *drains, const struct object *old,
+                             const struct object *new)
+{
+    if (!old || !new || old->generation != new->generation ||
+        map_get(&drains->refusing_budgets, new->uid))
+        retries_wake(&drains->retries);
+}
+
+static void on_node_removal(struct drains *drains, const struct node *node)
+{
+    struct drain *drain = map_get(&drains->by_node, node->name);
+
+    if (drain)
+        drain_end(drain, OUTCOME_NODE_GONE);
+}
+
+static void on_change(void *context, const struct change *change)
+{
+    struct drains *drains = context;
+
+    if (change->kind == KIND_POD)
+        on_pod_change(drains, change);
+    else if (change->kind == KIND_BUDGET)
+        on_budget_change(drains, change->old_object, change->new_object);
+    else if (!change->new_node)
+        on_node_removal(drains, change->old_node);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(const struct object *const *)a)->name,
+                  (*(const struct object *const *)b)->name);
+}
+
+struct node_names {
+    VECTOR_OF(symbol);
+};
+
+/* In order of name, as the API server lists them. */
+static void select_nodes(const struct world *world, struct selector selector,
+                         struct node_names *names)
+{
+    VECTOR(const struct node *) nodes = {0};
+
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE]) {
+        const struct node *node = store_object_at(link);
+
+        if (selector_matches(selector, node->labels))
+            vector_push(&nodes, node);
+    }
+    vector_sort(&nodes, compare_names);
+    FOR_EACH (node, nodes)
+        vector_push(names, (*node)->name);
+    vector_free(&nodes);
+}
+
+static void find_targets(const struct world *world, const struct operation *operation,
+                         const struct drain_settings *settings, struct node_names *names)
+{
+    if (!operation->name) {
+        select_nodes(world, settings->selector, names);
+        if (names->count == 0) {
+            notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
+                      "a drain's selector matched no node");
+        }
+        return;
+    }
+
+    const struct node *node = api_get(world->api, KIND_NODE, SYMBOL_EMPTY, operation->name);
+
+    if (node)
+        vector_push(names, node->name);
+    else
+        world_note_missing_target(world, operation);
+}
+
+static bool operate(void *state, const struct operation *operation, struct error *error)
+{
+    struct drains *drains = state;
+    struct drain_settings settings;
+    struct node_names names = {0};
+
+    if (!drain_settings_read(drains->world->decoder, operation, &settings, error))
+        return false;
+    find_targets(drains->world, operation, &settings, &names);
+    /* Subscribing only now spares the runs that have no drain. */
+    if (drains->rollouts.count == 0) {
+        api_subscribe(drains->world->api,
+                      KIND_BIT(KIND_POD) | KIND_BIT(KIND_BUDGET) | KIND_BIT(KIND_NODE), on_change,
+                      drains);
+    }
+    rollout_start(drains, &settings, (struct symbols){names.items, names.count});
+    vector_free(&names);
+    return true;
+}
+
+static bool validate(void *state, const struct operation *operation, struct error *error)
+{
+    struct drains *drains = state;
+    struct drain_settings settings;
+
+    return drain_settings_read(drains->world->decoder, operation, &settings, error);
+}
+
+static void *create(struct world *world, struct error *error)
+{
+    struct drains *drains = NEW(struct drains);
+
+    (void)error;
+    drains->world = world;
+    drains->names = drain_names_intern(world->catalog);
+    drains->retries.clock = world->clock;
+    return drains;
+}
+
+static void finish(void *state)
+{
+    drains_report(state);
+}
+
+static void destroy(void *state)
+{
+    struct drains *drains = state;
+
+    FOR_EACH (karpenter, drains->karpenters)
+        karpenter_destroy(*karpenter);
+    FOR_EACH (rollout, drains->rollouts)
+        rollout_destroy(*rollout);
+    vector_free(&drains->karpenters);
+    vector_free(&drains->rollouts);
+    vector_free(&drains->all);
+    map_free(&drains->by_node);
+    map_free(&drains->refusing_budgets);
+    free(drains);
+}
+
+const struct world_part drains_part = {
+    .create = create,
+    .destroy = destroy,
+    .operations = 1U << OPERATION_DRAIN,
+    .operate = operate,
+    .validate = validate,
+    .finish = finish,
+};

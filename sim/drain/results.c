@@ -1,0 +1,224 @@
+/* What drains leave in the results: rows, totals, and warnings that name what stopped them. */
+#include <inttypes.h>
+
+#include "core/api/workload.h"
+#include "sim/drain/drain.h"
+
+/* More drains that went wrong than this share one warning; the table has them all. */
+enum { MOST_WARNINGS = 5 };
+
+static const char *const blocker_kinds[] = {
+    [BLOCKER_BUDGET] = "budget",
+    [BLOCKER_SEVERAL_BUDGETS] = "several-budgets",
+    [BLOCKER_DO_NOT_DISRUPT] = "do-not-disrupt",
+};
+
+static const char *const outcomes[] = {
+    [OUTCOME_DRAINED] = "drained",
+    [OUTCOME_FAILED] = "failed",
+    [OUTCOME_NODE_GONE] = "node-gone",
+    [OUTCOME_SUPERSEDED] = "superseded",
+};
+
+/* A run without `until` ends only when nothing more can happen. */
+static bool is_blocked(const struct drain *drain)
+{
+    const struct drains *drains = drain->drains;
+
+    return drain->outcome == OUTCOME_OPEN && drain->evicting_ns != NEVER &&
+           (drains->world->clock->foreground_timers == 0 ||
+            (drain->blockers.time.holders > 0 && retries_are_quiet(&drains->retries)));
+}
+
+static const char *outcome_name(const struct drain *drain)
+{
+    if (drain->outcome != OUTCOME_OPEN)
+        return outcomes[drain->outcome];
+    if (drain->start_ns == NEVER)
+        return "not-started";
+    return is_blocked(drain) ? "blocked" : "unfinished";
+}
+
+static void append_name(struct text *text, const struct world *world, const struct object *object)
+{
+    text_printf(text, "%s/%s", world_text(world, object->namespace), object->name);
+}
+
+static void describe_blocker(struct text *text, const struct world *world,
+                             const struct blocker *blocker)
+{
+    text_append(text, blocker->kind == BLOCKER_BUDGET ? "PodDisruptionBudget " : "pod ");
+    append_name(text, world, blocker->object);
+    if (blocker->kind == BLOCKER_DO_NOT_DISRUPT) {
+        text_append(text, " is marked karpenter.sh/do-not-disrupt");
+        return;
+    }
+    if (blocker->kind == BLOCKER_SEVERAL_BUDGETS) {
+        text_append(text, " has more than one PodDisruptionBudget (status 500)");
+        return;
+    }
+
+    const struct budget *budget = api_current(world->api, blocker->object);
+
+    text_append(text, " refuses the eviction");
+    if (budget) {
+        text_printf(text, " (%" PRId32 " of %" PRId32 " pods healthy, %" PRId32 " must stay)",
+                    budget->current_healthy, budget->expected_pods, budget->desired_healthy);
+    }
+}
+
+static void describe_lingering_pod(struct text *text, const struct drain *drain)
+{
+    const struct world *world = drain->drains->world;
+
+    LIST_FOR_EACH (link, api_pods_on_node(world->api, drain->node)) {
+        const struct pod *pod = pod_on_node_at(link);
+
+        if (pod_is_terminating(pod)) {
+            text_append(text, "pod ");
+            append_name(text, world, &pod->meta);
+            text_append(text, " is still terminating");
+            return;
+        }
+    }
+}
+
+/* Why the node was not drained, as far as there is a reason to give. */
+static void describe(struct text *text, const struct drain *drain)
+{
+    if (drain->outcome != OUTCOME_OPEN && drain->outcome != OUTCOME_FAILED)
+        return;
+    text_append(text, text_string(&drain->failure));
+    FOR_EACH (blocker, drain->blockers) {
+        if ((*blocker)->time.holders > 0) {
+            text_append(text, text->count ? "; " : "");
+            describe_blocker(text, drain->drains->world, *blocker);
+        }
+    }
+    if (text->count == 0 && drain->evicting_ns != NEVER)
+        describe_lingering_pod(text, drain);
+}
+
+static void emit_blockers(const struct drain *drain)
+{
+    const struct world *world = drain->drains->world;
+
+    FOR_EACH (each, drain->blockers) {
+        const struct blocker *blocker = *each;
+        struct cell cells[] = {
+            INTEGER_CELL(drain->id),
+            TEXT_CELL(blocker_kinds[blocker->kind]),
+            TEXT_CELL(world_text(world, blocker->object->namespace)),
+            TEXT_CELL(blocker->object->name),
+            INTEGER_CELL(blocker->time.total_ns),
+            INTEGER_CELL(blocker->refusals),
+        };
+
+        world_emit_row(world, "drain_blockers", cells, COUNT_OF(cells));
+    }
+}
+
+static void emit_drain(const struct drain *drain, const struct text *reason)
+{
+    const struct world *world = drain->drains->world;
+    const struct drain_counts *counts = &drain->counts;
+    struct cell cells[] = {
+        INTEGER_CELL(drain->id),
+        TEXT_CELL(world_text(world, drain->node)),
+        TEXT_CELL(drain_tool_name(drain->settings->tool)),
+        TEXT_CELL(outcome_name(drain)),
+        reason->count ? TEXT_CELL(text_string(reason)) : NULL_CELL,
+        drain->replacement ? TEXT_CELL(world_text(world, drain->replacement)) : NULL_CELL,
+        INTEGER_CELL(drain->requested_ns),
+        TIME_CELL(drain->start_ns),
+        TIME_CELL(drain->evicting_ns),
+        TIME_CELL(drain->end_ns),
+        drain->end_ns == NEVER ? NULL_CELL : INTEGER_CELL(drain->end_ns - drain->start_ns),
+        INTEGER_CELL(drain->blockers.time.total_ns),
+        INTEGER_CELL(counts->worker_wait_ns),
+        INTEGER_CELL(counts->client_wait_ns),
+        INTEGER_CELL(counts->calls[CALLS_201]),
+        INTEGER_CELL(counts->calls[CALLS_403]),
+        INTEGER_CELL(counts->calls[CALLS_404]),
+        INTEGER_CELL(counts->calls[CALLS_409]),
+        INTEGER_CELL(counts->calls[CALLS_429]),
+        INTEGER_CELL(counts->calls[CALLS_500]),
+        INTEGER_CELL(counts->deletes),
+        INTEGER_CELL(counts->wrong_pod_evictions),
+    };
+
+    world_emit_row(world, "drains", cells, COUNT_OF(cells));
+}
+
+static void warn(const struct drain *drain, const struct text *reason, size_t *warnings)
+{
+    const struct world *world = drain->drains->world;
+    const char *state = drain->outcome == OUTCOME_FAILED ? "failed"
+                        : is_blocked(drain)              ? "is blocked"
+                                                         : "had not ended when the run did";
+
+    if (++*warnings > MOST_WARNINGS) {
+        notes_add(world->notes, NOTE_WARNING, drain->settings->origin, 1,
+                  "more drains failed or did not end; see `reason` in the table `drains`");
+        return;
+    }
+    notes_add(world->notes, NOTE_WARNING, drain->settings->origin, 1, "the drain of node %s %s%s%s",
+              world_text(world, drain->node), state, reason->count ? ": " : "",
+              text_string(reason));
+}
+
+static void emit_totals(const struct drains *drains)
+{
+    struct drain_counts sum = {0};
+    size_t drained = 0;
+    size_t undrained = 0;
+    int64_t last_end_ns = 0;
+    int64_t blocked_ns = 0;
+
+    FOR_EACH (each, drains->all) {
+        const struct drain *drain = *each;
+
+        drained += drain->outcome == OUTCOME_DRAINED;
+        undrained += drain->outcome == OUTCOME_OPEN || drain->outcome == OUTCOME_FAILED;
+        last_end_ns = MAX(last_end_ns, drain->end_ns);
+        blocked_ns += drain->blockers.time.total_ns;
+        sum.calls[CALLS_201] += drain->counts.calls[CALLS_201];
+        sum.calls[CALLS_429] += drain->counts.calls[CALLS_429];
+        sum.deletes += drain->counts.deletes;
+        sum.wrong_pod_evictions += drain->counts.wrong_pod_evictions;
+    }
+    world_emit_total(drains->world, "drained_nodes", (double)drained);
+    world_emit_total(drains->world, "undrained_nodes", (double)undrained);
+    world_emit_total(drains->world, "drain_evictions", (double)sum.calls[CALLS_201]);
+    world_emit_total(drains->world, "drain_refusals", (double)sum.calls[CALLS_429]);
+    world_emit_total(drains->world, "drain_deletes", (double)sum.deletes);
+    world_emit_total(drains->world, "wrong_pod_evictions", (double)sum.wrong_pod_evictions);
+    world_emit_total(drains->world, "drain_blocked_ns", (double)blocked_ns);
+    if (undrained == 0) {
+        world_emit_total(drains->world, "drain_ns",
+                         (double)(last_end_ns - drains->all.items[0]->requested_ns));
+    }
+}
+
+void drains_report(struct drains *drains)
+{
+    struct text reason = {0};
+    size_t warnings = 0;
+
+    FOR_EACH (each, drains->all) {
+        struct drain *drain = *each;
+        bool cut_short = drain->outcome == OUTCOME_OPEN && drain->start_ns != NEVER;
+
+        if (cut_short)
+            blockers_stop(&drain->blockers, drain_now_ns(drain));
+        text_clear(&reason);
+        describe(&reason, drain);
+        emit_drain(drain, &reason);
+        emit_blockers(drain);
+        if (cut_short || drain->outcome == OUTCOME_FAILED)
+            warn(drain, &reason, &warnings);
+    }
+    if (drains->all.count)
+        emit_totals(drains);
+    text_free(&reason);
+}

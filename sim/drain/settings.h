@@ -1,0 +1,48 @@
+/* A scenario's `drain` event, with its defaults filled in. docs/drains.md describes the keys. */
+#ifndef SCHEDSIM_SIM_DRAIN_SETTINGS_H
+#define SCHEDSIM_SIM_DRAIN_SETTINGS_H
+
+#include "core/eviction/drain_order.h"
+#include "core/eviction/eviction_queue.h"
+#include "sim/input/source.h"
+
+enum drain_tool { TOOL_KUBECTL, TOOL_KARPENTER };
+enum cordon_mode { CORDON_ALL, CORDON_EACH };
+enum replace_mode { REPLACE_IF_POOLED, REPLACE_ALWAYS, REPLACE_NEVER };
+/* What becomes of a node once it is drained. */
+enum sequel { THEN_KEEP, THEN_UNCORDON, THEN_DELETE };
+
+struct client_settings {
+    double qps; /* 0 for no limit */
+    int64_t burst;
+    int64_t latency_ns;
+};
+
+struct drain_settings {
+    struct origin origin;
+    enum drain_tool tool;
+    struct selector selector; /* unless the event names one node */
+    int64_t max_concurrent;
+    enum cordon_mode cordon;
+    enum replace_mode replace;
+    enum sequel then;
+    bool then_is_written;
+    int64_t then_after_ns;
+    struct client_settings client;
+
+    /* kubectl */
+    struct kubectl_flags flags;
+    bool disables_eviction;
+    int64_t grace_ns;   /* negative for each pod's own */
+    int64_t timeout_ns; /* or NEVER */
+
+    /* Karpenter */
+    struct eviction_queue_config queue;
+    int64_t termination_grace_ns; /* or NEVER */
+};
+
+const char *drain_tool_name(enum drain_tool tool);
+bool drain_settings_read(struct decoder *decoder, const struct operation *operation,
+                         struct drain_settings *settings, struct error *error);
+
+#endif
