@@ -36,7 +36,7 @@ static int column_of(enum http_status status)
 
 static void release_blocker(struct call *call)
 {
-    if (call->drain->outcome == OUTCOME_OPEN)
+    if (call->drain->outcome == DRAIN_OPEN)
         blockers_release(&call->drain->blockers, call->blocker, drain_now_ns(call->drain));
     call->blocker = NULL;
 }
@@ -51,7 +51,7 @@ static void note_blocker(struct call *call, const struct eviction_response *resp
         return;
     map_put(&drain->drains->refusing_budgets, budget->meta.uid, drain->drains);
     /* A refusal that concerns a later pod of that name holds nothing on this node. */
-    if (drain->outcome != OUTCOME_OPEN || response->uid != call->pod->meta.uid)
+    if (drain->outcome != DRAIN_OPEN || response->uid != call->pod->meta.uid)
         return;
     if (response->status == HTTP_SERVER_ERROR) {
         call->blocker = blockers_hold(&drain->blockers, BLOCKER_SEVERAL_BUDGETS, call->pod,

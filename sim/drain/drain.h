@@ -17,12 +17,12 @@
 #include "sim/drain/retry.h"
 #include "sim/drain/settings.h"
 
-enum outcome {
-    OUTCOME_OPEN,
-    OUTCOME_DRAINED,
-    OUTCOME_FAILED,
-    OUTCOME_NODE_GONE,
-    OUTCOME_SUPERSEDED, /* by a later drain of the node */
+enum drain_outcome {
+    DRAIN_OPEN,
+    DRAIN_DONE,
+    DRAIN_FAILED,
+    DRAIN_NODE_GONE,
+    DRAIN_SUPERSEDED, /* by a later drain of the node */
 };
 
 /* The statuses of the Eviction API, in the order of their columns. */
@@ -49,8 +49,8 @@ struct drain {
     int64_t start_ns;    /* its turn came; NEVER until then, like the next two */
     int64_t evicting_ns; /* the tool began */
     int64_t end_ns;
-    enum outcome outcome;
-    struct text failure; /* why, for OUTCOME_FAILED */
+    enum drain_outcome outcome;
+    struct text failure; /* why, for DRAIN_FAILED */
     struct drain_counts counts;
     struct blockers blockers;
 
@@ -92,7 +92,7 @@ static inline int64_t drain_now_ns(const struct drain *drain)
     return world_now_ns(drain->drains->world);
 }
 
-void drain_end(struct drain *drain, enum outcome outcome);
+void drain_end(struct drain *drain, enum drain_outcome outcome);
 
 /* karpenter_queue.c */
 void karpenter_destroy(struct karpenter *karpenter);

@@ -27,7 +27,7 @@ static void on_node_removal(struct drains *drains, const struct node *node)
     struct drain *drain = map_get(&drains->by_node, node->name);
 
     if (drain)
-        drain_end(drain, OUTCOME_NODE_GONE);
+        drain_end(drain, DRAIN_NODE_GONE);
 }
 
 static void on_change(void *context, const struct change *change)

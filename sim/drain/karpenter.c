@@ -22,7 +22,7 @@ void karpenter_pass_by(struct karpenter_node *node, int64_t at_ns)
 {
     struct drain *drain = node->drain;
 
-    if (at_ns != NEVER && drain->outcome == OUTCOME_OPEN) {
+    if (at_ns != NEVER && drain->outcome == DRAIN_OPEN) {
         timer_set_by(
             drain->drains->world->clock, &node->pass,
             next_tick_ns(drain->evicting_ns, PASS_INTERVAL_NS, MAX(at_ns, node->last_pass_ns + 1)));
@@ -50,7 +50,7 @@ static void on_pass_delete(struct call *call, enum http_status status)
     struct karpenter_node *node = CONTAINER_OF(call, struct karpenter_node, pass_delete);
 
     (void)status;
-    if (node->drain->outcome == OUTCOME_OPEN)
+    if (node->drain->outcome == DRAIN_OPEN)
         timer_set(node->drain->drains->world->clock, &node->pass, drain_now_ns(node->drain));
 }
 
@@ -122,14 +122,14 @@ static void pass(void *context)
     int64_t shortest_ns = karpenter_is_current(node->karpenter) ? MINIMUM_DRAIN_NS : 0;
 
     if (drain->failure.count) {
-        drain_end(drain, OUTCOME_FAILED);
+        drain_end(drain, DRAIN_FAILED);
         return;
     }
     node->last_pass_ns = drain_now_ns(drain);
     retries_wake(&drain->drains->retries);
     blockers_release_kind(&drain->blockers, BLOCKER_DO_NOT_DISRUPT, drain_now_ns(drain));
     if (!visit_pods(node) && has_come(node, drain->evicting_ns + shortest_ns))
-        drain_end(drain, OUTCOME_DRAINED);
+        drain_end(drain, DRAIN_DONE);
 }
 
 static void pod_changed(struct drain *drain, const struct change *change)

@@ -52,7 +52,7 @@ static void finish_removal(void *context)
 
     call_close(&removal->call);
     if (--removal->kubectl->unfinished == 0)
-        drain_end(drain, drain->failure.count ? OUTCOME_FAILED : OUTCOME_DRAINED);
+        drain_end(drain, drain->failure.count ? DRAIN_FAILED : DRAIN_DONE);
 }
 
 static void finish_at_next_poll(struct removal *removal)
@@ -114,7 +114,7 @@ static void time_out(void *context)
     struct drain *drain = context;
 
     text_append(&drain->failure, drain->failure.count ? "; timed out" : "timed out");
-    drain_end(drain, OUTCOME_FAILED);
+    drain_end(drain, DRAIN_FAILED);
 }
 
 /* Lists the pods to evict, and names the first pod of each kind that kubectl refuses. */
@@ -153,7 +153,7 @@ static void begin(struct drain *drain)
     list_pods(kubectl);
     kubectl->unfinished = kubectl->removals.count;
     if (drain->failure.count || kubectl->unfinished == 0) {
-        drain_end(drain, drain->failure.count ? OUTCOME_FAILED : OUTCOME_DRAINED);
+        drain_end(drain, drain->failure.count ? DRAIN_FAILED : DRAIN_DONE);
         return;
     }
     FOR_EACH (removal, kubectl->removals) {

@@ -14,10 +14,10 @@ static const char *const blocker_kinds[] = {
 };
 
 static const char *const outcomes[] = {
-    [OUTCOME_DRAINED] = "drained",
-    [OUTCOME_FAILED] = "failed",
-    [OUTCOME_NODE_GONE] = "node-gone",
-    [OUTCOME_SUPERSEDED] = "superseded",
+    [DRAIN_DONE] = "drained",
+    [DRAIN_FAILED] = "failed",
+    [DRAIN_NODE_GONE] = "node-gone",
+    [DRAIN_SUPERSEDED] = "superseded",
 };
 
 /* A run without `until` ends only when nothing more can happen. */
@@ -25,14 +25,14 @@ static bool is_blocked(const struct drain *drain)
 {
     const struct drains *drains = drain->drains;
 
-    return drain->outcome == OUTCOME_OPEN && drain->evicting_ns != NEVER &&
+    return drain->outcome == DRAIN_OPEN && drain->evicting_ns != NEVER &&
            (drains->world->clock->foreground_timers == 0 ||
             (drain->blockers.time.holders > 0 && retries_are_quiet(&drains->retries)));
 }
 
 static const char *outcome_name(const struct drain *drain)
 {
-    if (drain->outcome != OUTCOME_OPEN)
+    if (drain->outcome != DRAIN_OPEN)
         return outcomes[drain->outcome];
     if (drain->start_ns == NEVER)
         return "not-started";
@@ -86,7 +86,7 @@ static void describe_lingering_pod(struct text *text, const struct drain *drain)
 /* Why the node was not drained, as far as there is a reason to give. */
 static void describe(struct text *text, const struct drain *drain)
 {
-    if (drain->outcome != OUTCOME_OPEN && drain->outcome != OUTCOME_FAILED)
+    if (drain->outcome != DRAIN_OPEN && drain->outcome != DRAIN_FAILED)
         return;
     text_append(text, text_string(&drain->failure));
     FOR_EACH (blocker, drain->blockers) {
@@ -153,9 +153,9 @@ static void emit_drain(const struct drain *drain, const struct text *reason)
 static void warn(const struct drain *drain, const struct text *reason, size_t *warnings)
 {
     const struct world *world = drain->drains->world;
-    const char *state = drain->outcome == OUTCOME_FAILED ? "failed"
-                        : is_blocked(drain)              ? "is blocked"
-                                                         : "had not ended when the run did";
+    const char *state = drain->outcome == DRAIN_FAILED ? "failed"
+                        : is_blocked(drain)            ? "is blocked"
+                                                       : "had not ended when the run did";
 
     if (++*warnings > MOST_WARNINGS) {
         notes_add(world->notes, NOTE_WARNING, drain->settings->origin, 1,
@@ -178,8 +178,8 @@ static void emit_totals(const struct drains *drains)
     FOR_EACH (each, drains->all) {
         const struct drain *drain = *each;
 
-        drained += drain->outcome == OUTCOME_DRAINED;
-        undrained += drain->outcome == OUTCOME_OPEN || drain->outcome == OUTCOME_FAILED;
+        drained += drain->outcome == DRAIN_DONE;
+        undrained += drain->outcome == DRAIN_OPEN || drain->outcome == DRAIN_FAILED;
         last_end_ns = MAX(last_end_ns, drain->end_ns);
         blocked_ns += drain->blockers.time.total_ns;
         sum.calls[CALLS_201] += drain->counts.calls[CALLS_201];
@@ -207,7 +207,7 @@ void drains_report(struct drains *drains)
 
     FOR_EACH (each, drains->all) {
         struct drain *drain = *each;
-        bool cut_short = drain->outcome == OUTCOME_OPEN && drain->start_ns != NEVER;
+        bool cut_short = drain->outcome == DRAIN_OPEN && drain->start_ns != NEVER;
 
         if (cut_short)
             blockers_stop(&drain->blockers, drain_now_ns(drain));
@@ -215,7 +215,7 @@ void drains_report(struct drains *drains)
         describe(&reason, drain);
         emit_drain(drain, &reason);
         emit_blockers(drain);
-        if (cut_short || drain->outcome == OUTCOME_FAILED)
+        if (cut_short || drain->outcome == DRAIN_FAILED)
             warn(drain, &reason, &warnings);
     }
     if (drains->all.count)

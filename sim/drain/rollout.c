@@ -62,7 +62,7 @@ static void carry_out_sequel(void *context)
     end_turn(drain);
 }
 
-void drain_end(struct drain *drain, enum outcome outcome)
+void drain_end(struct drain *drain, enum drain_outcome outcome)
 {
     drain->outcome = outcome;
     drain->end_ns = drain_now_ns(drain);
@@ -71,7 +71,7 @@ void drain_end(struct drain *drain, enum outcome outcome)
     timer_cancel(drain->drains->world->clock, &drain->step);
     if (drain->work)
         drain_tool(drain)->stop(drain);
-    if (outcome == OUTCOME_DRAINED)
+    if (outcome == DRAIN_DONE)
         step_at(drain, carry_out_sequel, drain->end_ns + drain->settings->then_after_ns);
     else
         end_turn(drain);
@@ -117,7 +117,7 @@ static void start_turn(struct drain *drain)
     struct drain *earlier = map_get(&drains->by_node, drain->node);
 
     if (earlier)
-        drain_end(earlier, OUTCOME_SUPERSEDED);
+        drain_end(earlier, DRAIN_SUPERSEDED);
     map_put(&drains->by_node, drain->node, drain);
     drain->start_ns = drain_now_ns(drain);
     drain->rollout->in_progress++;
@@ -126,7 +126,7 @@ static void start_turn(struct drain *drain)
     const struct node *node = api_node(drains->world->api, drain->node);
 
     if (!node) {
-        drain_end(drain, OUTCOME_NODE_GONE);
+        drain_end(drain, DRAIN_NODE_GONE);
     } else if (earlier && earlier->replacement != SYMBOL_EMPTY) {
         drain->replacement = earlier->replacement;
         step_at(drain, begin_evicting, drain->start_ns);

@@ -1,0 +1,70 @@
+#include "tests/support/program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/support/test.h"
+
+enum { SIGNAL_STATUS_BASE = 128 };
+
+static void read_and_close(FILE *file, struct text *text)
+{
+    char buffer[BUFSIZ];
+    size_t length;
+
+    rewind(file);
+    while ((length = fread(buffer, 1, sizeof buffer, file)) > 0)
+        text_append_bytes(text, buffer, length);
+    fclose(file);
+}
+
+static pid_t start(const char *const *arguments, FILE *out, FILE *err)
+{
+    VECTOR(char *) argv = {0};
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+
+    vector_push(&argv, SCHEDSIM_PROGRAM);
+    for (; *arguments; arguments++)
+        vector_push(&argv, (char *)*arguments);
+    vector_push(&argv, NULL);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
+
+    int failure = posix_spawn(&child, SCHEDSIM_PROGRAM, &actions, NULL, argv.items, environ);
+
+    posix_spawn_file_actions_destroy(&actions);
+    vector_free(&argv);
+    ck_assert_msg(failure == 0, "cannot start %s: is it built?", SCHEDSIM_PROGRAM);
+    return child;
+}
+
+struct program_result program_run(const char *const *arguments)
+{
+    struct program_result result = {0};
+    FILE *out = tmpfile();
+    FILE *err = tmpfile();
+    int status;
+
+    ck_assert_ptr_nonnull(out);
+    ck_assert_ptr_nonnull(err);
+
+    pid_t child = start(arguments, out, err);
+
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS_BASE + WTERMSIG(status);
+    read_and_close(out, &result.out);
+    read_and_close(err, &result.err);
+    return result;
+}
+
+void program_result_free(struct program_result *result)
+{
+    text_free(&result->out);
+    text_free(&result->err);
+}
