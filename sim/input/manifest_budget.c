@@ -4,7 +4,7 @@
 #include "core/api/workload.h"
 #include "sim/input/manifest_kinds.h"
 
-enum { WHOLE_PERCENT = 100, DECIMAL = 10 };
+enum { DECIMAL = 10 };
 
 bool field_read_count_or_percent(struct field field, struct count_or_percent *out,
                                  struct error *error)

@@ -12,7 +12,7 @@
 #include "core/api/workload.h"
 #include "sim/input/manifest.h"
 
-enum { MOST_RESOURCE_KINDS = 256 };
+enum { MOST_RESOURCE_KINDS = 256, WHOLE_PERCENT = 100 };
 
 enum mention { MENTION_NONE, MENTION_IN_PART, MENTION_WHOLE };
 

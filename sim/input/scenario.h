@@ -36,14 +36,24 @@ struct scenario *scenario_derive(const struct scenario *base, const char *const 
                                  size_t override_count, struct error *error);
 void scenario_free(struct scenario *scenario);
 
-/* Reads the `scheduler` section and `model.costs`, over the policy's defaults. */
+/* Appends a path that the scenario names, made relative to where the program runs. */
+void scenario_resolve_path(const struct scenario *scenario, const char *path,
+                           struct text *resolved);
+/* Lists a file among the inputs, unless it is there already. Both strings are copied. */
+void scenario_add_input(struct scenario *scenario, const char *path, const char *digest);
+/* The documents of the file that the string `path` names, parsed once and listed as an input. */
+const struct value *scenario_read_file(struct scenario *scenario, const struct value *path,
+                                       struct error *error);
+
+/* Reads the `scheduler` section and `model.costs`, over the policy's defaults. The caller frees
+ * `config`, also after an error. */
 bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_policy policy,
                              struct decoder *decoder, struct scheduler_config *config,
                              struct error *error);
 /* Appends the sources of `objects`, `trace`, `generate` and `events`. The caller destroys them. */
 bool scenario_open_sources(const struct scenario *scenario, uint64_t seed, struct decoder *decoder,
                            struct source_list *sources, struct error *error);
-/* The settings as JSON, without inline objects and events. */
+/* The settings as JSON: without inline objects, events, or the private parts of templates. */
 void scenario_write_settings(const struct scenario *scenario, struct text *json);
 
 #endif

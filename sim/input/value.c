@@ -115,6 +115,44 @@ static const char *copy_text(struct arena *arena, const char *text)
     return text ? arena_copy_string(arena, text, strlen(text)) : NULL;
 }
 
+const struct value *value_with(struct arena *arena, const struct value *map, const char *key,
+                               const struct value *value)
+{
+    const struct value *old = value_member(map, key);
+
+    if (!old && !value)
+        return map;
+
+    struct value result =
+        map && map->type == VALUE_MAP
+            ? *map
+            : (struct value){.file = value->file, .line = value->line, .type = VALUE_MAP};
+    struct value *members = arena_alloc(arena, (result.count + 1) * sizeof *members);
+    struct value member = value ? *value : *old;
+    uint32_t count = 0;
+
+    member.key = old ? old->key : copy_text(arena, key);
+    FOR_EACH (other, result) {
+        if (other != old || value)
+            members[count++] = other == old ? member : *other;
+    }
+    if (!old)
+        members[count++] = member;
+    result.items = members;
+    result.count = count;
+    return arena_copy(arena, &result, sizeof result);
+}
+
+const struct value *value_of_text(struct arena *arena, const char *text, const struct value *place)
+{
+    struct value string = {.file = place->file,
+                           .text = copy_text(arena, text),
+                           .line = place->line,
+                           .type = VALUE_STRING};
+
+    return arena_copy(arena, &string, sizeof string);
+}
+
 static const struct value *copy_values(struct arena *arena, const struct value *values,
                                        size_t count)
 {

@@ -81,6 +81,11 @@ const char *names_nearest(const char *const *names, const char *misspelt);
 /* The result of an RFC 7386 merge patch. It shares what is unchanged with its inputs. */
 const struct value *value_merge(struct arena *arena, const struct value *target,
                                 const struct value *patch);
+/* `map`, or an empty one, with `key` set to `value`; without the key if `value` is NULL. */
+const struct value *value_with(struct arena *arena, const struct value *map, const char *key,
+                               const struct value *value);
+/* A string that counts as written where `place` is. */
+const struct value *value_of_text(struct arena *arena, const char *text, const struct value *place);
 /* A copy that shares nothing with `value` but the name of its file. */
 const struct value *value_copy(struct arena *arena, const struct value *value);
 /* Whether both are written alike, in the same order, wherever that is. */

@@ -1,0 +1,19 @@
+/* A KubeSchedulerConfiguration v1, checked as kube-scheduler checks it: an unknown key is an error.
+ */
+#ifndef SCHEDSIM_SIM_INPUT_SCHEDULER_CONFIG_H
+#define SCHEDSIM_SIM_INPUT_SCHEDULER_CONFIG_H
+
+#include "core/framework/config.h"
+#include "sim/input/source.h"
+
+/* Both change only what is written. The framework checks the names of plugins. */
+bool scheduler_config_read(struct decoder *decoder, const struct value *value,
+                           struct scheduler_config *config, struct error *error);
+bool plugin_args_read(struct decoder *decoder, const struct value *plugin_config,
+                      struct plugin_args *args, struct error *error);
+
+/* An item of the form {name, weight}, for MANIFEST_READ_SLICE. */
+bool weighted_name_read(struct decoder *decoder, const struct value *item, const void *context,
+                        void *out, struct error *error);
+
+#endif
