@@ -1,6 +1,7 @@
 #include "core/cache/cache.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "core/cache/node_order.h"
 
@@ -15,6 +16,7 @@ void cache_free(struct cache *cache)
         FOR_EACH (pod, info->pods)
             object_release(*pod);
         vector_free(&info->pods);
+        vector_free(&info->host_ports);
         object_release(info->node);
     }
     FOR_EACH (column, cache->scalars) {
@@ -179,6 +181,19 @@ static size_t position_of(const struct pod_list *pods, const struct pod *pod)
     return position - 1;
 }
 
+static void move_host_port(struct node_info *info, const struct host_port *port, int delta)
+{
+    size_t position = 0;
+
+    if (delta > 0) {
+        vector_push(&info->host_ports, *port);
+        return;
+    }
+    while (memcmp(&info->host_ports.items[position], port, sizeof *port) != 0)
+        position++;
+    vector_swap_remove(&info->host_ports, position);
+}
+
 void cache_try_pod(struct cache *cache, node_slot slot, const struct pod *pod, int delta)
 {
     struct node_info *info = &cache->nodes.items[slot];
@@ -197,6 +212,8 @@ void cache_try_pod(struct cache *cache, node_slot slot, const struct pod *pod, i
     }
     load->pod_count += delta;
     load->host_port_pods += shape->host_ports.count ? delta : 0;
+    FOR_EACH (port, shape->host_ports)
+        move_host_port(info, port, delta);
     FOR_EACH (scalar, shape->requests.scalars)
         add_to(&column_for(cache, scalar->name)->requested.items[slot], scalar->amount, delta);
 }

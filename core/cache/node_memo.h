@@ -39,4 +39,19 @@ memo_value(struct memo_row row, node_slot slot,
     return row.cells[slot] - 1;
 }
 
+/* Writes the value of slots[i] to scores[i], and returns the highest. */
+static inline __attribute__((always_inline)) int32_t
+memo_scores(struct memo_row row, const node_slot *slots, size_t count, int32_t *scores,
+            uint32_t (*compute)(void *self, const struct pod_shape *shape, node_slot slot),
+            void *self, const struct pod_shape *shape)
+{
+    int32_t highest = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = (int32_t)memo_value(row, slots[i], compute, self, shape);
+        highest = MAX(highest, scores[i]);
+    }
+    return highest;
+}
+
 #endif

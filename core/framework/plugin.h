@@ -98,6 +98,19 @@ enum hint { HINT_SKIP, HINT_QUEUE };
 typedef enum hint hint_fn(void *self, const struct pod_shape *waiting,
                           const struct cluster_event *event);
 
+static inline enum hint hint_if(bool may_help)
+{
+    return may_help ? HINT_QUEUE : HINT_SKIP;
+}
+
+/* The hint for a change that helps only the pod that it is made to. */
+static inline enum hint hint_if_own(void *self, const struct pod_shape *waiting,
+                                    const struct cluster_event *event)
+{
+    (void)self, (void)waiting;
+    return hint_if(event->own);
+}
+
 /* A list of these ends at the first without actions. */
 struct registration {
     enum kind resource;
