@@ -60,7 +60,7 @@ CREATE TABLE notes (
 );
 
 -- Figures for the whole run, or for its measurement window. A name ends with its unit. A figure
--- without a value, such as a percentile of no pods, has no row. results/figures.c describes each.
+-- without a value, such as a percentile of no pods, has no row. docs/results.md defines each.
 CREATE TABLE totals (
     run_id INTEGER NOT NULL,
     name   TEXT NOT NULL,
@@ -304,7 +304,7 @@ CREATE TABLE preemption_rows (
     lost_memory_gib_seconds REAL NOT NULL,
     lost_gpu_seconds        REAL NOT NULL,
     preemptor_wait_ns       INTEGER,          -- from here to its binding; NULL if it never bound
-    in_vain                 INTEGER NOT NULL  -- 1 if it never bound, or bound elsewhere
+    in_vain                 INTEGER NOT NULL  -- 1 if it never bound or, outside a gang, elsewhere
 );
 
 -- A row for each victim.
@@ -362,7 +362,7 @@ CREATE TABLE attempt_rows (
     nodes_filtered INTEGER NOT NULL,
     nodes_scored   INTEGER NOT NULL,
     nodes_dry_run  INTEGER NOT NULL,
-    PRIMARY KEY (run_id, uid, number, start_ns)
+    PRIMARY KEY (run_id, uid, number)
 ) WITHOUT ROWID;
 
 CREATE VIEW attempts AS

@@ -44,23 +44,31 @@ static pid_t start(const char *const *arguments, FILE *out, FILE *err)
     return child;
 }
 
-struct program_result program_run(const char *const *arguments)
+struct program program_start(const char *const *arguments)
+{
+    struct program program = {.out = tmpfile(), .err = tmpfile()};
+
+    ck_assert_ptr_nonnull(program.out);
+    ck_assert_ptr_nonnull(program.err);
+    program.process = start(arguments, program.out, program.err);
+    return program;
+}
+
+struct program_result program_wait(struct program program)
 {
     struct program_result result = {0};
-    FILE *out = tmpfile();
-    FILE *err = tmpfile();
     int status;
 
-    ck_assert_ptr_nonnull(out);
-    ck_assert_ptr_nonnull(err);
-
-    pid_t child = start(arguments, out, err);
-
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(waitpid(program.process, &status, 0), program.process);
     result.status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS_BASE + WTERMSIG(status);
-    read_and_close(out, &result.out);
-    read_and_close(err, &result.err);
+    read_and_close(program.out, &result.out);
+    read_and_close(program.err, &result.err);
     return result;
+}
+
+struct program_result program_run(const char *const *arguments)
+{
+    return program_wait(program_start(arguments));
 }
 
 void program_result_free(struct program_result *result)

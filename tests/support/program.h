@@ -2,6 +2,9 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_PROGRAM_H
 #define SCHEDSIM_TESTS_SUPPORT_PROGRAM_H
 
+#include <stdio.h>
+#include <sys/types.h>
+
 #include "core/base/text.h"
 
 struct program_result {
@@ -13,5 +16,15 @@ struct program_result {
 /* `arguments` ends with NULL: use NAMES(...). No shell is involved, and there is no input. */
 struct program_result program_run(const char *const *arguments);
 void program_result_free(struct program_result *result);
+
+/* The two halves of `program_run`, for a test that acts while the program runs. */
+struct program {
+    pid_t process;
+    FILE *out;
+    FILE *err;
+};
+
+struct program program_start(const char *const *arguments);
+struct program_result program_wait(struct program program);
 
 #endif

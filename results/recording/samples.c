@@ -1,0 +1,195 @@
+#include "results/recording/samples.h"
+
+enum { MOST_SAMPLES = 512 };
+
+enum sampled_resource { SAMPLED_CPU, SAMPLED_MEMORY, SAMPLED_GPU, SAMPLED_RESOURCES };
+
+/* In the order of the table's columns. The first ones are the places. */
+enum gauge {
+    GAUGE_PLACED = PLACE_COUNT,
+    GAUGE_NODES,
+    GAUGE_REQUESTED,
+    GAUGE_ALLOCATABLE = GAUGE_REQUESTED + SAMPLED_RESOURCES,
+    GAUGE_COUNT = GAUGE_ALLOCATABLE + SAMPLED_RESOURCES,
+};
+
+static const struct {
+    symbol name;
+    const char *total;
+} sampled_resources[SAMPLED_RESOURCES] = {
+    {SYMBOL_CPU, "cpu_utilization"},
+    {SYMBOL_MEMORY, "memory_utilization"},
+    {SYMBOL_GPU, "gpu_utilization"},
+};
+
+/* A gauge's integral over a span of time, up to its last change. */
+struct areas {
+    double of[GAUGE_COUNT];
+};
+
+struct interval {
+    struct areas areas;
+    int64_t waiting_peak;
+};
+
+struct samples {
+    struct sink *sink;
+    double values[GAUGE_COUNT];
+    int64_t changed_ns[GAUGE_COUNT]; /* areas are complete up to here */
+    int64_t waiting;
+    struct areas window;
+    int64_t interval_ns;
+    int64_t current_end_ns;
+    VECTOR(struct interval) intervals;
+};
+
+struct samples *samples_create(struct sink *sink)
+{
+    struct samples *samples = NEW(struct samples);
+
+    samples->sink = sink;
+    samples->interval_ns = MILLISECOND_NS;
+    samples->current_end_ns = samples->interval_ns;
+    vector_extend(&samples->intervals, 1);
+    return samples;
+}
+
+static struct interval *current_interval(struct samples *samples)
+{
+    return &samples->intervals.items[samples->intervals.count - 1];
+}
+
+static void integrate(struct samples *samples, int gauge, int64_t at_ns)
+{
+    const struct recording_options *options = &samples->sink->options;
+    int64_t since_ns = samples->changed_ns[gauge];
+    int64_t measured_ns = MIN(at_ns, options->until_ns) - MAX(since_ns, options->from_ns);
+    double value = samples->values[gauge];
+
+    current_interval(samples)->areas.of[gauge] += value * (double)(at_ns - since_ns);
+    samples->window.of[gauge] += value * (double)MAX(measured_ns, 0);
+    samples->changed_ns[gauge] = at_ns;
+}
+
+static void join_pairs(struct samples *samples)
+{
+    struct interval *intervals = samples->intervals.items;
+
+    samples->intervals.count /= 2;
+    samples->interval_ns *= 2;
+    for (size_t i = 0; i < samples->intervals.count; i++) {
+        const struct interval *second = &intervals[2 * i + 1];
+
+        intervals[i] = intervals[2 * i];
+        intervals[i].waiting_peak = MAX(intervals[i].waiting_peak, second->waiting_peak);
+        for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
+            intervals[i].areas.of[gauge] += second->areas.of[gauge];
+    }
+}
+
+static void advance(struct samples *samples, int64_t at_ns)
+{
+    while (at_ns > samples->current_end_ns) {
+        for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
+            integrate(samples, gauge, samples->current_end_ns);
+        if (samples->intervals.count == MOST_SAMPLES)
+            join_pairs(samples);
+        vector_push(&samples->intervals, (struct interval){.waiting_peak = samples->waiting});
+        samples->current_end_ns += samples->interval_ns;
+    }
+}
+
+static void adjust(struct samples *samples, int64_t at_ns, int gauge, double delta)
+{
+    advance(samples, at_ns);
+    integrate(samples, gauge, at_ns);
+    samples->values[gauge] += delta;
+}
+
+void samples_count_waiting(struct samples *samples, int64_t at_ns, enum place place, int delta)
+{
+    adjust(samples, at_ns, (int)place, delta);
+    samples->waiting += delta;
+
+    struct interval *interval = current_interval(samples);
+
+    interval->waiting_peak = MAX(interval->waiting_peak, samples->waiting);
+}
+
+double samples_waiting(const struct samples *samples, enum place place)
+{
+    return samples->values[place];
+}
+
+/* What a node offers, or a pod holds; NULL if the object counts for nothing. */
+static const struct resources *resources_of(enum kind kind, const void *object)
+{
+    const struct node *node = object;
+    const struct pod *pod = object;
+
+    if (!object)
+        return NULL;
+    if (kind == KIND_NODE)
+        return &node->allocatable;
+    return pod_is_assigned(pod) && !pod_is_terminal(pod) ? &pod->shape->requests : NULL;
+}
+
+static void count_object(struct samples *samples, int64_t at_ns, enum kind kind,
+                         const struct resources *resources, int sign)
+{
+    int first_gauge = kind == KIND_NODE ? GAUGE_ALLOCATABLE : GAUGE_REQUESTED;
+
+    adjust(samples, at_ns, kind == KIND_NODE ? GAUGE_NODES : GAUGE_PLACED, sign);
+    for (int i = 0; i < SAMPLED_RESOURCES; i++)
+        adjust(samples, at_ns, first_gauge + i,
+               sign * (double)resources_get(resources, sampled_resources[i].name));
+}
+
+void samples_observe(struct samples *samples, int64_t at_ns, const struct cluster_event *change)
+{
+    const struct resources *before = resources_of(change->resource, change->old_object);
+    const struct resources *after = resources_of(change->resource, change->new_object);
+
+    if (before == after)
+        return;
+    if (before)
+        count_object(samples, at_ns, change->resource, before, -1);
+    if (after)
+        count_object(samples, at_ns, change->resource, after, 1);
+}
+
+static void add_row(const struct samples *samples, struct staged_table *table,
+                    const struct interval *interval, int64_t start_ns, int64_t end_ns)
+{
+    enum { LEADING_CELLS = 3 };
+    struct cell cells[LEADING_CELLS + GAUGE_COUNT] = {INTEGER_CELL(start_ns), INTEGER_CELL(end_ns),
+                                                      INTEGER_CELL(interval->waiting_peak)};
+
+    for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        cells[LEADING_CELLS + gauge] =
+            REAL_CELL(end_ns > start_ns ? interval->areas.of[gauge] / (double)(end_ns - start_ns)
+                                        : samples->values[gauge]);
+    staging_add(table, (struct cells){cells, COUNT_OF(cells)});
+}
+
+void samples_finish(struct samples *samples, int64_t end_ns)
+{
+    struct staged_table *table = staging_table(samples->sink->staging, "samples");
+    int64_t start_ns = 0;
+
+    for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        adjust(samples, end_ns, gauge, 0);
+    FOR_EACH (interval, samples->intervals) {
+        add_row(samples, table, interval, start_ns, MIN(start_ns + samples->interval_ns, end_ns));
+        start_ns += samples->interval_ns;
+    }
+    for (int i = 0; i < SAMPLED_RESOURCES; i++) {
+        double offered = samples->window.of[GAUGE_ALLOCATABLE + i];
+
+        if (offered > 0)
+            sink_total(samples->sink, sampled_resources[i].total,
+                       samples->window.of[GAUGE_REQUESTED + i] / offered);
+    }
+    vector_free(&samples->intervals);
+    free(samples);
+}

@@ -1,0 +1,51 @@
+/* Stored runs with their totals, read for showing or comparing. A zeroed set is empty. */
+#ifndef SCHEDSIM_RESULTS_RUN_SET_H
+#define SCHEDSIM_RESULTS_RUN_SET_H
+
+#include "results/database.h"
+#include "results/figures.h"
+
+struct stored_run {
+    int64_t id;
+    int64_t invocation_id;
+    uint64_t seed;
+    int64_t wall_ns;
+    int64_t window_from_ns;
+    int64_t window_until_ns; /* or NEVER */
+    const char *scenario;
+    const char *variant;
+    const char *requeue;
+    const char *version;
+    VECTOR(double) values; /* see `run_value` */
+};
+
+/* A figure that at least one run of the set has. */
+struct measure {
+    struct figure figure;
+    size_t index;
+    bool all_zero;
+};
+
+struct run_set {
+    VECTOR(struct stored_run) runs;
+    VECTOR(struct measure) measures; /* in the order of their lines */
+    struct arena arena;
+};
+
+/* The invocation of the run stored last; 0 if there are no runs. */
+int64_t latest_invocation(struct database *database);
+
+/* Both append to the set. A failure sticks to the database. */
+void run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id);
+/* Returns whether there is such a run. */
+bool run_set_add_run(struct run_set *set, struct database *database, int64_t run_id);
+void run_set_free(struct run_set *set);
+
+/* NULL if no run has a total of this name. `sim_ns` counts as one. */
+const struct measure *run_set_measure(const struct run_set *set, const char *name);
+/* NAN if this run has no value. */
+double run_value(const struct stored_run *run, const struct measure *measure);
+/* Whether a table that shows figures up to this prominence has a line for the measure. */
+bool measure_is_shown(const struct measure *measure, enum prominence least);
+
+#endif

@@ -1,0 +1,118 @@
+#include "results/summary.h"
+
+#include <inttypes.h>
+
+#include "results/table.h"
+
+enum { MOST_NOTES_SHOWN = 30, MOST_LOOPS_SHOWN = 5 };
+
+void summary_write_window(const struct stored_run *run, struct text *out)
+{
+    if (run->window_from_ns == 0 && run->window_until_ns == NEVER)
+        return;
+    text_append(out, ", measured from ");
+    format_value(out, UNIT_NANOSECONDS, (double)run->window_from_ns);
+    if (run->window_until_ns != NEVER) {
+        text_append(out, " until ");
+        format_value(out, UNIT_NANOSECONDS, (double)run->window_until_ns);
+    }
+}
+
+void summary_write_note(const char *category, const char *text, int64_t count, const char *first_at,
+                        struct text *out)
+{
+    text_append_printable(out, category);
+    text_append(out, ": ");
+    text_append_printable(out, text);
+    if (count != 1) {
+        text_append(out, " (");
+        format_value(out, UNIT_NUMBER, (double)count);
+        text_append(out, *first_at ? ", first at " : ")");
+    } else if (*first_at) {
+        text_append(out, " (");
+    }
+    text_append_printable(out, first_at);
+    text_append(out, *first_at ? ")" : "");
+}
+
+#define IN_THE_SET "run_id IN (SELECT value FROM json_each(?1))"
+
+static void write_notes(struct database *database, const char *run_ids, size_t runs,
+                        struct text *out)
+{
+    size_t notes = 0;
+
+    FOR_EACH_ROW (row, database,
+                  "SELECT category, text, max(count), first_at, count(DISTINCT run_id),"
+                  " group_concat(DISTINCT variant) FROM notes JOIN runs USING (run_id)"
+                  " WHERE " IN_THE_SET " GROUP BY category, text ORDER BY min(notes.rowid)",
+                  CELLS(TEXT_CELL(run_ids))) {
+        if (++notes > MOST_NOTES_SHOWN)
+            continue;
+        text_append(out, notes == 1 ? "\n" : "");
+        summary_write_note(row_text(row, 0), row_text(row, 1), sqlite3_column_int64(row, 2),
+                           row_text(row, 3), out);
+        if ((size_t)sqlite3_column_int64(row, 4) < runs) {
+            text_append(out, ", under ");
+            text_append_printable(out, row_text(row, 5));
+        }
+        text_append(out, "\n");
+    }
+    if (notes > MOST_NOTES_SHOWN)
+        text_printf(out, "... and %zu more in the table `notes`\n", notes - MOST_NOTES_SHOWN);
+}
+
+static void write_loops(struct database *database, const char *run_ids, struct text *out)
+{
+    const char *separator = "\n";
+
+    FOR_EACH_ROW (row, database,
+                  "SELECT format('preemption loop: %s took %d victims in %d rounds, lastly %s,"
+                  " and %s (%s, seed %d)', preemptor, victims, rounds, last_victim,"
+                  " iif(bound, 'was bound', 'was never bound'), variant, seed)"
+                  " FROM preemption_loops JOIN runs USING (run_id) WHERE " IN_THE_SET
+                  " ORDER BY rounds DESC, run_id, preemptor_uid LIMIT ?2",
+                  CELLS(TEXT_CELL(run_ids), INTEGER_CELL(MOST_LOOPS_SHOWN))) {
+        text_append(out, separator);
+        text_append_printable(out, row_text(row, 0));
+        text_append(out, "\n");
+        separator = "";
+    }
+}
+
+void summary_write_notes(const struct run_set *set, struct database *database, struct text *out)
+{
+    struct text run_ids = {0};
+
+    text_append(&run_ids, "[");
+    FOR_EACH (run, set->runs)
+        text_printf(&run_ids, "%s%" PRId64, run == set->runs.items ? "" : ",", run->id);
+    text_append(&run_ids, "]");
+    write_notes(database, run_ids.items, set->runs.count, out);
+    write_loops(database, run_ids.items, out);
+    text_free(&run_ids);
+}
+
+void summary_write(const struct run_set *set, struct database *database, struct text *out)
+{
+    const struct stored_run *first = &set->runs.items[0];
+    struct table table = {.left_aligned = 1};
+
+    text_append_printable(out, first->scenario);
+    text_printf(out, ", seed %" PRIu64, first->seed);
+    summary_write_window(first, out);
+    text_append(out, "\n\n");
+    table_add(&table, "");
+    FOR_EACH (run, set->runs)
+        table_add(&table, run->variant);
+    FOR_EACH (measure, set->measures) {
+        if (!measure_is_shown(measure, SHOW_UNLESS_ZERO))
+            continue;
+        table_end_row(&table);
+        table_add(&table, measure->figure.label);
+        FOR_EACH (run, set->runs)
+            format_value(table_cell(&table), measure->figure.unit, run_value(run, measure));
+    }
+    table_finish(&table, out);
+    summary_write_notes(set, database, out);
+}

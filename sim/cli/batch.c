@@ -1,0 +1,250 @@
+#include "sim/cli/batch.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "sim/cli/output.h"
+#include "sim/cli/progress.h"
+
+/* How many runs may be finished and waiting for an earlier one, for each thread. */
+enum { LEAD_PER_THREAD = 8 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+/* The one mutable static: a signal handler can reach nothing else. */
+static atomic_bool interrupted;
+
+struct slot {
+    struct batch *batch;
+    int64_t now_ns;
+    bool over;
+    struct played_run *played; /* until it is stored; NULL if it failed */
+};
+
+struct batch {
+    const struct plan *plan;
+    struct database *database; /* these two are for the thread that is `storing` */
+    struct invocation *invocation;
+    size_t lead;
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t advanced;
+    struct slot *slots;
+    size_t next_to_play;
+    size_t next_to_store;
+    size_t stored;
+    bool storing;
+    struct progress progress;
+    struct error error;
+};
+
+int64_t available_cores(void)
+{
+    cpu_set_t cores;
+
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return MIN(CPU_COUNT(&cores), MOST_THREADS);
+    return MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_THREADS);
+}
+
+struct database *batch_open_database(const struct arguments *arguments, const struct plan *plan,
+                                     struct error *error)
+{
+    const char *path = arguments_value(arguments, "--db", DEFAULT_DATABASE);
+    const struct scenario *checked = NULL;
+
+    FOR_EACH (run, *plan) {
+        if (run->scenario == checked)
+            continue;
+        checked = run->scenario;
+        FOR_EACH (input, checked->inputs) {
+            if (!check_not_input(path, input->path, error))
+                return NULL;
+        }
+    }
+    return database_open(path, DATABASE_WRITE, error);
+}
+
+static bool is_stopping(const struct batch *batch)
+{
+    return interrupted || error_is_set(&batch->error);
+}
+
+static void show_progress(struct batch *batch)
+{
+    struct progress_report report = {batch->plan->count, batch->next_to_store, 0, NEVER};
+    double partly_done = 0;
+
+    if (!progress_is_due(&batch->progress))
+        return;
+    for (size_t i = batch->next_to_store; i < batch->next_to_play; i++) {
+        const struct slot *slot = &batch->slots[i];
+        int64_t until_ns = batch->plan->items[i].scenario->until_ns;
+
+        report.runs_done += slot->over;
+        if (!slot->over && report.simulated_ns == NEVER)
+            report.simulated_ns = slot->now_ns;
+        if (!slot->over && until_ns != NEVER && until_ns > 0)
+            partly_done += (double)slot->now_ns / (double)until_ns;
+    }
+    report.share_done = ((double)report.runs_done + partly_done) / (double)report.runs;
+    progress_show(&batch->progress, &report);
+}
+
+static bool keep_going(void *context, int64_t now_ns)
+{
+    struct slot *slot = context;
+    struct batch *batch = slot->batch;
+
+    pthread_mutex_lock(&batch->lock);
+    slot->now_ns = now_ns;
+    show_progress(batch);
+
+    bool goes_on = !is_stopping(batch);
+
+    pthread_mutex_unlock(&batch->lock);
+    return goes_on;
+}
+
+static void keep_first_error(struct batch *batch, const struct error *error)
+{
+    if (!error_is_set(&batch->error))
+        batch->error = *error;
+}
+
+/* This and the next are called with the lock held, and let go of it while they work. */
+static void store_finished(struct batch *batch)
+{
+    if (batch->storing)
+        return;
+    batch->storing = true;
+    while (batch->next_to_store < batch->next_to_play && batch->slots[batch->next_to_store].over) {
+        struct played_run *run = batch->slots[batch->next_to_store].played;
+        struct error error = {0};
+
+        pthread_mutex_unlock(&batch->lock);
+
+        bool stored = run && store_run(batch->database, batch->invocation, &run->stored, &error);
+
+        played_run_free(run);
+        pthread_mutex_lock(&batch->lock);
+        keep_first_error(batch, &error);
+        batch->stored += stored;
+        batch->next_to_store++;
+        pthread_cond_broadcast(&batch->advanced);
+    }
+    batch->storing = false;
+}
+
+static void play_next(struct batch *batch)
+{
+    size_t index = batch->next_to_play++;
+    const struct planned_run *plan = &batch->plan->items[index];
+    struct slot *slot = &batch->slots[index];
+    struct error cause = {0};
+    struct error error = {0};
+
+    slot->batch = batch;
+    pthread_mutex_unlock(&batch->lock);
+
+    struct played_run *run =
+        play_run(plan, batch->database->path, (struct watcher){keep_going, slot}, &cause);
+
+    if (!run && batch->plan->count > 1) {
+        error_failed(&error, "%s (%s, seed %" PRIu64 ")", cause.message, plan->variant, plan->seed);
+        error.status = cause.status;
+    }
+    pthread_mutex_lock(&batch->lock);
+    keep_first_error(batch, error_is_set(&error) ? &error : &cause);
+    slot->played = run;
+    slot->over = true;
+}
+
+static void *work(void *context)
+{
+    struct batch *batch = context;
+
+    pthread_mutex_lock(&batch->lock);
+    while (!is_stopping(batch) && batch->next_to_play < batch->plan->count) {
+        if (batch->next_to_play - batch->next_to_store >= batch->lead) {
+            pthread_cond_wait(&batch->advanced, &batch->lock);
+            continue;
+        }
+        play_next(batch);
+        store_finished(batch);
+        show_progress(batch);
+    }
+    pthread_mutex_unlock(&batch->lock);
+    return NULL;
+}
+
+/* This thread is one of them. If the system refuses some, the others do their work. */
+static void work_on_threads(struct batch *batch, size_t threads)
+{
+    VECTOR(pthread_t) others = {0};
+    pthread_t thread;
+
+    while (others.count + 1 < threads && pthread_create(&thread, NULL, work, batch) == 0)
+        vector_push(&others, thread);
+    work(batch);
+    FOR_EACH (other, others)
+        pthread_join(*other, NULL);
+    vector_free(&others);
+}
+
+static void note_signal(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+/* A second signal kills at once, which the database's journal makes good. */
+static void catch_stop_signals(struct sigaction *previous)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
+
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        sigaction(stop_signals[i], NULL, &previous[i]);
+        if (previous[i].sa_handler != SIG_IGN)
+            sigaction(stop_signals[i], &action, NULL);
+    }
+}
+
+bool batch_play(const struct arguments *arguments, const struct plan *plan, int64_t threads,
+                struct database *database, struct invocation *invocation, struct error *error)
+{
+    struct sigaction previous[COUNT_OF(stop_signals)];
+    char *directory = getcwd(NULL, 0);
+    struct batch batch = {
+        .plan = plan,
+        .database = database,
+        .invocation = invocation,
+        .lead = (size_t)threads * LEAD_PER_THREAD,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .advanced = PTHREAD_COND_INITIALIZER,
+        .slots = memory_zeroed(plan->count + 1, sizeof(struct slot)),
+        .progress = progress_start(),
+    };
+
+    invocation->command = text_string(&arguments->command_line);
+    invocation->directory = directory ? directory : "";
+    database->cancelled = &interrupted;
+    catch_stop_signals(previous);
+    work_on_threads(&batch, MIN((size_t)threads, plan->count));
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaction(stop_signals[i], &previous[i], NULL);
+    progress_clear(&batch.progress);
+    invocation->directory = NULL;
+    free(directory);
+    free(batch.slots);
+    if (batch.stored == plan->count)
+        return true;
+    if (interrupted)
+        return error_failed(error, "interrupted: %zu of %zu runs are stored in %s", batch.stored,
+                            plan->count, database->path);
+    *error = batch.error;
+    return false;
+}

@@ -1,0 +1,18 @@
+/* The commands, in the order of the help. Each is a `struct command` in a file of its own. */
+#ifndef SCHEDSIM_SIM_CLI_COMMANDS_H
+#define SCHEDSIM_SIM_CLI_COMMANDS_H
+
+#include "sim/cli/arguments.h"
+
+// clang-format off
+#define COMMANDS(X) \
+    X(run_command) \
+    X(validate_command) \
+    X(runs_command) \
+    /* end of the list */
+// clang-format on
+
+#define DECLARE_COMMAND(name) extern const struct command name;
+COMMANDS(DECLARE_COMMAND)
+
+#endif

@@ -1,0 +1,25 @@
+/* What `run` and the commands like it share: their flags, and playing one run for each policy. */
+#ifndef SCHEDSIM_SIM_CLI_POLICIES_H
+#define SCHEDSIM_SIM_CLI_POLICIES_H
+
+#include "sim/cli/batch.h"
+
+/* --set and --seed and --requeue: what shapes a run. */
+extern const struct flag scenario_flags[];
+/* --db, --record, --audit and --jobs: how runs are played and stored. */
+extern const struct flag recording_flags[];
+
+/*
+ * Loads the scenario at `path`, or an empty one for NULL, with the KEY=VALUE settings of `first`
+ * (which may be NULL), and then those that --record and --set stand for.
+ */
+struct scenario *load_with_flags(const struct arguments *arguments, const char *path,
+                                 const struct words *first, struct error *error);
+/* Appends a run for each policy of --requeue, with --seed and --audit; or the scenario's own. */
+bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
+                   struct plan *plan, struct error *error);
+/* Plays those runs, stores them and prints the summary. */
+bool play_policies(const struct arguments *arguments, const struct scenario *scenario,
+                   struct error *error);
+
+#endif
