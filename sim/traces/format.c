@@ -3,7 +3,7 @@
 #include "core/base/clock.h"
 
 /* The formats that recognise least go first. */
-#define FORMATS(X)
+#define FORMATS(X) X(alibaba_gpu_2023)
 
 #define DECLARE_FORMAT(name) extern const struct trace_format name##_format;
 FORMATS(DECLARE_FORMAT)

@@ -1,0 +1,288 @@
+/* Walks a trace's files, folders and archives, and hands each member to its format. */
+#include <errno.h>
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sim/traces/recording.h"
+
+enum { MOST_TRACE_FILES = 100000 };
+
+struct match {
+    const struct trace_format *format; /* NULL if there is none */
+    const struct trace_table *table;   /* NULL if the format reads the stream itself */
+    struct table_header header;
+};
+
+static bool is_allowed(const struct recording *recording, const struct trace_format *format)
+{
+    return !recording->options.format || recording->options.format == format;
+}
+
+static bool fits(const struct match *match)
+{
+    return match->format && !match->header.missing;
+}
+
+static int columns_found(const struct match *match)
+{
+    return match->table ? match->table->layout.required - match->header.missing : 0;
+}
+
+/* The first format that fits, or else the table that lacks least. */
+static struct match detect(const struct recording *recording, const struct stream *stream)
+{
+    struct match best = {0};
+
+    for (const struct trace_format *const *each = trace_formats; *each; each++) {
+        const struct trace_format *format = *each;
+
+        /* A user's own nodes may come as manifests beside a trace of a named format. */
+        if ((is_allowed(recording, format) || (format->open && !recording->options.format->open)) &&
+            format->recognises && format->recognises(stream))
+            return (struct match){format};
+        if (!is_allowed(recording, format))
+            continue;
+        for (const struct trace_table *table = format->tables; table && table->title; table++) {
+            struct match match = {
+                format, table,
+                table_find_header(stream_head(stream), &table->layout, recording->options.columns)};
+
+            if (fits(&match))
+                return match;
+            if (!best.format || columns_found(&match) - match.header.missing >
+                                    columns_found(&best) - best.header.missing)
+                best = match;
+        }
+    }
+    return best;
+}
+
+static void explain_mismatch(const struct recording *recording, const struct stream *stream,
+                             const struct match *nearest, struct text *text)
+{
+    const char *head = stream_head(stream);
+
+    if (strstr(stream_origin(stream).file, ".xlsx/")) {
+        text_append(text, "is part of a workbook; save the sheet as CSV");
+    } else if (!head[strspn(head, " \t\r\n")]) {
+        text_append(text, "is empty");
+    } else if (nearest->table && (columns_found(nearest) || recording->options.format)) {
+        text_printf(text, "is nearest to the %s of format %s, but has no column",
+                    nearest->table->title, nearest->format->name);
+        for (int i = 0, shown = 0; i < nearest->table->layout.required; i++) {
+            const char *column = nearest->table->layout.columns[i];
+
+            if (nearest->header.positions[i] < 0)
+                text_printf(text, "%s %.*s", shown++ ? "," : "", table_name_length(column), column);
+        }
+        text_append(text, "; trace.columns (--column) maps other names");
+    } else {
+        text_append(text, "is in no known trace format; `schedsim replay --help` lists them");
+    }
+}
+
+static bool enter_format(struct recording *recording, const struct trace_format *format,
+                         struct reading *reading, struct error *error)
+{
+    *reading = recording_reading(recording, NULL, error);
+    FOR_EACH (part, recording->parts) {
+        if (part->format == format) {
+            reading->state = part->state;
+            return true;
+        }
+    }
+    reading->state = memory_zeroed(1, MAX(format->state_size, 1));
+    vector_push(&recording->parts, (struct recording_part){format, reading->state});
+    return !format->begin || format->begin(reading);
+}
+
+static void warn_of_unused_columns(struct reading *reading, const struct table *table)
+{
+    for (size_t field = 0; field < table->names.count; field++) {
+        bool used = !*table->names.items[field];
+
+        for (int i = 0; table->layout->columns[i]; i++)
+            used |= table->header.positions[i] == (int)field;
+        if (!used)
+            notes_add(reading->notes, NOTE_WARNING, table->origin, 1,
+                      "column \"%s\" is not used; trace.columns (--column) can map it",
+                      table->names.items[field]);
+    }
+}
+
+static bool read_table(struct reading *reading, struct stream *stream, const struct match *match)
+{
+    struct table table = {stream, &match->table->layout, match->header,
+                          reading->recording->options.decimal_mark, reading->error};
+    bool reads_on = table_start(&table);
+
+    if (match->table->warns_of_unused_columns)
+        warn_of_unused_columns(reading, &table);
+    while (reads_on && table_next(&table)) {
+        begin_row(reading, table.origin);
+        if (table_check_row(&table))
+            match->table->read_row(reading, &table);
+        reads_on = end_row(reading);
+    }
+    table_free(&table);
+    return !error_is_set(reading->error);
+}
+
+static bool is_second_alternative(struct recording *recording, const struct trace_table *table)
+{
+    return table && table->has_alternatives &&
+           map_put(&recording->tables_read, (uintptr_t)table, (void *)table);
+}
+
+static bool is_hidden(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash && slash[1] == '.';
+}
+
+static bool read_member(struct recording *recording, struct stream *stream, bool was_named,
+                        struct error *error)
+{
+    const struct trace_format *named = recording->options.format;
+    struct match match = detect(recording, stream);
+    struct origin origin = stream_origin(stream);
+    struct reading reading;
+
+    if (!fits(&match) && was_named && named && !named->tables)
+        match = (struct match){named};
+    if (!fits(&match)) {
+        struct text cause = {0};
+
+        explain_mismatch(recording, stream, &match, &cause);
+        error_at(was_named ? error : &recording->first_mismatch, origin, "%s", cause.items);
+        notes_add(&recording->notes, NOTE_WARNING, origin, 1,
+                  "files passed over, since no format fits them");
+        text_free(&cause);
+        return !was_named;
+    }
+    if (is_second_alternative(recording, match.table) && !was_named) {
+        notes_add(&recording->notes, NOTE_WARNING, origin, 1,
+                  "files passed over, since each %s is an alternative to the first; name the one "
+                  "you want",
+                  match.table->title);
+        return true;
+    }
+    return enter_format(recording, match.format, &reading, error) &&
+           (match.table ? read_table(&reading, stream, &match)
+                        : match.format->read(&reading, stream));
+}
+
+bool recording_read_stream(struct recording *recording, struct stream *stream, bool was_named,
+                           struct error *error)
+{
+    while (!error_is_set(error) && stream_next_member(stream, error)) {
+        bool in_archive = stream_is_archive(stream);
+
+        if (!in_archive || !is_hidden(stream_origin(stream).file))
+            read_member(recording, stream, was_named && !in_archive, error);
+    }
+    return !error_is_set(error);
+}
+
+static void add_input(struct recording *recording, const char *path, const char *digest)
+{
+    char *absolute = strcmp(path, "-") == 0 ? NULL : realpath(path, NULL);
+    const char *kept = absolute ? absolute : path;
+
+    vector_push(
+        &recording->inputs,
+        (struct input_file){arena_copy_string(&recording->arena, kept, strlen(kept)), digest});
+    free(absolute);
+}
+
+static bool read_file(struct recording *recording, const char *path, bool was_named,
+                      struct error *error)
+{
+    if (recording->inputs.count == MOST_TRACE_FILES)
+        return error_at(error, (struct origin){path}, "a trace may have %d files at most",
+                        MOST_TRACE_FILES);
+
+    struct stream *stream = stream_open(path, &recording->arena, error);
+
+    if (stream && recording_read_stream(recording, stream, was_named, error)) {
+        if (was_named && !stream_origin(stream).file)
+            error_at(error, (struct origin){strcmp(path, "-") == 0 ? "standard input" : path},
+                     "is empty");
+        add_input(recording, path, stream_finish(stream, error));
+    }
+    stream_close(stream);
+    return !error_is_set(error);
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool read_folder(struct recording *recording, const char *path, struct error *error)
+{
+    char *const roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+
+    if (!walk)
+        return error_at(error, (struct origin){path}, "cannot be listed: %s", strerror(errno));
+    for (FTSENT *entry; !error_is_set(error) && (entry = fts_read(walk));) {
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F)
+            read_file(recording, entry->fts_path, false, error);
+        else if (entry->fts_errno)
+            error_at(error, (struct origin){entry->fts_path}, "cannot be read: %s",
+                     strerror(entry->fts_errno));
+    }
+    fts_close(walk);
+    return !error_is_set(error);
+}
+
+static const char *resolve_path(struct recording *recording, const char *written)
+{
+    const char *scenario = recording->options.scenario->path;
+    const char *slash = scenario ? strrchr(scenario, '/') : NULL;
+    struct text path = {0};
+
+    if (!slash || *written == '/' || strcmp(written, "-") == 0)
+        return written;
+    text_printf(&path, "%.*s/%s", (int)(slash - scenario), scenario, written);
+    written = arena_copy_string(&recording->arena, path.items, path.count);
+    text_free(&path);
+    return written;
+}
+
+static bool read_path(struct recording *recording, const struct value *value, struct error *error)
+{
+    const char *written = NULL;
+    struct stat status;
+
+    if (!value_read_string(value, &written, error) || !written)
+        return value_refuse(value, error, "a path");
+
+    const char *path = resolve_path(recording, written);
+
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return read_folder(recording, path, error);
+    return read_file(recording, path, true, error);
+}
+
+bool recording_read_files(struct recording *recording, struct error *error)
+{
+    const struct value *files = value_get(recording->options.section, "files");
+    struct value list =
+        files->type == VALUE_LIST ? *files : (struct value){.items = files, .count = 1};
+
+    FOR_EACH (file, list) {
+        if (!read_path(recording, file, error))
+            return false;
+    }
+    if (recording->parts.count)
+        return recording_seal(recording, error);
+    if (error_is_set(&recording->first_mismatch))
+        return error_at(error, (struct origin){0}, "%s", recording->first_mismatch.message);
+    return error_at(error, value_origin(files), "the trace has no files");
+}

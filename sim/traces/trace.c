@@ -1,0 +1,79 @@
+#include "sim/traces/trace.h"
+
+#include "sim/traces/replay.h"
+
+bool trace_prepare(struct scenario *scenario, const struct trace *base, struct error *error)
+{
+    const struct value *section = value_get(scenario->root, "trace");
+    struct read_options read;
+    struct replay_options options;
+
+    if (!section)
+        return true;
+    if (!trace_read_options(section, &read, &options, error))
+        return false;
+    read.scenario = scenario;
+
+    struct trace *trace = NEW(struct trace);
+
+    *trace = (struct trace){.options = options, .until_ns = scenario->until_ns};
+    scenario->trace = trace;
+    if (base && trace_sections_read_alike(base->recording->options.section, section)) {
+        trace->recording = base->recording;
+    } else {
+        trace->recording = trace->own_recording = recording_create(&read);
+        if (!recording_read_files(trace->own_recording, error))
+            return false;
+    }
+    FOR_EACH (input, trace->recording->inputs)
+        vector_push(&scenario->inputs, *input);
+    return replay_plan(trace, error);
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+    recording_destroy(trace->own_recording);
+    vector_free(&trace->first_nodes);
+    vector_free(&trace->node_changes);
+    map_free(&trace->first_nodes_by_name);
+    notes_free(&trace->notes);
+    arena_free(&trace->arena);
+    free(trace);
+}
+
+void trace_copy_notes(const struct trace *trace, struct notes *notes)
+{
+    const struct notes *sets[] = {&trace->notes, &trace->recording->notes};
+
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        FOR_EACH (note, *sets[i])
+            notes_add(notes, (*note)->category, (struct origin){(*note)->first_at}, (*note)->count,
+                      "%s", (*note)->text);
+    }
+}
+
+bool trace_open_sources(const struct trace *trace, struct decoder *decoder,
+                        struct source_list *sources, struct error *error)
+{
+    if (!trace)
+        return true;
+    trace_copy_notes(trace, decoder->notes);
+    FOR_EACH (part, trace->recording->parts) {
+        if (!part->format->open)
+            continue;
+
+        struct source *source =
+            part->format->open(part->state, &trace->options.window, decoder, error);
+
+        if (!source)
+            return false;
+        if (trace->options.until_idle)
+            source->end_ns = NEVER;
+        vector_push(sources, source);
+    }
+    if (trace->recording->task_count || trace->recording->machine_count)
+        replay_open_sources(trace, decoder, sources);
+    return true;
+}
