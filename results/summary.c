@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "results/drain_summary.h"
 #include "results/table.h"
 
 enum { MOST_NOTES_SHOWN = 30, MOST_LOOPS_SHOWN = 5 };
@@ -114,5 +115,6 @@ void summary_write(const struct run_set *set, struct database *database, struct 
             format_value(table_cell(&table), measure->figure.unit, run_value(run, measure));
     }
     table_finish(&table, out);
+    drain_summary_write(set, database, out);
     summary_write_notes(set, database, out);
 }

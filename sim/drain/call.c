@@ -124,6 +124,7 @@ static void transmit(void *context)
     int64_t now_ns = drain_now_ns(call->drain);
     int64_t allowed_ns = token_bucket_take(&call->client->limiter, now_ns);
 
+    call->drain->counts.sent++;
     call->drain->counts.client_wait_ns += allowed_ns - now_ns;
     set_timer(call, reach_server, allowed_ns + call->client->latency_ns);
 }

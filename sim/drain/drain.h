@@ -29,6 +29,7 @@ enum drain_outcome {
 enum { CALLS_201, CALLS_403, CALLS_404, CALLS_409, CALLS_429, CALLS_500, CALL_STATUSES };
 
 struct drain_counts {
+    int64_t sent; /* calls of either verb */
     int64_t calls[CALL_STATUSES];
     int64_t deletes;             /* pods given a plain one, which no budget can refuse */
     int64_t wrong_pod_evictions; /* of a later pod with the name of the one meant */

@@ -167,13 +167,31 @@ static void warn(const struct drain *drain, const struct text *reason, size_t *w
               text_string(reason));
 }
 
+/* Which of the two a call waits for tells whether more workers or more QPS would help. */
+static void emit_mean_waits(const struct drains *drains)
+{
+    double calls = 0;
+    double worker_wait_ns = 0;
+    double client_wait_ns = 0;
+
+    FOR_EACH (drain, drains->all) {
+        calls += (double)(*drain)->counts.sent;
+        worker_wait_ns += (double)(*drain)->counts.worker_wait_ns;
+        client_wait_ns += (double)(*drain)->counts.client_wait_ns;
+    }
+    if (calls > 0) {
+        world_emit_total(drains->world, "drain_worker_wait_mean_ns", worker_wait_ns / calls);
+        world_emit_total(drains->world, "drain_client_wait_mean_ns", client_wait_ns / calls);
+    }
+}
+
 static void emit_totals(const struct drains *drains)
 {
     struct drain_counts sum = {0};
     size_t drained = 0;
     size_t undrained = 0;
     int64_t last_end_ns = 0;
-    int64_t blocked_ns = 0;
+    double blocked_ns = 0;
 
     FOR_EACH (each, drains->all) {
         const struct drain *drain = *each;
@@ -181,19 +199,15 @@ static void emit_totals(const struct drains *drains)
         drained += drain->outcome == DRAIN_DONE;
         undrained += drain->outcome == DRAIN_OPEN || drain->outcome == DRAIN_FAILED;
         last_end_ns = MAX(last_end_ns, drain->end_ns);
-        blocked_ns += drain->blockers.time.total_ns;
-        sum.calls[CALLS_201] += drain->counts.calls[CALLS_201];
-        sum.calls[CALLS_429] += drain->counts.calls[CALLS_429];
+        blocked_ns += (double)drain->blockers.time.total_ns;
         sum.deletes += drain->counts.deletes;
         sum.wrong_pod_evictions += drain->counts.wrong_pod_evictions;
     }
     world_emit_total(drains->world, "drained_nodes", (double)drained);
     world_emit_total(drains->world, "undrained_nodes", (double)undrained);
-    world_emit_total(drains->world, "drain_evictions", (double)sum.calls[CALLS_201]);
-    world_emit_total(drains->world, "drain_refusals", (double)sum.calls[CALLS_429]);
     world_emit_total(drains->world, "drain_deletes", (double)sum.deletes);
     world_emit_total(drains->world, "wrong_pod_evictions", (double)sum.wrong_pod_evictions);
-    world_emit_total(drains->world, "drain_blocked_ns", (double)blocked_ns);
+    world_emit_total(drains->world, "drain_blocked_ns", blocked_ns);
     if (undrained == 0) {
         world_emit_total(drains->world, "drain_ns",
                          (double)(last_end_ns - drains->all.items[0]->requested_ns));
@@ -218,7 +232,9 @@ void drains_report(struct drains *drains)
         if (cut_short || drain->outcome == DRAIN_FAILED)
             warn(drain, &reason, &warnings);
     }
-    if (drains->all.count)
+    if (drains->all.count) {
         emit_totals(drains);
+        emit_mean_waits(drains);
+    }
     text_free(&reason);
 }

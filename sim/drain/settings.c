@@ -127,6 +127,23 @@ static bool read_shared(const struct value *event, struct drain_settings *settin
     return true;
 }
 
+static bool read_target(struct decoder *decoder, const struct value *target,
+                        struct drain_settings *settings, struct error *error)
+{
+    const struct value *selector = value_get(target, "selector");
+
+    if (!value_check_keys(target, NAMES("apiVersion", "kind", "name", "selector"), error))
+        return false;
+    if (!selector == !value_get(target, "name")) {
+        return error_at(error, value_origin(target),
+                        "a drain needs either `name` or `selector`; `selector: {}` is every node");
+    }
+    /* A mistyped selector would otherwise be empty, and drain the whole cluster. */
+    return !selector ||
+           (value_check_keys(selector, NAMES("matchLabels", "matchExpressions"), error) &&
+            manifest_read_selector(decoder, selector, &settings->selector, error));
+}
+
 bool drain_settings_read(struct decoder *decoder, const struct operation *operation,
                          struct drain_settings *settings, struct error *error)
 {
@@ -142,8 +159,7 @@ bool drain_settings_read(struct decoder *decoder, const struct operation *operat
     };
     if (!value_check_keys(event, NAMES(SHARED_KEYS, KUBECTL_KEYS, KARPENTER_KEYS), error) ||
         !value_read_choice(value_get(event, "by"), tool_names, &tool, error) ||
-        !manifest_read_selector(decoder, value_at(event, "drain.selector"), &settings->selector,
-                                error))
+        !read_target(decoder, value_get(event, "drain"), settings, error))
         return false;
     settings->tool = tool;
     return (tool == TOOL_KUBECTL ? read_kubectl : read_karpenter)(event, settings, error) &&

@@ -184,6 +184,8 @@ static const struct {
     {STILL_CLUSTER DRAIN_N1("by: karpenter, force: true"), "`force` needs `by: kubectl`"},
     {STILL_CLUSTER DRAIN_N1("by: karpenter, workers: 0"), "workers"},
     {STILL_CLUSTER DRAIN_N1("by: autoscaler"), "karpenter"},
+    {"events: [{at: 0s, drain: {kind: Node}}]", "either `name` or `selector`"},
+    {"events: [{at: 0s, drain: {kind: Node, selector: {pool: old}}}]", "pool"},
     {STILL_CLUSTER DRAIN_N1("maxConcurrent: 0"), "maxConcurrent"},
 };
 
