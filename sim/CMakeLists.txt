@@ -5,7 +5,8 @@ list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 if(sources)
   add_library(schedsim_sim STATIC ${sources})
   target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
-                                            PkgConfig::ARCHIVE PkgConfig::GSL Threads::Threads)
+                                            PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
+                                            Threads::Threads m)
 endif()
 
 if(command_sources)

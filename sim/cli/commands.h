@@ -7,6 +7,8 @@
 // clang-format off
 #define COMMANDS(X) \
     X(run_command) \
+    X(replay_command) \
+    X(inspect_command) \
     X(validate_command) \
     X(runs_command) \
     /* end of the list */

@@ -6,6 +6,7 @@
 #include "sim/input/document.h"
 #include "sim/input/override.h"
 #include "sim/input/scenario_files.h"
+#include "sim/traces/trace.h"
 
 #define SCENARIO_KEYS                                                                         \
     NAMES("apiVersion", "kind", "name", "description", "seed", "until", "scheduler", "model", \
@@ -117,9 +118,9 @@ static struct scenario *finish(struct scenario *scenario, const struct scenario 
                                const char *const *overrides, size_t override_count,
                                struct error *error)
 {
-    (void)base;
     if (scenario->root && apply_overrides(scenario, overrides, override_count, error) &&
-        read_header(scenario, error) && scenario_read_steps(scenario, error))
+        read_header(scenario, error) && scenario_read_steps(scenario, error) &&
+        trace_prepare(scenario, base ? base->trace : NULL, error))
         return scenario;
     scenario_free(scenario);
     return NULL;
@@ -175,6 +176,7 @@ void scenario_free(struct scenario *scenario)
 {
     if (!scenario)
         return;
+    trace_free(scenario->trace);
     map_free(&scenario->files->parsed);
     map_free(&scenario->files->listed);
     vector_free(&scenario->files->steps);
@@ -192,11 +194,12 @@ bool scenario_open_sources(const struct scenario *scenario, uint64_t seed, struc
     size_t event_count = files->steps.count - files->load_count;
 
     (void)seed;
-    (void)error;
     if (decoder->epoch_ns == NEVER)
         decoder->epoch_ns = files->epoch_ns;
     if (files->load_count)
         vector_push(sources, step_source_open(decoder, files->steps.items, files->load_count));
+    if (!trace_open_sources(scenario->trace, decoder, sources, error))
+        return false;
     if (event_count)
         vector_push(sources,
                     step_source_open(decoder, files->steps.items + files->load_count, event_count));

@@ -10,7 +10,7 @@ enum { MOST_PLAIN_DIGITS = 19, GROUP_DIGITS = 3, SHOWN_CELL_BYTES = 60 };
 
 static const char digits[] = "0123456789";
 
-static char *read_row(struct table *table)
+static char *read_row(struct table_reader *table)
 {
     char delimiter = table->header.delimiter;
     size_t length;
@@ -31,7 +31,7 @@ static char *read_row(struct table *table)
     return NULL;
 }
 
-bool table_start(struct table *table)
+bool table_start(struct table_reader *table)
 {
     size_t length;
 
@@ -56,7 +56,7 @@ bool table_start(struct table *table)
     return !error_is_set(table->error);
 }
 
-void table_free(struct table *table)
+void table_free(struct table_reader *table)
 {
     vector_free(&table->fields);
     vector_free(&table->names);
@@ -65,7 +65,7 @@ void table_free(struct table *table)
     text_free(&table->number);
 }
 
-static bool holds_data(const struct table *table)
+static bool holds_data(const struct table_reader *table)
 {
     const struct fields *fields = &table->fields;
     bool may_be_header = fields->count == table->names.count;
@@ -80,7 +80,7 @@ static bool holds_data(const struct table *table)
     return filled && !may_be_header;
 }
 
-bool table_next(struct table *table)
+bool table_next(struct table_reader *table)
 {
     for (char *row; (row = read_row(table));) {
         fields_split(&table->fields, row, table->header.delimiter);
@@ -99,7 +99,7 @@ static size_t count_to_last_filled(const struct fields *fields)
     return count;
 }
 
-bool table_check_row(struct table *table)
+bool table_check_row(struct table_reader *table)
 {
     size_t most = table->header.field_count;
     size_t least = table->header.written ? count_to_last_filled(&table->names) : most;
@@ -109,14 +109,14 @@ bool table_check_row(struct table *table)
                     table->fields.count, least);
 }
 
-const char *table_text(const struct table *table, int column)
+const char *table_text(const struct table_reader *table, int column)
 {
     size_t position = (size_t)table->header.positions[column];
 
     return position < table->fields.count ? table->fields.items[position] : "";
 }
 
-bool table_has(const struct table *table, int column)
+bool table_has(const struct table_reader *table, int column)
 {
     const char *text = table_text(table, column);
 
@@ -130,7 +130,7 @@ bool table_has(const struct table *table, int column)
     return true;
 }
 
-bool table_is_numeric(const struct table *table, int column)
+bool table_is_numeric(const struct table_reader *table, int column)
 {
     const char *text = table_text(table, column);
     const char *rest = text + strspn(text, "+-");
@@ -144,7 +144,7 @@ bool table_is_numeric(const struct table *table, int column)
     return *text && !*rest;
 }
 
-bool table_fail(struct table *table, int column, const char *problem)
+bool table_fail(struct table_reader *table, int column, const char *problem)
 {
     const char *name = table->layout->columns[column];
     const char *text = table_text(table, column);
@@ -224,7 +224,7 @@ static void append_ungrouped(struct text *out, const char *text, char decimal_ma
     }
 }
 
-static bool parse_written(struct table *table, int column, long double *number)
+static bool parse_written(struct table_reader *table, int column, long double *number)
 {
     const char *text = table_text(table, column);
     size_t sign_length = *text == '-' || *text == '+';
@@ -256,7 +256,7 @@ static bool parse_written(struct table *table, int column, long double *number)
     return true;
 }
 
-long double table_number(struct table *table, int column)
+long double table_number(struct table_reader *table, int column)
 {
     long double number = 0;
 
@@ -266,7 +266,7 @@ long double table_number(struct table *table, int column)
     return 0;
 }
 
-int64_t table_integer(struct table *table, int column, int64_t least, int64_t most)
+int64_t table_integer(struct table_reader *table, int column, int64_t least, int64_t most)
 {
     long double number = table_number(table, column);
     char problem[ERROR_MESSAGE_BYTES];
@@ -279,7 +279,7 @@ int64_t table_integer(struct table *table, int column, int64_t least, int64_t mo
     return 0;
 }
 
-int64_t table_scaled(struct table *table, int column, long double unit, int64_t most)
+int64_t table_scaled(struct table_reader *table, int column, long double unit, int64_t most)
 {
     long double scaled = table_number(table, column) * unit;
 

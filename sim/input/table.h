@@ -10,7 +10,7 @@
 #include "sim/input/stream.h"
 #include "sim/input/table_header.h"
 
-struct table {
+struct table_reader {
     struct stream *stream;
     const struct table_layout *layout;
     struct table_header header;
@@ -27,29 +27,29 @@ struct table {
 };
 
 /* Reads up to the first row. The caller has filled in the fields down to `error`. */
-bool table_start(struct table *table);
-void table_free(struct table *table);
+bool table_start(struct table_reader *table);
+void table_free(struct table_reader *table);
 
 /* Moves to the next row, past empty rows, comments and repeated headers. */
-bool table_next(struct table *table);
+bool table_next(struct table_reader *table);
 /* Whether the row has as many fields as the header. Call it before reading cells. */
-bool table_check_row(struct table *table);
+bool table_check_row(struct table_reader *table);
 
 /* Empty if the table lacks the column. */
-const char *table_text(const struct table *table, int column);
+const char *table_text(const struct table_reader *table, int column);
 /* False if the cell is empty, or holds a word for nothing, such as NULL or NaN. */
-bool table_has(const struct table *table, int column);
+bool table_has(const struct table_reader *table, int column);
 /* Whether the cell holds nothing but what numbers are written with. */
-bool table_is_numeric(const struct table *table, int column);
+bool table_is_numeric(const struct table_reader *table, int column);
 
 /* These three require a value. The type holds every 64-bit integer exactly. */
-long double table_number(struct table *table, int column);
+long double table_number(struct table_reader *table, int column);
 /* `3.0` is an integer too. */
-int64_t table_integer(struct table *table, int column, int64_t least, int64_t most);
+int64_t table_integer(struct table_reader *table, int column, int64_t least, int64_t most);
 /* The number times `unit`, rounded: from 0 to `most`. */
-int64_t table_scaled(struct table *table, int column, long double unit, int64_t most);
+int64_t table_scaled(struct table_reader *table, int column, long double unit, int64_t most);
 
 /* Sets the error `file:line: column "cell" PROBLEM`. Returns false. */
-bool table_fail(struct table *table, int column, const char *problem);
+bool table_fail(struct table_reader *table, int column, const char *problem);
 
 #endif

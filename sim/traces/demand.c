@@ -44,7 +44,7 @@ static void raise_peaks(struct demand *demand, const struct load *current, const
 bool replay_measure_demand(const struct trace *trace, double speedup, struct demand *demand,
                            struct error *error)
 {
-    struct spool_cursor *cursor = spool_open(trace->recording->tasks);
+    struct spool_cursor *cursor = spool_open(trace->contents->tasks);
     struct trace_window window = trace->options.window;
     struct heap endings = {0};
     struct load current = {0};
@@ -52,7 +52,7 @@ bool replay_measure_demand(const struct trace *trace, double speedup, struct dem
 
     window.speedup = speedup;
     *demand = (struct demand){0};
-    while (next_task(trace->recording, cursor, &task, error)) {
+    while (next_task(trace->contents, cursor, &task, error)) {
         if (replay_select(trace, &task))
             continue;
 

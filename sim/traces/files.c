@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "sim/traces/recording.h"
+#include "sim/traces/contents.h"
 
 enum { MOST_TRACE_FILES = 100000 };
 
@@ -14,9 +14,9 @@ struct match {
     struct table_header header;
 };
 
-static bool is_allowed(const struct recording *recording, const struct trace_format *format)
+static bool is_allowed(const struct trace_contents *contents, const struct trace_format *format)
 {
-    return !recording->options.format || recording->options.format == format;
+    return !contents->options.format || contents->options.format == format;
 }
 
 static bool fits(const struct match *match)
@@ -30,7 +30,7 @@ static int columns_found(const struct match *match)
 }
 
 /* The first format that fits, or else the table that lacks least. */
-static struct match detect(const struct recording *recording, const struct stream *stream)
+static struct match detect(const struct trace_contents *contents, const struct stream *stream)
 {
     struct match best = {0};
 
@@ -38,16 +38,18 @@ static struct match detect(const struct recording *recording, const struct strea
         const struct trace_format *format = *each;
 
         /* A user's own nodes may come as manifests beside a trace of a named format. */
-        if ((is_allowed(recording, format) || (format->open && !recording->options.format->open)) &&
+        if ((is_allowed(contents, format) || (format->open && !contents->options.format->open)) &&
             format->recognises && format->recognises(stream))
             return (struct match){format};
-        if (!is_allowed(recording, format))
+        if (!is_allowed(contents, format))
             continue;
         for (const struct trace_table *table = format->tables; table && table->title; table++) {
             struct match match = {
                 format, table,
-                table_find_header(stream_head(stream), &table->layout, recording->options.columns)};
+                table_find_header(stream_head(stream), &table->layout, contents->options.columns)};
 
+            if (table->look_alike && strstr(stream_origin(stream).file, table->look_alike))
+                continue;
             if (fits(&match))
                 return match;
             if (!best.format || columns_found(&match) - match.header.missing >
@@ -58,7 +60,7 @@ static struct match detect(const struct recording *recording, const struct strea
     return best;
 }
 
-static void explain_mismatch(const struct recording *recording, const struct stream *stream,
+static void explain_mismatch(const struct trace_contents *contents, const struct stream *stream,
                              const struct match *nearest, struct text *text)
 {
     const char *head = stream_head(stream);
@@ -67,7 +69,7 @@ static void explain_mismatch(const struct recording *recording, const struct str
         text_append(text, "is part of a workbook; save the sheet as CSV");
     } else if (!head[strspn(head, " \t\r\n")]) {
         text_append(text, "is empty");
-    } else if (nearest->table && (columns_found(nearest) || recording->options.format)) {
+    } else if (nearest->table && (columns_found(nearest) || contents->options.format)) {
         text_printf(text, "is nearest to the %s of format %s, but has no column",
                     nearest->table->title, nearest->format->name);
         for (int i = 0, shown = 0; i < nearest->table->layout.required; i++) {
@@ -78,26 +80,26 @@ static void explain_mismatch(const struct recording *recording, const struct str
         }
         text_append(text, "; trace.columns (--column) maps other names");
     } else {
-        text_append(text, "is in no known trace format; `schedsim replay --help` lists them");
+        text_append(text, "is in no known trace format; docs/traces.md lists them");
     }
 }
 
-static bool enter_format(struct recording *recording, const struct trace_format *format,
+static bool enter_format(struct trace_contents *contents, const struct trace_format *format,
                          struct reading *reading, struct error *error)
 {
-    *reading = recording_reading(recording, NULL, error);
-    FOR_EACH (part, recording->parts) {
+    *reading = contents_reading(contents, NULL, error);
+    FOR_EACH (part, contents->parts) {
         if (part->format == format) {
             reading->state = part->state;
             return true;
         }
     }
     reading->state = memory_zeroed(1, MAX(format->state_size, 1));
-    vector_push(&recording->parts, (struct recording_part){format, reading->state});
+    vector_push(&contents->parts, (struct contents_part){format, reading->state});
     return !format->begin || format->begin(reading);
 }
 
-static void warn_of_unused_columns(struct reading *reading, const struct table *table)
+static void warn_of_unused_columns(struct reading *reading, const struct table_reader *table)
 {
     for (size_t field = 0; field < table->names.count; field++) {
         bool used = !*table->names.items[field];
@@ -113,8 +115,8 @@ static void warn_of_unused_columns(struct reading *reading, const struct table *
 
 static bool read_table(struct reading *reading, struct stream *stream, const struct match *match)
 {
-    struct table table = {stream, &match->table->layout, match->header,
-                          reading->recording->options.decimal_mark, reading->error};
+    struct table_reader table = {stream, &match->table->layout, match->header,
+                                 reading->contents->options.decimal_mark, reading->error};
     bool reads_on = table_start(&table);
 
     if (match->table->warns_of_unused_columns)
@@ -129,10 +131,10 @@ static bool read_table(struct reading *reading, struct stream *stream, const str
     return !error_is_set(reading->error);
 }
 
-static bool is_second_alternative(struct recording *recording, const struct trace_table *table)
+static bool is_second_alternative(struct trace_contents *contents, const struct trace_table *table)
 {
     return table && table->has_alternatives &&
-           map_put(&recording->tables_read, (uintptr_t)table, (void *)table);
+           map_put(&contents->tables_read, (uintptr_t)table, (void *)table);
 }
 
 static bool is_hidden(const char *path)
@@ -142,11 +144,11 @@ static bool is_hidden(const char *path)
     return slash && slash[1] == '.';
 }
 
-static bool read_member(struct recording *recording, struct stream *stream, bool was_named,
+static bool read_member(struct trace_contents *contents, struct stream *stream, bool was_named,
                         struct error *error)
 {
-    const struct trace_format *named = recording->options.format;
-    struct match match = detect(recording, stream);
+    const struct trace_format *named = contents->options.format;
+    struct match match = detect(contents, stream);
     struct origin origin = stream_origin(stream);
     struct reading reading;
 
@@ -155,62 +157,53 @@ static bool read_member(struct recording *recording, struct stream *stream, bool
     if (!fits(&match)) {
         struct text cause = {0};
 
-        explain_mismatch(recording, stream, &match, &cause);
-        error_at(was_named ? error : &recording->first_mismatch, origin, "%s", cause.items);
-        notes_add(&recording->notes, NOTE_WARNING, origin, 1,
+        explain_mismatch(contents, stream, &match, &cause);
+        error_at(was_named ? error : &contents->first_mismatch, origin, "%s", cause.items);
+        notes_add(&contents->notes, NOTE_WARNING, origin, 1,
                   "files passed over, since no format fits them");
         text_free(&cause);
         return !was_named;
     }
-    if (is_second_alternative(recording, match.table) && !was_named) {
-        notes_add(&recording->notes, NOTE_WARNING, origin, 1,
+    if (is_second_alternative(contents, match.table) && !was_named) {
+        notes_add(&contents->notes, NOTE_WARNING, origin, 1,
                   "files passed over, since each %s is an alternative to the first; name the one "
                   "you want",
                   match.table->title);
         return true;
     }
-    return enter_format(recording, match.format, &reading, error) &&
+    return enter_format(contents, match.format, &reading, error) &&
            (match.table ? read_table(&reading, stream, &match)
                         : match.format->read(&reading, stream));
 }
 
-bool recording_read_stream(struct recording *recording, struct stream *stream, bool was_named,
-                           struct error *error)
+bool contents_read_stream(struct trace_contents *contents, struct stream *stream, bool was_named,
+                          struct error *error)
 {
     while (!error_is_set(error) && stream_next_member(stream, error)) {
         bool in_archive = stream_is_archive(stream);
 
         if (!in_archive || !is_hidden(stream_origin(stream).file))
-            read_member(recording, stream, was_named && !in_archive, error);
+            read_member(contents, stream, was_named && !in_archive, error);
     }
     return !error_is_set(error);
 }
 
-static void add_input(struct recording *recording, const char *path, const char *digest)
-{
-    char *absolute = strcmp(path, "-") == 0 ? NULL : realpath(path, NULL);
-    const char *kept = absolute ? absolute : path;
-
-    vector_push(
-        &recording->inputs,
-        (struct input_file){arena_copy_string(&recording->arena, kept, strlen(kept)), digest});
-    free(absolute);
-}
-
-static bool read_file(struct recording *recording, const char *path, bool was_named,
+static bool read_file(struct trace_contents *contents, const char *path, bool was_named,
                       struct error *error)
 {
-    if (recording->inputs.count == MOST_TRACE_FILES)
+    if (contents->inputs.count == MOST_TRACE_FILES)
         return error_at(error, (struct origin){path}, "a trace may have %d files at most",
                         MOST_TRACE_FILES);
 
-    struct stream *stream = stream_open(path, &recording->arena, error);
+    struct stream *stream = stream_open(path, &contents->arena, error);
 
-    if (stream && recording_read_stream(recording, stream, was_named, error)) {
+    if (stream && contents_read_stream(contents, stream, was_named, error)) {
         if (was_named && !stream_origin(stream).file)
             error_at(error, (struct origin){strcmp(path, "-") == 0 ? "standard input" : path},
                      "is empty");
-        add_input(recording, path, stream_finish(stream, error));
+        vector_push(&contents->inputs,
+                    (struct input_file){arena_copy_string(&contents->arena, path, strlen(path)),
+                                        stream_finish(stream, error)});
     }
     stream_close(stream);
     return !error_is_set(error);
@@ -221,7 +214,7 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool read_folder(struct recording *recording, const char *path, struct error *error)
+static bool read_folder(struct trace_contents *contents, const char *path, struct error *error)
 {
     char *const roots[] = {(char *)path, NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
@@ -232,7 +225,7 @@ static bool read_folder(struct recording *recording, const char *path, struct er
         if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_F)
-            read_file(recording, entry->fts_path, false, error);
+            read_file(contents, entry->fts_path, false, error);
         else if (entry->fts_errno)
             error_at(error, (struct origin){entry->fts_path}, "cannot be read: %s",
                      strerror(entry->fts_errno));
@@ -241,48 +234,39 @@ static bool read_folder(struct recording *recording, const char *path, struct er
     return !error_is_set(error);
 }
 
-static const char *resolve_path(struct recording *recording, const char *written)
+static bool read_path(struct trace_contents *contents, const struct value *value,
+                      struct error *error)
 {
-    const char *scenario = recording->options.scenario->path;
-    const char *slash = scenario ? strrchr(scenario, '/') : NULL;
+    const char *written = value_text(value, "");
     struct text path = {0};
-
-    if (!slash || *written == '/' || strcmp(written, "-") == 0)
-        return written;
-    text_printf(&path, "%.*s/%s", (int)(slash - scenario), scenario, written);
-    written = arena_copy_string(&recording->arena, path.items, path.count);
-    text_free(&path);
-    return written;
-}
-
-static bool read_path(struct recording *recording, const struct value *value, struct error *error)
-{
-    const char *written = NULL;
     struct stat status;
 
-    if (!value_read_string(value, &written, error) || !written)
+    if (!*written)
         return value_refuse(value, error, "a path");
-
-    const char *path = resolve_path(recording, written);
-
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return read_folder(recording, path, error);
-    return read_file(recording, path, true, error);
+    if (strcmp(written, "-") == 0)
+        return read_file(contents, written, true, error);
+    scenario_resolve_path(contents->options.scenario, written, &path);
+    if (stat(path.items, &status) == 0 && S_ISDIR(status.st_mode))
+        read_folder(contents, path.items, error);
+    else
+        read_file(contents, path.items, true, error);
+    text_free(&path);
+    return !error_is_set(error);
 }
 
-bool recording_read_files(struct recording *recording, struct error *error)
+bool contents_read_files(struct trace_contents *contents, struct error *error)
 {
-    const struct value *files = value_get(recording->options.section, "files");
+    const struct value *files = value_get(contents->options.section, "files");
     struct value list =
         files->type == VALUE_LIST ? *files : (struct value){.items = files, .count = 1};
 
     FOR_EACH (file, list) {
-        if (!read_path(recording, file, error))
+        if (!read_path(contents, file, error))
             return false;
     }
-    if (recording->parts.count)
-        return recording_seal(recording, error);
-    if (error_is_set(&recording->first_mismatch))
-        return error_at(error, (struct origin){0}, "%s", recording->first_mismatch.message);
+    if (contents->parts.count)
+        return contents_seal(contents, error);
+    if (error_is_set(&contents->first_mismatch))
+        return error_at(error, (struct origin){0}, "%s", contents->first_mismatch.message);
     return error_at(error, value_origin(files), "the trace has no files");
 }

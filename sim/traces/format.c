@@ -3,7 +3,20 @@
 #include "core/base/clock.h"
 
 /* The formats that recognise least go first. */
-#define FORMATS(X) X(alibaba_gpu_2023)
+// clang-format off
+#define FORMATS(X) \
+    X(azure_packing) \
+    X(borg_2019) \
+    X(swf) \
+    X(alibaba_gpu_2023) \
+    X(alibaba_gpu_2025) \
+    X(alibaba_spot) \
+    X(alibaba_gpu_2020) \
+    X(alibaba_2018) \
+    X(borg_2011) \
+    X(csv) \
+    /* end of the list */
+// clang-format on
 
 #define DECLARE_FORMAT(name) extern const struct trace_format name##_format;
 FORMATS(DECLARE_FORMAT)

@@ -4,7 +4,7 @@
  * Each input file is read once, by the first format that recognises it, so a trace may mix formats.
  * A format yields one of two things:
  *
- * - Tasks and machines (task.h), which it adds to the recording. The options that cut nodes, sample
+ * - Tasks and machines (task.h), which it adds to the contents. The options that cut nodes, sample
  *   jobs and so on then apply with no more work on its part.
  * - Operations. It keeps what it reads in its state, in a spool if that may be large, and `open`
  *   makes a source of it for each run.
@@ -24,7 +24,7 @@ struct reading {
     const struct value *section; /* `trace` in the scenario, for the format's own keys */
     struct notes *notes;         /* each run gets a copy; count every row under one NOTE_ROWS_* */
     struct arena *arena;         /* lasts as long as the state */
-    struct recording *recording;
+    struct trace_contents *contents;
     struct error *error;
 };
 

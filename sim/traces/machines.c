@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/api/catalog.h"
-#include "sim/traces/recording.h"
+#include "sim/traces/contents.h"
 
 struct history {
     const struct machine *sized; /* the row whose size an unknown one takes */
@@ -32,15 +32,15 @@ static int compare_rows(const void *left, const void *right)
                                                 : COMPARE(a->sequence, b->sequence);
 }
 
-static void fill_in_sizes(struct recording *recording, struct histories *histories)
+static void fill_in_sizes(struct trace_contents *contents, struct histories *histories)
 {
-    FOR_EACH (row, recording->machine_rows) {
+    FOR_EACH (row, contents->machine_rows) {
         struct history *history = history_of(histories, &row->machine);
 
         if (!history->sized && !row->machine.size_unknown)
             history->sized = &row->machine;
     }
-    FOR_EACH (row, recording->machine_rows) {
+    FOR_EACH (row, contents->machine_rows) {
         struct machine *machine = &row->machine;
         struct history *history = history_of(histories, machine);
 
@@ -67,30 +67,30 @@ static const char *apply(struct history *history, struct machine *machine)
     return NULL;
 }
 
-void recording_settle_machines(struct recording *recording)
+void contents_settle_machines(struct trace_contents *contents)
 {
     struct histories histories = {0};
     size_t kept = 0;
 
     catalog_init(&histories.names);
-    vector_sort(&recording->machine_rows, compare_rows);
-    fill_in_sizes(recording, &histories);
-    FOR_EACH (row, recording->machine_rows) {
+    vector_sort(&contents->machine_rows, compare_rows);
+    fill_in_sizes(contents, &histories);
+    FOR_EACH (row, contents->machine_rows) {
         struct history *history = history_of(&histories, &row->machine);
         const char *cause = apply(history, &row->machine);
         struct provenance from = row->machine.from;
 
         if (cause) {
-            notes_add(&recording->notes, NOTE_ROWS_DROPPED, from.origin, from.rows, "%s", cause);
+            notes_add(&contents->notes, NOTE_ROWS_DROPPED, from.origin, from.rows, "%s", cause);
             continue;
         }
         if (!history->number)
-            history->number = ++recording->machine_count;
+            history->number = ++contents->machine_count;
         row->number = history->number - 1;
-        row->machine.at_ns = MAX(row->machine.at_ns - recording->start_ns, 0);
-        recording->machine_rows.items[kept++] = *row;
+        row->machine.at_ns = MAX(row->machine.at_ns - contents->start_ns, 0);
+        contents->machine_rows.items[kept++] = *row;
     }
-    recording->machine_rows.count = kept;
+    contents->machine_rows.count = kept;
     vector_free(&histories.by_name);
     catalog_free(&histories.names);
 }

@@ -44,12 +44,12 @@ static int compare_kinds(const void *left, const void *right)
 }
 
 /* Takes machines at even steps from a list sorted by kind, so that the mix of kinds is kept. */
-static bool *choose_machines(const struct recording *recording, size_t wanted)
+static bool *choose_machines(const struct trace_contents *contents, size_t wanted)
 {
     VECTOR(const struct machine_row *) by_kind = {0};
-    bool *chosen = memory_zeroed(recording->machine_count, sizeof *chosen);
+    bool *chosen = memory_zeroed(contents->machine_count, sizeof *chosen);
 
-    FOR_EACH (row, recording->machine_rows) {
+    FOR_EACH (row, contents->machine_rows) {
         if (row->number == by_kind.count)
             vector_push(&by_kind, row);
     }
@@ -76,8 +76,8 @@ static void follow_machines(struct trace *trace, const bool *chosen)
 {
     VECTOR(const struct machine *) at_start = {0};
 
-    vector_extend(&at_start, trace->recording->machine_count);
-    FOR_EACH (row, trace->recording->machine_rows) {
+    vector_extend(&at_start, trace->contents->machine_count);
+    FOR_EACH (row, trace->contents->machine_rows) {
         const char *cause = why_left_out(trace, row, chosen);
 
         replay_count_rows(trace, row->machine.from, cause, "machines");
@@ -95,7 +95,7 @@ static void follow_machines(struct trace *trace, const bool *chosen)
 
 static bool cut_machines(struct trace *trace, bool replaced, struct error *error)
 {
-    size_t count = trace->recording->machine_count;
+    size_t count = trace->contents->machine_count;
     double sampled = (double)count * trace->options.sample;
     size_t wanted = replaced ? 0 : (size_t)wanted_count(&trace->options, sampled);
 
@@ -106,7 +106,7 @@ static bool cut_machines(struct trace *trace, bool replaced, struct error *error
         notes_add(&trace->notes, NOTE_INFO, (struct origin){0}, 1,
                   "the cluster is cut to %zu of %zu machines, in the same mix", wanted, count);
 
-    bool *chosen = choose_machines(trace->recording, wanted);
+    bool *chosen = choose_machines(trace->contents, wanted);
 
     follow_machines(trace, chosen);
     free(chosen);
@@ -121,8 +121,8 @@ static int64_t choose_size(const struct trace *trace, const struct demand *deman
 
     if (trace->options.node_size[amount])
         return trace->options.node_size[amount];
-    if (trace->recording->defaults.node_size[amount])
-        return trace->recording->defaults.node_size[amount];
+    if (trace->contents->defaults.node_size[amount])
+        return trace->contents->defaults.node_size[amount];
     if (amount > AMOUNT_MEMORY_BYTES && !demand->largest[amount])
         return 0;
     while (size < demand->largest[amount])
@@ -155,7 +155,7 @@ static void note_sized_cluster(struct trace *trace, const struct machine *machin
 static bool size_cluster(struct trace *trace, struct error *error)
 {
     const struct replay_options *options = &trace->options;
-    double stated = (double)trace->recording->defaults.node_count * options->sample;
+    double stated = (double)trace->contents->defaults.node_count * options->sample;
     bool is_stated = stated && !options->node_size[AMOUNT_CPU_MILLI];
     struct machine machine = {0};
     struct demand demand;
@@ -172,7 +172,7 @@ static bool size_cluster(struct trace *trace, struct error *error)
         wanted_count(options, is_stated ? stated : count_for_peak(trace, &demand, &machine));
 
     if (count > MOST_TRACE_NODES)
-        return error_at(error, value_origin(trace->recording->options.section),
+        return error_at(error, value_origin(trace->contents->options.section),
                         "the trace needs more than %d nodes; set trace.sample or trace.nodeSize",
                         MOST_TRACE_NODES);
     for (int i = 0; i < (int)count; i++) {
@@ -192,18 +192,18 @@ static bool size_cluster(struct trace *trace, struct error *error)
 
 bool replay_plan_nodes(struct trace *trace, struct error *error)
 {
-    const struct recording *recording = trace->recording;
+    const struct trace_contents *contents = trace->contents;
     const struct replay_options *options = &trace->options;
     bool has_size = false;
 
     for (size_t i = 0; i < AMOUNT_COUNT; i++)
         has_size |= options->node_size[i] > 0;
-    if (recording->machine_count && !cut_machines(trace, has_size, error))
+    if (contents->machine_count && !cut_machines(trace, has_size, error))
         return false;
-    if (options->node_count == 0 || !recording->task_count)
+    if (options->node_count == 0 || !contents->task_count)
         return true;
 
-    bool has_nodes = recording->machine_count || recording_has_operations(recording);
+    bool has_nodes = contents->machine_count || contents_has_operations(contents);
 
     return (has_nodes && !has_size) || size_cluster(trace, error);
 }

@@ -7,9 +7,6 @@
 #define GPU_MODEL_LABEL "nvidia.com/gpu.product"
 #define RDMA_RESOURCE "schedsim/rdma"
 
-/* A name may have gained a suffix for being used twice, and gains one as a replica. */
-enum { POD_NAME_BYTES = LONGEST_TRACE_TEXT_BYTES + 64 };
-
 static struct labels with_label(struct catalog *catalog, struct labels labels, const char *key,
                                 const char *value)
 {
@@ -132,7 +129,7 @@ const struct pod_shape *shape_of_task(struct catalog *catalog, const struct trac
         draft.gpu_share_milli = task->amounts[AMOUNT_GPU_MILLI];
     draft.priority = task->priority;
     draft.priority_class = symbol_intern(catalog, texts[TASK_PRIORITY_CLASS]);
-    draft.flags |= SHAPE_PRIORITY_WRITTEN;
+    draft.flags |= task->takes_class_priority ? 0 : SHAPE_PRIORITY_WRITTEN;
     if (*texts[TASK_JOB])
         join_job(catalog, &draft, task);
     draft.labels = with_written_labels(catalog, draft.labels, texts[TASK_LABELS]);
@@ -147,7 +144,7 @@ struct pod *pod_of_task(struct catalog *catalog, const struct task *task,
                         const struct pod_shape *shape, int32_t replica)
 {
     const char *name = task->texts[TASK_NAME];
-    char numbered[POD_NAME_BYTES];
+    char numbered[TRACE_NAME_BYTES];
 
     if (task->replicas > 1) {
         snprintf(numbered, sizeof numbered, "%s-%d", name, replica);
@@ -172,7 +169,7 @@ struct pod_group *group_of_task(const struct task *task, const struct pod_shape 
     group->timeout_ns = NEVER;
     group->priority_class = shape->priority_class;
     group->priority = shape->priority;
-    group->has_priority = true;
+    group->has_priority = !task->takes_class_priority;
     group->disrupted_together = true;
     return group;
 }

@@ -71,6 +71,8 @@ int64_t replay_capacity(const struct trace *trace, const struct machine *machine
 void replay_count_rows(struct trace *trace, struct provenance from, const char *cause,
                        const char *use)
 {
+    if (!from.rows)
+        return;
     if (cause)
         notes_add(&trace->notes, NOTE_ROWS_DROPPED, from.origin, from.rows, "%s", cause);
     else if (from.repair)
@@ -88,15 +90,15 @@ static void note_count(struct trace *trace, enum note_category category, int64_t
 
 static bool count_tasks(struct trace *trace, struct error *error)
 {
-    const struct recording *recording = trace->recording;
-    struct spool_cursor *cursor = spool_open(recording->tasks);
+    const struct trace_contents *contents = trace->contents;
+    struct spool_cursor *cursor = spool_open(contents->tasks);
     struct task task;
     int64_t pods = 0;
     int64_t in_place = 0;
     int64_t displaced = 0;
     int64_t with_models = 0;
 
-    while (next_task(recording, cursor, &task, error)) {
+    while (next_task(contents, cursor, &task, error)) {
         const char *cause = replay_select(trace, &task);
 
         replay_count_rows(trace, task.from, cause, "workload");
@@ -112,29 +114,29 @@ static bool count_tasks(struct trace *trace, struct error *error)
     note_count(trace, NOTE_INFO, displaced, "pods that were running at time 0 arrive then instead");
     note_count(trace, NOTE_WARNING, trace->is_sized ? with_models : 0,
                "pods ask for a GPU model, which is ignored on a sized cluster");
-    note_count(trace, NOTE_WARNING, !pods && !recording_has_operations(recording),
-               recording->task_count ? "the window or the sample leaves no pods"
-                                     : "the trace has no workload");
+    note_count(trace, NOTE_WARNING, !pods && !contents_has_operations(contents),
+               contents->task_count ? "the window or the sample leaves no pods"
+                                    : "the trace has no workload");
     return !error_is_set(error);
 }
 
 static int64_t workload_end_ns(const struct trace *trace)
 {
-    const struct recording *recording = trace->recording;
+    const struct trace_contents *contents = trace->contents;
     const struct trace_window *window = &trace->options.window;
 
-    if (window->to_ns <= recording->end_ns)
+    if (window->to_ns <= contents->end_ns)
         return trace_window_time_ns(window, window->to_ns);
 
-    int64_t end_ns = trace_window_time_ns(window, recording->end_ns);
-    bool ends_on_arrival = end_ns == trace_window_time_ns(window, recording->last_arrival_ns);
+    int64_t end_ns = trace_window_time_ns(window, contents->end_ns);
+    bool ends_on_arrival = end_ns == trace_window_time_ns(window, contents->last_arrival_ns);
 
     return end_ns + (ends_on_arrival ? LAST_ARRIVAL_GRACE_NS : 0);
 }
 
 bool replay_plan(struct trace *trace, struct error *error)
 {
-    double usual_overcommit = trace->recording->defaults.overcommit;
+    double usual_overcommit = trace->contents->defaults.overcommit;
 
     trace->end_ns = workload_end_ns(trace);
     trace->overcommit = trace->options.overcommit;

@@ -1,12 +1,12 @@
-/* A recording under its replay options: which tasks play, when, and on which nodes. */
+/* A trace's contents under its replay options: which tasks play, when, and on which nodes. */
 #ifndef SCHEDSIM_SIM_TRACES_REPLAY_H
 #define SCHEDSIM_SIM_TRACES_REPLAY_H
 
-#include "sim/traces/recording.h"
+#include "sim/traces/contents.h"
 
 struct trace {
-    const struct recording *recording;
-    struct recording *own_recording; /* NULL if it is another trace's */
+    const struct trace_contents *contents;
+    struct trace_contents *own_contents; /* NULL if it is another trace's */
     struct replay_options options;
     int64_t until_ns; /* the scenario's */
     int64_t end_ns;   /* of the workload, in a run's time */
@@ -32,7 +32,7 @@ struct demand {
     int64_t largest[AMOUNT_COUNT];
 };
 
-/* Fills in the rest of a trace that has its recording, options and `until_ns`. */
+/* Fills in the rest of a trace that has its contents, options and `until_ns`. */
 bool replay_plan(struct trace *trace, struct error *error);
 /* Part of planning: chooses among the recorded machines, or sizes a cluster. */
 bool replay_plan_nodes(struct trace *trace, struct error *error);

@@ -1,4 +1,5 @@
 /* The three sources of a replay: its nodes, the pods that are in place, and the arrivals. */
+#include "core/base/hash.h"
 #include "sim/traces/objects.h"
 
 struct replay_source {
@@ -14,6 +15,7 @@ struct replay_source {
     const struct pod_shape *shape;
     int32_t next_replica;
     bool owes_group;
+    struct map groups_made; /* by namespace and name */
 };
 
 static enum pull pull_node(struct source *base, struct operation *operation, struct error *error)
@@ -55,7 +57,7 @@ static bool advance_task(struct replay_source *source, struct error *error)
     const struct trace *trace = source->trace;
     struct task *task = &source->task;
 
-    while (next_task(trace->recording, source->cursor, task, error)) {
+    while (next_task(trace->contents, source->cursor, task, error)) {
         if (source->in_place && task->arrival_ns > trace->options.window.from_ns)
             break;
         if (replay_select(trace, task) || replay_keeps_in_place(trace, task) != source->in_place)
@@ -67,7 +69,9 @@ static bool advance_task(struct replay_source *source, struct error *error)
         shape_release(source->shape);
         source->shape = shape;
         source->next_replica = 0;
-        source->owes_group = shape->group != SYMBOL_EMPTY && !task->joins_gang;
+        source->owes_group =
+            shape->group != SYMBOL_EMPTY &&
+            !map_put(&source->groups_made, hash_word(shape->namespace) ^ shape->group, source);
         return true;
     }
     task->replicas = source->next_replica;
@@ -114,6 +118,7 @@ static void destroy(struct source *base)
     struct replay_source *source = (struct replay_source *)base;
 
     shape_release(source->shape);
+    map_free(&source->groups_made);
     spool_close(source->cursor);
     free(source);
 }
@@ -132,7 +137,7 @@ void replay_open_sources(const struct trace *trace, struct decoder *decoder,
             .trace = trace,
             .catalog = decoder->catalog,
             .in_place = role == PODS_IN_PLACE,
-            .cursor = role == NODES ? NULL : spool_open(trace->recording->tasks),
+            .cursor = role == NODES ? NULL : spool_open(trace->contents->tasks),
         };
         vector_push(sources, &source->source);
     }

@@ -6,7 +6,6 @@
 
 #include "core/base/arena.h"
 #include "core/base/heap.h"
-#include "core/base/text.h"
 
 enum { ALIGNMENT = 8, READ_AHEAD_BYTES = 32 * 1024 };
 
@@ -57,19 +56,34 @@ static size_t stored_size(uint64_t size)
     return sizeof(struct header) + (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-FILE *temporary_file(struct error *error)
+FILE *create_temporary_file(struct text *path, struct error *error)
 {
     const char *folder = getenv("TMPDIR");
-    struct text path = {0};
 
-    text_printf(&path, "%s/schedsim-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    text_printf(path, "%s/schedsim-XXXXXX", folder && *folder ? folder : P_tmpdir);
 
-    int descriptor = mkstemp(path.items);
+    int descriptor = mkstemp(path->items);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
 
     if (!file)
-        error_failed(error, "cannot create %s: %s", path.items, strerror(errno));
-    if (descriptor >= 0)
+        error_failed(error, "cannot create %s: %s", path->items, strerror(errno));
+    return file;
+}
+
+bool flush_temporary_file(FILE *file, struct error *error)
+{
+    return (fflush(file) == 0 && !ferror(file)) ||
+           error_failed(error, "cannot write a temporary file: %s; TMPDIR says where they go",
+                        strerror(errno));
+}
+
+/* Without a name, the file goes however the process ends. */
+static FILE *create_unnamed_file(struct error *error)
+{
+    struct text path = {0};
+    FILE *file = create_temporary_file(&path, error);
+
+    if (file)
         unlink(path.items);
     text_free(&path);
     return file;
@@ -109,7 +123,7 @@ static int compare_entries(const void *left, const void *right)
 
 static bool write_run(struct spool *spool, struct error *error)
 {
-    if (!spool->file && !(spool->file = temporary_file(error)))
+    if (!spool->file && !(spool->file = create_unnamed_file(error)))
         return false;
 
     off_t start = ftello(spool->file);
@@ -117,9 +131,8 @@ static bool write_run(struct spool *spool, struct error *error)
     vector_sort(&spool->held, compare_entries);
     FOR_EACH (entry, spool->held)
         fwrite_unlocked(entry->record, stored_size(entry->record->size), 1, spool->file);
-    if (fflush(spool->file) || ferror(spool->file))
-        return error_failed(error, "cannot write a temporary file: %s; TMPDIR says where they go",
-                            strerror(errno));
+    if (!flush_temporary_file(spool->file, error))
+        return false;
     vector_push(&spool->runs, (struct run){start, ftello(spool->file)});
     arena_free(&spool->records);
     vector_free(&spool->held);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 enum { SPOOL_MEMORY_BYTES = 32 * 1024 * 1024, SPOOL_KEY_WORDS = 3 };
 
@@ -33,7 +34,9 @@ const void *spool_next(struct spool_cursor *cursor, size_t *size, struct error *
 /* Accepts NULL. */
 void spool_close(struct spool_cursor *cursor);
 
-/* An empty file in $TMPDIR that has no name, and so goes when it is closed; or NULL. */
-FILE *temporary_file(struct error *error);
+/* An empty file in $TMPDIR, for the caller to close and unlink; or NULL. */
+FILE *create_temporary_file(struct text *path, struct error *error);
+/* Fails if any write to it has. */
+bool flush_temporary_file(FILE *file, struct error *error);
 
 #endif

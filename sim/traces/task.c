@@ -34,32 +34,38 @@ void task_set_life(struct task *task, int64_t created_ns, int64_t started_ns, in
         task->duration_ns = MAX(ended_ns - started_ns, 0);
 }
 
-int64_t row_amount(struct table *row, int column, int64_t unit)
+const char *prefixed_name(char *buffer, const char *prefix, const char *name)
+{
+    snprintf(buffer, TRACE_NAME_BYTES, "%s-%s", prefix, name);
+    return buffer;
+}
+
+int64_t row_amount(struct table_reader *row, int column, int64_t unit)
 {
     return table_scaled(row, column, unit, LARGEST_AMOUNT);
 }
 
-int64_t row_optional_amount(struct table *row, int column, int64_t unit)
+int64_t row_optional_amount(struct table_reader *row, int column, int64_t unit)
 {
     return table_has(row, column) ? row_amount(row, column, unit) : 0;
 }
 
-int64_t row_time_ns(struct table *row, int column)
+int64_t row_time_ns(struct table_reader *row, int column)
 {
     return table_scaled(row, column, SECOND_NS, LATEST_TRACE_NS);
 }
 
-int64_t row_optional_time_ns(struct table *row, int column)
+int64_t row_optional_time_ns(struct table_reader *row, int column)
 {
     return table_has(row, column) ? row_time_ns(row, column) : NEVER;
 }
 
-const char *row_optional_text(const struct table *row, int column)
+const char *row_optional_text(const struct table_reader *row, int column)
 {
     return table_has(row, column) ? table_text(row, column) : "";
 }
 
-void row_named_priority(struct table *row, int column, const struct priority_band *bands,
+void row_named_priority(struct table_reader *row, int column, const struct priority_band *bands,
                         struct task *task)
 {
     for (const struct priority_band *band = bands; band->name; band++) {

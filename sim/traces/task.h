@@ -19,6 +19,8 @@
 enum {
     MILLI = 1000,
     LONGEST_TRACE_TEXT_BYTES = 1024,
+    TRACE_NAME_BYTES = 2 * LONGEST_TRACE_TEXT_BYTES, /* room to build a name, or one too long */
+    HIGHEST_TRACE_PRIORITY = 1000000000,
     MOST_REPLICAS = 1000000,
     MOST_MACHINE_ROWS = 2000000,
 };
@@ -60,11 +62,11 @@ struct task {
     int64_t real_wait_ns; /* or NEVER */
     int64_t amounts[AMOUNT_COUNT];
     int32_t priority;
-    int32_t replicas;  /* with more than one, the pods are NAME-0, NAME-1 and so on */
-    int32_t gang_size; /* how many of the job's pods must start together, if more than 1 */
-    bool joins_gang;   /* a task that was added before, and arrives with it, opened the gang */
-    bool running;      /* it started before the trace did; `duration_ns` is what is left */
-    bool one_per_node; /* among the pods of its job */
+    int32_t replicas;          /* with more than one, the pods are NAME-0, NAME-1 and so on */
+    int32_t gang_size;         /* how many of the job's pods must start together, if more than 1 */
+    bool takes_class_priority; /* from a PriorityClass in the scenario, in place of `priority` */
+    bool running;              /* it started before the trace did; `duration_ns` is what is left */
+    bool one_per_node;         /* among the pods of its job */
     const char *texts[TASK_TEXT_COUNT];
 };
 
@@ -93,7 +95,8 @@ struct machine {
 struct trace_table {
     const char *title; /* a list of tables ends with one that has none */
     struct table_layout layout;
-    void (*read_row)(struct reading *reading, struct table *row);
+    void (*read_row)(struct reading *reading, struct table_reader *row);
+    const char *look_alike;       /* in the paths of another table that fits the pattern; or NULL */
     bool has_alternatives;        /* a folder holds several, of which only the first is read */
     bool warns_of_unused_columns; /* users write it, and may misspell a column */
 };
@@ -122,6 +125,8 @@ void task_set_life(struct task *task, int64_t created_ns, int64_t started_ns, in
 /* These do nothing once the reading has an error. They copy the strings. */
 void add_task(struct reading *reading, const struct task *task);
 void add_machine(struct reading *reading, const struct machine *machine);
+/* With more than one, they are NAME-0, NAME-1 and so on. */
+void add_machines(struct reading *reading, const struct machine *machine, int64_t count);
 /* `cause` is a string literal. */
 void drop_rows(struct reading *reading, struct provenance from, const char *cause);
 void drop_row(struct reading *reading, const char *cause);
@@ -132,23 +137,26 @@ void begin_row(struct reading *reading, struct origin origin);
 bool end_row(struct reading *reading);
 
 /* The replay lasts at least until then. A task's own times count by themselves. */
-void extend_recording(struct reading *reading, int64_t at_ns);
+void extend_trace(struct reading *reading, int64_t at_ns);
 struct replay_defaults *replay_defaults(struct reading *reading);
 /* What 1.0 stands for in a trace of fractions: `trace.scale`, by amount. It leaves a note. */
 const int64_t *fraction_scale(struct reading *reading);
 
+/* Writes `PREFIX-NAME` to a buffer of TRACE_NAME_BYTES, and returns that. */
+const char *prefixed_name(char *buffer, const char *prefix, const char *name);
+
 /* A cell that must hold an amount, counted in `unit`. */
-int64_t row_amount(struct table *row, int column, int64_t unit);
+int64_t row_amount(struct table_reader *row, int column, int64_t unit);
 /* The same, but an empty cell is 0. */
-int64_t row_optional_amount(struct table *row, int column, int64_t unit);
+int64_t row_optional_amount(struct table_reader *row, int column, int64_t unit);
 /* A cell that must hold a time in seconds. */
-int64_t row_time_ns(struct table *row, int column);
+int64_t row_time_ns(struct table_reader *row, int column);
 /* The same, but an empty cell is NEVER. */
-int64_t row_optional_time_ns(struct table *row, int column);
+int64_t row_optional_time_ns(struct table_reader *row, int column);
 /* A cell's text, or empty if it holds a word for nothing. */
-const char *row_optional_text(const struct table *row, int column);
+const char *row_optional_text(const struct table_reader *row, int column);
 /* Sets a task's class and priority from a cell that must name one of `bands`, in any case. */
-void row_named_priority(struct table *row, int column, const struct priority_band *bands,
+void row_named_priority(struct table_reader *row, int column, const struct priority_band *bands,
                         struct task *task);
 
 #endif

@@ -18,15 +18,15 @@ bool trace_prepare(struct scenario *scenario, const struct trace *base, struct e
 
     *trace = (struct trace){.options = options, .until_ns = scenario->until_ns};
     scenario->trace = trace;
-    if (base && trace_sections_read_alike(base->recording->options.section, section)) {
-        trace->recording = base->recording;
+    if (base && trace_sections_read_alike(base->contents->options.section, section)) {
+        trace->contents = base->contents;
     } else {
-        trace->recording = trace->own_recording = recording_create(&read);
-        if (!recording_read_files(trace->own_recording, error))
+        trace->contents = trace->own_contents = contents_create(&read);
+        if (!contents_read_files(trace->own_contents, error))
             return false;
     }
-    FOR_EACH (input, trace->recording->inputs)
-        vector_push(&scenario->inputs, *input);
+    FOR_EACH (input, trace->contents->inputs)
+        scenario_add_input(scenario, input->path, input->digest);
     return replay_plan(trace, error);
 }
 
@@ -34,7 +34,7 @@ void trace_free(struct trace *trace)
 {
     if (!trace)
         return;
-    recording_destroy(trace->own_recording);
+    contents_destroy(trace->own_contents);
     vector_free(&trace->first_nodes);
     vector_free(&trace->node_changes);
     map_free(&trace->first_nodes_by_name);
@@ -45,7 +45,7 @@ void trace_free(struct trace *trace)
 
 void trace_copy_notes(const struct trace *trace, struct notes *notes)
 {
-    const struct notes *sets[] = {&trace->notes, &trace->recording->notes};
+    const struct notes *sets[] = {&trace->notes, &trace->contents->notes};
 
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         FOR_EACH (note, *sets[i])
@@ -60,7 +60,7 @@ bool trace_open_sources(const struct trace *trace, struct decoder *decoder,
     if (!trace)
         return true;
     trace_copy_notes(trace, decoder->notes);
-    FOR_EACH (part, trace->recording->parts) {
+    FOR_EACH (part, trace->contents->parts) {
         if (!part->format->open)
             continue;
 
@@ -73,7 +73,7 @@ bool trace_open_sources(const struct trace *trace, struct decoder *decoder,
             source->end_ns = NEVER;
         vector_push(sources, source);
     }
-    if (trace->recording->task_count || trace->recording->machine_count)
+    if (trace->contents->task_count || trace->contents->machine_count)
         replay_open_sources(trace, decoder, sources);
     return true;
 }

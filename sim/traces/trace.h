@@ -22,7 +22,5 @@ bool trace_open_sources(const struct trace *trace, struct decoder *decoder,
 
 /* Adds what became of the rows, and the choices that were made for the user. */
 void trace_copy_notes(const struct trace *trace, struct notes *notes);
-/* What `schedsim inspect` prints. */
-bool trace_describe(const struct trace *trace, struct text *text, struct error *error);
 
 #endif

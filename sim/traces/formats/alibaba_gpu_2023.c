@@ -13,7 +13,7 @@ struct state {
 static const struct priority_band classes[] = {
     {"be", 0}, {"burstable", 500}, {"guaranteed", 1000}, {"ls", 1000}, {0}};
 
-static void read_node(struct reading *reading, struct table *row)
+static void read_node(struct reading *reading, struct table_reader *row)
 {
     struct machine machine = {0};
 
@@ -25,7 +25,7 @@ static void read_node(struct reading *reading, struct table *row)
     add_machine(reading, &machine);
 }
 
-static void read_pod(struct reading *reading, struct table *row)
+static void read_pod(struct reading *reading, struct table_reader *row)
 {
     struct state *state = reading->state;
     struct task task = task_draft();

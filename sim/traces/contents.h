@@ -1,12 +1,12 @@
 /* A trace's files as they were read: before any window, sample or cut. */
-#ifndef SCHEDSIM_SIM_TRACES_RECORDING_H
-#define SCHEDSIM_SIM_TRACES_RECORDING_H
+#ifndef SCHEDSIM_SIM_TRACES_CONTENTS_H
+#define SCHEDSIM_SIM_TRACES_CONTENTS_H
 
 #include "sim/input/scenario.h"
 #include "sim/traces/options.h"
 
 /* A format that one of the files has. */
-struct recording_part {
+struct contents_part {
     const struct trace_format *format;
     void *state;
 };
@@ -17,9 +17,9 @@ struct machine_row {
     size_t number;   /* of its machine, counted in order of first appearance */
 };
 
-struct recording {
+struct trace_contents {
     struct read_options options;
-    VECTOR(struct recording_part) parts;
+    VECTOR(struct contents_part) parts;
     VECTOR(struct input_file) inputs;
     struct replay_defaults defaults;
 
@@ -45,25 +45,25 @@ struct recording {
     struct text packed_task;
 };
 
-struct recording *recording_create(const struct read_options *options);
+struct trace_contents *contents_create(const struct read_options *options);
 /* Accepts NULL. */
-void recording_destroy(struct recording *recording);
+void contents_destroy(struct trace_contents *contents);
 
-struct reading recording_reading(struct recording *recording, void *state, struct error *error);
-/* Reads the files that the options name, and seals the recording. */
-bool recording_read_files(struct recording *recording, struct error *error);
+struct reading contents_reading(struct trace_contents *contents, void *state, struct error *error);
+/* Reads the files that the options name, and seals the contents. */
+bool contents_read_files(struct trace_contents *contents, struct error *error);
 /* Reads every member of one file. `was_named` is false for a file found in a folder. */
-bool recording_read_stream(struct recording *recording, struct stream *stream, bool was_named,
-                           struct error *error);
+bool contents_read_stream(struct trace_contents *contents, struct stream *stream, bool was_named,
+                          struct error *error);
 /* Lets the formats finish, and puts everything in order. */
-bool recording_seal(struct recording *recording, struct error *error);
+bool contents_seal(struct trace_contents *contents, struct error *error);
 /* Part of sealing: numbers the machines, and drops rows that change nothing. */
-void recording_settle_machines(struct recording *recording);
+void contents_settle_machines(struct trace_contents *contents);
 
 /* The next task, with its arrival counted from time 0. Its strings last until the next call. */
-bool next_task(const struct recording *recording, struct spool_cursor *cursor, struct task *task,
-               struct error *error);
-/* Whether a format of the recording yields operations. */
-bool recording_has_operations(const struct recording *recording);
+bool next_task(const struct trace_contents *contents, struct spool_cursor *cursor,
+               struct task *task, struct error *error);
+/* Whether one of the formats yields operations. */
+bool contents_has_operations(const struct trace_contents *contents);
 
 #endif

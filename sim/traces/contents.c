@@ -1,4 +1,4 @@
-#include "sim/traces/recording.h"
+#include "sim/traces/contents.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,53 +14,53 @@ struct packed_task {
     char task[offsetof(struct task, texts)];
 };
 
-struct recording *recording_create(const struct read_options *options)
+struct trace_contents *contents_create(const struct read_options *options)
 {
-    struct recording *recording = NEW(struct recording);
+    struct trace_contents *contents = NEW(struct trace_contents);
 
-    recording->options = *options;
-    recording->tasks = spool_create(SPOOL_MEMORY_BYTES);
-    recording->tasks_by_name = spool_create(SPOOL_MEMORY_BYTES);
-    recording->first_arrival_ns = NEVER;
-    return recording;
+    contents->options = *options;
+    contents->tasks = spool_create(SPOOL_MEMORY_BYTES);
+    contents->tasks_by_name = spool_create(SPOOL_MEMORY_BYTES);
+    contents->first_arrival_ns = NEVER;
+    return contents;
 }
 
-void recording_destroy(struct recording *recording)
+void contents_destroy(struct trace_contents *contents)
 {
-    if (!recording)
+    if (!contents)
         return;
-    FOR_EACH (part, recording->parts) {
+    FOR_EACH (part, contents->parts) {
         if (part->format->destroy)
             part->format->destroy(part->state);
         free(part->state);
     }
-    vector_free(&recording->parts);
-    vector_free(&recording->inputs);
-    vector_free(&recording->machine_rows);
-    spool_destroy(recording->tasks);
-    spool_destroy(recording->tasks_by_name);
-    map_free(&recording->tables_read);
-    text_free(&recording->packed_task);
-    notes_free(&recording->notes);
-    arena_free(&recording->arena);
-    free(recording);
+    vector_free(&contents->parts);
+    vector_free(&contents->inputs);
+    vector_free(&contents->machine_rows);
+    spool_destroy(contents->tasks);
+    spool_destroy(contents->tasks_by_name);
+    map_free(&contents->tables_read);
+    text_free(&contents->packed_task);
+    notes_free(&contents->notes);
+    arena_free(&contents->arena);
+    free(contents);
 }
 
-struct reading recording_reading(struct recording *recording, void *state, struct error *error)
+struct reading contents_reading(struct trace_contents *contents, void *state, struct error *error)
 {
     return (struct reading){
         .state = state,
-        .section = recording->options.section,
-        .notes = &recording->notes,
-        .arena = &recording->arena,
-        .recording = recording,
+        .section = contents->options.section,
+        .notes = &contents->notes,
+        .arena = &contents->arena,
+        .contents = contents,
         .error = error,
     };
 }
 
-bool recording_has_operations(const struct recording *recording)
+bool contents_has_operations(const struct trace_contents *contents)
 {
-    FOR_EACH (part, recording->parts) {
+    FOR_EACH (part, contents->parts) {
         if (part->format->open)
             return true;
     }
@@ -69,30 +69,30 @@ bool recording_has_operations(const struct recording *recording)
 
 void begin_row(struct reading *reading, struct origin origin)
 {
-    reading->recording->row_origin = origin;
-    reading->recording->row_count++;
+    reading->contents->row_origin = origin;
+    reading->contents->row_count++;
 }
 
 bool end_row(struct reading *reading)
 {
     struct error *error = reading->error;
 
-    if (error->status == EXIT_BAD_INPUT && reading->recording->options.skip_bad_rows) {
+    if (error->status == EXIT_BAD_INPUT && reading->contents->options.skip_bad_rows) {
         *error = (struct error){0};
         drop_row(reading, "malformed");
     }
     return !error_is_set(error);
 }
 
-static struct provenance completed(const struct recording *recording, struct provenance from)
+static struct provenance completed(const struct trace_contents *contents, struct provenance from)
 {
-    return (struct provenance){from.origin.file ? from.origin : recording->row_origin,
+    return (struct provenance){from.origin.file ? from.origin : contents->row_origin,
                                MAX(from.rows, 1), from.repair};
 }
 
 void drop_rows(struct reading *reading, struct provenance from, const char *cause)
 {
-    from = completed(reading->recording, from);
+    from = completed(reading->contents, from);
     if (!error_is_set(reading->error))
         notes_add(reading->notes, NOTE_ROWS_DROPPED, from.origin, from.rows, "%s", cause);
 }
@@ -102,26 +102,26 @@ void drop_row(struct reading *reading, const char *cause)
     drop_rows(reading, (struct provenance){0}, cause);
 }
 
-void extend_recording(struct reading *reading, int64_t at_ns)
+void extend_trace(struct reading *reading, int64_t at_ns)
 {
-    reading->recording->end_ns = MAX(reading->recording->end_ns, at_ns);
+    reading->contents->end_ns = MAX(reading->contents->end_ns, at_ns);
 }
 
 struct replay_defaults *replay_defaults(struct reading *reading)
 {
-    return &reading->recording->defaults;
+    return &reading->contents->defaults;
 }
 
 const int64_t *fraction_scale(struct reading *reading)
 {
-    const int64_t *scale = reading->recording->options.scale;
+    const int64_t *scale = reading->contents->options.scale;
 
-    if (!reading->recording->noted_scale)
+    if (!reading->contents->noted_scale)
         notes_add(reading->notes, NOTE_INFO, (struct origin){0}, 1,
                   "fractions of a machine are taken of %g CPUs and %g GiB (trace.scale)",
                   (double)scale[AMOUNT_CPU_MILLI] / MILLI,
                   (double)scale[AMOUNT_MEMORY_BYTES] / GIBIBYTE);
-    reading->recording->noted_scale = true;
+    reading->contents->noted_scale = true;
     return scale;
 }
 
@@ -139,10 +139,10 @@ static bool check_texts(const char *const *texts, size_t count, struct origin or
     return (texts[0] && *texts[0]) || error_at(error, origin, "the name is empty");
 }
 
-static bool spool_task(struct recording *recording, struct spool *spool, int64_t order,
+static bool spool_task(struct trace_contents *contents, struct spool *spool, int64_t order,
                        int64_t sequence, const struct task *task, struct error *error)
 {
-    struct text *packed = &recording->packed_task;
+    struct text *packed = &contents->packed_task;
 
     text_clear(packed);
     text_append_bytes(packed, (const char *)&sequence, sizeof sequence);
@@ -165,15 +165,15 @@ static void unpack_task(const struct packed_task *packed, struct task *task)
         task->texts[i] = text;
 }
 
-bool next_task(const struct recording *recording, struct spool_cursor *cursor, struct task *task,
-               struct error *error)
+bool next_task(const struct trace_contents *contents, struct spool_cursor *cursor,
+               struct task *task, struct error *error)
 {
     const struct packed_task *packed = spool_next(cursor, NULL, error);
 
     if (!packed)
         return false;
     unpack_task(packed, task);
-    task->arrival_ns -= recording->start_ns;
+    task->arrival_ns -= contents->start_ns;
     return true;
 }
 
@@ -187,53 +187,73 @@ static int64_t name_hash(const struct task *task)
 
 void add_task(struct reading *reading, const struct task *task)
 {
-    struct recording *recording = reading->recording;
+    struct trace_contents *contents = reading->contents;
     struct task whole = *task;
     int64_t wait_ns = task->real_wait_ns == NEVER ? 0 : task->real_wait_ns;
     int64_t run_ns = task->duration_ns == NEVER ? 0 : task->duration_ns;
 
-    whole.from = completed(recording, task->from);
+    whole.from = completed(contents, task->from);
     if (!check_texts(task->texts, TASK_TEXT_COUNT, whole.from.origin, reading->error))
         return;
+    if (!task->replicas) {
+        drop_rows(reading, whole.from, "task with no instances");
+        return;
+    }
     if (wait_ns > LONGEST_NS || run_ns > LONGEST_NS) {
         error_at(reading->error, whole.from.origin, "the task lasts more than 50 years");
         return;
     }
-    recording->first_arrival_ns = MIN(recording->first_arrival_ns, task->arrival_ns);
-    recording->last_arrival_ns = MAX(recording->last_arrival_ns, task->arrival_ns);
-    extend_recording(reading, task->arrival_ns + wait_ns + run_ns);
-    if (recording->defaults.names_are_unique)
-        spool_task(recording, recording->tasks, 0, recording->task_count++, &whole, reading->error);
+    contents->first_arrival_ns = MIN(contents->first_arrival_ns, task->arrival_ns);
+    contents->last_arrival_ns = MAX(contents->last_arrival_ns, task->arrival_ns);
+    extend_trace(reading, task->arrival_ns + wait_ns + run_ns);
+    if (contents->defaults.names_are_unique)
+        spool_task(contents, contents->tasks, 0, contents->task_count++, &whole, reading->error);
     else
-        spool_task(recording, recording->tasks_by_name, name_hash(task), recording->task_count++,
+        spool_task(contents, contents->tasks_by_name, name_hash(task), contents->task_count++,
                    &whole, reading->error);
 }
 
-void add_machine(struct reading *reading, const struct machine *machine)
+static const char *keep_text(struct trace_contents *contents, const char *text)
 {
-    struct recording *recording = reading->recording;
-    struct machine_row row = {*machine, recording->machine_rows.count};
+    return text && *text ? arena_copy_string(&contents->arena, text, strlen(text)) : "";
+}
 
-    row.machine.from = completed(recording, machine->from);
+void add_machines(struct reading *reading, const struct machine *machine, int64_t count)
+{
+    struct trace_contents *contents = reading->contents;
+    struct machine_row row = {*machine};
+    char name[TRACE_NAME_BYTES];
+
+    row.machine.from = completed(contents, machine->from);
     if (!check_texts(machine->texts, MACHINE_TEXT_COUNT, row.machine.from.origin, reading->error))
         return;
-    if (row.sequence == MOST_MACHINE_ROWS) {
+    if ((int64_t)contents->machine_rows.count + count > MOST_MACHINE_ROWS) {
         error_at(reading->error, row.machine.from.origin, "more than %d rows of machines",
                  MOST_MACHINE_ROWS);
         return;
     }
-    for (size_t i = 0; i < MACHINE_TEXT_COUNT; i++) {
-        const char *text = machine->texts[i] ? machine->texts[i] : "";
-
-        row.machine.texts[i] = arena_copy_string(&recording->arena, text, strlen(text));
+    for (size_t i = 0; i < MACHINE_TEXT_COUNT; i++)
+        row.machine.texts[i] = keep_text(contents, machine->texts[i]);
+    for (int64_t i = 0; i < count; i++) {
+        if (count > 1) {
+            snprintf(name, sizeof name, "%s-%" PRId64, machine->texts[MACHINE_NAME], i);
+            row.machine.texts[MACHINE_NAME] = keep_text(contents, name);
+        }
+        row.sequence = contents->machine_rows.count;
+        vector_push(&contents->machine_rows, row);
+        row.machine.from.rows = 0; /* the first machine accounts for the row */
     }
-    vector_push(&recording->machine_rows, row);
+}
+
+void add_machine(struct reading *reading, const struct machine *machine)
+{
+    add_machines(reading, machine, 1);
 }
 
 /* The API server would refuse a pod whose name is taken, so each later one gets a suffix. */
-static bool make_names_unique(struct recording *recording, struct error *error)
+static bool make_names_unique(struct trace_contents *contents, struct error *error)
 {
-    struct spool_cursor *cursor = spool_open(recording->tasks_by_name);
+    struct spool_cursor *cursor = spool_open(contents->tasks_by_name);
     const struct packed_task *packed;
     struct text name = {0};
     int64_t last_hash = 0;
@@ -251,37 +271,37 @@ static bool make_names_unique(struct recording *recording, struct error *error)
             task.texts[TASK_NAME] = name.items;
             task.from.repair = "name used before: given a suffix";
         }
-        spool_task(recording, recording->tasks, 0, packed->sequence, &task, error);
+        spool_task(contents, contents->tasks, 0, packed->sequence, &task, error);
     }
     text_free(&name);
     spool_close(cursor);
-    spool_destroy(recording->tasks_by_name);
-    recording->tasks_by_name = NULL;
+    spool_destroy(contents->tasks_by_name);
+    contents->tasks_by_name = NULL;
     return !error_is_set(error);
 }
 
-static bool settle_clock(struct recording *recording, struct error *error)
+static bool settle_clock(struct trace_contents *contents, struct error *error)
 {
-    if (recording->task_count && recording->first_arrival_ns > EARLIEST_UNIX_NS)
-        recording->start_ns = recording->first_arrival_ns;
-    recording->end_ns -= recording->start_ns;
-    recording->last_arrival_ns -= recording->start_ns;
-    return recording->end_ns <= LONGEST_NS ||
-           error_at(error, (struct origin){recording->row_origin.file},
+    if (contents->task_count && contents->first_arrival_ns > EARLIEST_UNIX_NS)
+        contents->start_ns = contents->first_arrival_ns;
+    contents->end_ns -= contents->start_ns;
+    contents->last_arrival_ns -= contents->start_ns;
+    return contents->end_ns <= LONGEST_NS ||
+           error_at(error, (struct origin){contents->row_origin.file},
                     "the trace spans more than 50 years; do its times mix units or origins?");
 }
 
-bool recording_seal(struct recording *recording, struct error *error)
+bool contents_seal(struct trace_contents *contents, struct error *error)
 {
-    FOR_EACH (part, recording->parts) {
-        struct reading reading = recording_reading(recording, part->state, error);
+    FOR_EACH (part, contents->parts) {
+        struct reading reading = contents_reading(contents, part->state, error);
 
         if (part->format->finish && !part->format->finish(&reading))
             return false;
     }
-    if (error_is_set(error) || !settle_clock(recording, error))
+    if (error_is_set(error) || !settle_clock(contents, error))
         return false;
-    recording_settle_machines(recording);
-    return spool_seal(recording->tasks_by_name, error) && make_names_unique(recording, error) &&
-           spool_seal(recording->tasks, error);
+    contents_settle_machines(contents);
+    return spool_seal(contents->tasks_by_name, error) && make_names_unique(contents, error) &&
+           spool_seal(contents->tasks, error);
 }
