@@ -43,7 +43,8 @@ static struct constraint_list constraints_of(const struct handle *handle,
             vector_push(&list, *constraint);
     }
     if (!shape->spread.count && !hard && selector.count) {
-        vector_push(&list, (struct spread_constraint){selector, SYMBOL_HOSTNAME, 3, 1, false, true});
+        vector_push(&list,
+                    (struct spread_constraint){selector, SYMBOL_HOSTNAME, 3, 1, false, true});
         vector_push(&list, (struct spread_constraint){selector, SYMBOL_ZONE, 5, 1, false, true});
     }
     return list;
@@ -157,7 +158,8 @@ static double spread_term(const struct spread_view *view, const struct slot_list
         const struct node *node = view->handle->cache->nodes.items[*slot].node;
 
         if (has_keys(node, view->needed))
-            map_put(&domains, key == SYMBOL_HOSTNAME ? node->name : label_or_empty(node, key), slot);
+            map_put(&domains, key == SYMBOL_HOSTNAME ? node->name : label_or_empty(node, key),
+                    slot);
     }
 
     double weight = log((double)domains.count + 2);
@@ -185,7 +187,8 @@ static bool score_spread(const struct handle *handle, const struct pod_shape *sh
         if (!speaks || !has_keys(info->node, &needed))
             continue;
         FOR_EACH (constraint, list)
-            raw += spread_term(&(struct spread_view){handle, shape, constraint, &needed}, slots, info);
+            raw +=
+                spread_term(&(struct spread_view){handle, shape, constraint, &needed}, slots, info);
         scores[i] = (int32_t)round(raw);
         lowest = MIN(lowest, scores[i]);
         highest = MAX(highest, scores[i]);
@@ -194,8 +197,8 @@ static bool score_spread(const struct handle *handle, const struct pod_shape *sh
         if (scores[i] < 0)
             scores[i] = 0;
         else
-            scores[i] =
-                highest ? MAX_NODE_SCORE * (highest + lowest - scores[i]) / highest : MAX_NODE_SCORE;
+            scores[i] = highest ? MAX_NODE_SCORE * (highest + lowest - scores[i]) / highest
+                                : MAX_NODE_SCORE;
     }
     vector_free(&list);
     return speaks;
@@ -295,11 +298,12 @@ static int32_t raw_affinity(const struct handle *handle, const struct pod_shape 
             const struct pod_shape *placed = (*pod)->shape;
             struct pairing pair = {handle->cache, shape, node, placed, info->node};
 
-            raw += ties(&pair, shape->affinity.preferred, true) -
-                   ties(&pair, shape->anti_affinity.preferred, true) +
-                   ties(&pair, placed->affinity.preferred, false) -
-                   ties(&pair, placed->anti_affinity.preferred, false) +
-                   ties(&pair, placed->affinity.required, false) * handle->args->affinity.hard_weight;
+            raw +=
+                ties(&pair, shape->affinity.preferred, true) -
+                ties(&pair, shape->anti_affinity.preferred, true) +
+                ties(&pair, placed->affinity.preferred, false) -
+                ties(&pair, placed->anti_affinity.preferred, false) +
+                ties(&pair, placed->affinity.required, false) * handle->args->affinity.hard_weight;
         }
     }
     return raw;

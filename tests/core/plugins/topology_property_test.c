@@ -124,7 +124,8 @@ static struct pod_terms any_terms(struct world *world, bool preferred)
     for (size_t i = 0; i < count; i++) {
         items[i].selector = any_selector(world);
         items[i].namespaces = any_symbols(world, "namespace", 2);
-        items[i].namespace_selector = one_in(world, 3) ? any_selector(world) : selector_of_nothing();
+        items[i].namespace_selector =
+            one_in(world, 3) ? any_selector(world) : selector_of_nothing();
         items[i].topology_key = any_topology_key(world);
         items[i].weight = preferred ? 1 + (int32_t)below(world, 3) : 0;
     }
@@ -182,7 +183,8 @@ static void put_node(struct world *world, symbol name)
         node->labels = labels_with(catalog, node->labels, SYMBOL_ZONE,
                                    one_in(world, 8) ? SYMBOL_EMPTY : any_of(world, "zone", 3));
     if (!one_in(world, 4))
-        node->labels = labels_with(catalog, node->labels, SYMBOL_REGION, any_of(world, "region", 2));
+        node->labels =
+            labels_with(catalog, node->labels, SYMBOL_REGION, any_of(world, "region", 2));
     if (one_in(world, 4))
         node->taints = taints_with(catalog, node->taints,
                                    (struct taint){SYMBOL_GPU, SYMBOL_EMPTY, EFFECT_NO_SCHEDULE});
@@ -197,7 +199,8 @@ static void churn_object(struct world *world, struct object *object)
     const struct object *old = store_get(store, object->kind, object->namespace, object->name);
 
     object->uid = old ? old->uid : ++world->last_uid;
-    object_release(old && one_in(world, 2) ? store_remove(store, object) : store_put(store, object));
+    object_release(old && one_in(world, 2) ? store_remove(store, object)
+                                           : store_put(store, object));
     object_release(object);
 }
 
