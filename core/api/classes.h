@@ -41,6 +41,7 @@ struct pod_group {
     bool has_priority; /* written, or resolved from a class */
     bool never_preempts;
     bool disrupted_together; /* disruptionMode all, or PodGroup */
+    bool goes_with_members;  /* is deleted after its last pod, as if a Job owned it */
 };
 
 #endif

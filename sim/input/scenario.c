@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "sim/generators/generators.h"
 #include "sim/input/document.h"
 #include "sim/input/override.h"
 #include "sim/input/scenario_files.h"
@@ -193,12 +194,12 @@ bool scenario_open_sources(const struct scenario *scenario, uint64_t seed, struc
     const struct scenario_files *files = scenario->files;
     size_t event_count = files->steps.count - files->load_count;
 
-    (void)seed;
     if (decoder->epoch_ns == NEVER)
         decoder->epoch_ns = files->epoch_ns;
     if (files->load_count)
         vector_push(sources, step_source_open(decoder, files->steps.items, files->load_count));
-    if (!trace_open_sources(scenario->trace, decoder, sources, error))
+    if (!trace_open_sources(scenario->trace, decoder, sources, error) ||
+        !generators_open(value_get(scenario->root, "generate"), seed, decoder, sources, error))
         return false;
     if (event_count)
         vector_push(sources,

@@ -1,0 +1,140 @@
+/* Pods and gangs, from weighted templates. Nothing is kept for a pod once it is handed out. */
+#include "core/api/pod.h"
+#include "sim/generators/pod_template.h"
+
+struct pod_generator {
+    struct generator base;
+    VECTOR(struct pod_template) templates;
+    struct weighted_choice choice;
+};
+
+static void set_request(struct catalog *catalog, struct pod_shape *draft, symbol resource,
+                        int64_t amount)
+{
+    resources_set(catalog, &draft->requests, resource, amount);
+    resources_set(catalog, &draft->scored_requests, resource, amount);
+    if (resource == SYMBOL_CPU)
+        draft->placed_cpu_milli = amount;
+    if (resource == SYMBOL_MEMORY)
+        draft->placed_memory_bytes = amount;
+}
+
+/* With a reference for the caller. `group` is SYMBOL_EMPTY for a pod on its own. */
+static const struct pod_shape *draw_shape(struct catalog *catalog, struct pod_template *template,
+                                          symbol group)
+{
+    const struct pod_shape *shape =
+        template->shapes.items[random_below(&template->app_choice, template->shapes.count)];
+
+    if (!template->requests.count && group == SYMBOL_EMPTY)
+        return shape_retain(shape);
+
+    struct pod_shape draft = *shape;
+
+    if (group != SYMBOL_EMPTY)
+        draft.group = group;
+    FOR_EACH (request, template->requests)
+        set_request(catalog, &draft, request->resource, distribution_draw(&request->amount));
+    return shape_intern(catalog, &draft);
+}
+
+static void add_pod(struct generator *generator, const char *name, const struct pod_shape *shape,
+                    int64_t duration_ns)
+{
+    struct pod *pod = pod_new(name, shape);
+
+    pod->meta.generation = 1;
+    pod->duration_ns = duration_ns;
+    generator_add(generator, &pod->meta);
+}
+
+/* The members are alike, and run equally long. */
+static void add_gang(struct generator *generator, struct pod_template *template, const char *name,
+                     int64_t duration_ns)
+{
+    struct pod_group *group = object_clone_as(template->group, name);
+    int32_t size = (int32_t)distribution_draw(&template->gang_size);
+    const struct pod_shape *shape =
+        draw_shape(generator->catalog, template, symbol_intern(generator->catalog, name));
+
+    group->min_count = template->group_needs_all ? size : MIN(group->min_count, size);
+    generator_add(generator, &group->meta);
+    for (int32_t member = 0; member < size; member++)
+        add_pod(generator, generator_name(generator, group->meta.name, member), shape_retain(shape),
+                duration_ns);
+    shape_release(shape);
+}
+
+static void arrive(struct generator *generator, int64_t number)
+{
+    struct pod_generator *pods = (struct pod_generator *)generator;
+    struct pod_template *template = &pods->templates.items[weighted_choice_pick(&pods->choice)];
+    const char *name = generator_name(generator, text_string(&template->prefix), number);
+    int64_t duration_ns = distribution_draw(&template->lifetime);
+
+    if (template->group)
+        add_gang(generator, template, name, duration_ns);
+    else
+        add_pod(generator, name, draw_shape(generator->catalog, template, SYMBOL_EMPTY),
+                duration_ns);
+}
+
+static void release(struct generator *generator)
+{
+    struct pod_generator *pods = (struct pod_generator *)generator;
+
+    FOR_EACH (template, pods->templates)
+        pod_template_free(template);
+    vector_free(&pods->templates);
+    weighted_choice_free(&pods->choice);
+}
+
+static struct pod_template *new_template(struct pod_generator *pods)
+{
+    vector_extend(&pods->templates, pods->templates.count + 1);
+
+    struct pod_template *template = &pods->templates.items[pods->templates.count - 1];
+
+    text_append(&template->prefix, pods->base.prefix);
+    return template;
+}
+
+static bool read_weighted(const struct generator_setup *setup, const struct value *entry,
+                          struct pod_generator *pods, struct weights *weights)
+{
+    struct generator_setup own = *setup;
+    struct pod_template *template = new_template(pods);
+
+    own.settings = entry;
+    own.seed = seed_for(seed_for(setup->seed, "templates"), entry->key);
+    text_printf(&template->prefix, "-%s", entry->key);
+    return value_check_keys(entry, NAMES("weight", POD_TEMPLATE_KEYS), setup->error) &&
+           weights_read(value_get(entry, "weight"), weights, setup->error) &&
+           pod_template_read(&own, setup->settings, template);
+}
+
+static bool read_mix(const struct generator_setup *setup, const struct value *mix,
+                     struct pod_generator *pods)
+{
+    struct weights weights = {0};
+    bool ok = generator_check_names(mix, setup->error);
+
+    FOR_EACH (entry, value_items(mix))
+        ok = ok && (entry->type == VALUE_NULL || read_weighted(setup, entry, pods, &weights));
+    ok = ok && weighted_choice_init(&pods->choice, &weights, setup->seed, mix, setup->error);
+    vector_free(&weights);
+    return ok;
+}
+
+bool pod_generator_open(const struct generator_setup *setup)
+{
+    static const struct generator_type type = {sizeof(struct pod_generator), KIND_POD,
+                                               .arrive = arrive, .release = release};
+    struct pod_generator *pods = generator_new(setup, &type);
+    const struct value *mix = value_get(setup->settings, "templates");
+
+    if (!generator_read_arrivals(&pods->base, setup,
+                                 NAMES(ARRIVAL_KEYS, POD_TEMPLATE_KEYS, "templates")))
+        return false;
+    return mix ? read_mix(setup, mix, pods) : pod_template_read(setup, NULL, new_template(pods));
+}
