@@ -194,6 +194,8 @@ void pod_template_free(struct pod_template *template)
     FOR_EACH (request, template->requests)
         distribution_free(&request->amount);
     vector_free(&template->requests);
+    for (size_t i = 0; i < RECENT_SHAPES; i++)
+        shape_release(template->recent[i].drawn);
     distribution_free(&template->lifetime);
     object_release(template->group);
     distribution_free(&template->gang_size);

@@ -10,6 +10,14 @@
 struct drawn_request {
     symbol resource;
     struct distribution amount;
+    int64_t drawn; /* for the latest arrival */
+};
+
+enum { RECENT_SHAPES = 256 };
+
+struct recent_shape {
+    const struct pod_shape *base;
+    const struct pod_shape *drawn; /* `base` with drawn requests; a counted reference */
 };
 
 struct pod_template {
@@ -17,6 +25,7 @@ struct pod_template {
     VECTOR(const struct pod_shape *) shapes; /* one for each app; counted references */
     struct random app_choice;
     VECTOR(struct drawn_request) requests;
+    struct recent_shape recent[RECENT_SHAPES]; /* by hash; spares interning what comes again */
     struct distribution lifetime;
 
     struct pod_group *group; /* the prototype; NULL unless its pods come as gangs */

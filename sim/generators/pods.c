@@ -19,29 +19,47 @@ static void set_request(struct catalog *catalog, struct pod_shape *draft, symbol
         draft->placed_memory_bytes = amount;
 }
 
-/* With a reference for the caller. `group` is SYMBOL_EMPTY for a pod on its own. */
-static const struct pod_shape *draw_shape(struct catalog *catalog, struct pod_template *template,
-                                          symbol group)
+static bool has_drawn_requests(const struct pod_shape *shape, const struct pod_template *template)
 {
-    const struct pod_shape *shape =
-        template->shapes.items[random_below(&template->app_choice, template->shapes.count)];
+    FOR_EACH (request, template->requests) {
+        if (resources_get(&shape->requests, request->resource) != request->drawn)
+            return false;
+    }
+    return true;
+}
 
-    if (!template->requests.count && group == SYMBOL_EMPTY)
-        return shape_retain(shape);
+/* The shape lasts until the next draw. */
+static const struct pod_shape *draw_shape(struct catalog *catalog, struct pod_template *template)
+{
+    uint64_t app = random_below(&template->app_choice, template->shapes.count);
+    const struct pod_shape *base = template->shapes.items[app];
+    uint64_t hash = hash_word(app);
 
-    struct pod_shape draft = *shape;
+    if (!template->requests.count)
+        return base;
+    FOR_EACH (request, template->requests) {
+        request->drawn = distribution_draw(&request->amount);
+        hash = hash_word(hash + (uint64_t)request->drawn);
+    }
 
-    if (group != SYMBOL_EMPTY)
-        draft.group = group;
+    struct recent_shape *recent = &template->recent[hash % RECENT_SHAPES];
+
+    if (recent->base == base && has_drawn_requests(recent->drawn, template))
+        return recent->drawn;
+
+    struct pod_shape draft = *base;
+
     FOR_EACH (request, template->requests)
-        set_request(catalog, &draft, request->resource, distribution_draw(&request->amount));
-    return shape_intern(catalog, &draft);
+        set_request(catalog, &draft, request->resource, request->drawn);
+    shape_release(recent->drawn);
+    *recent = (struct recent_shape){base, shape_intern(catalog, &draft)};
+    return recent->drawn;
 }
 
 static void add_pod(struct generator *generator, const char *name, const struct pod_shape *shape,
                     int64_t duration_ns)
 {
-    struct pod *pod = pod_new(name, shape);
+    struct pod *pod = pod_new(name, shape_retain(shape));
 
     pod->meta.generation = 1;
     pod->duration_ns = duration_ns;
@@ -54,14 +72,16 @@ static void add_gang(struct generator *generator, struct pod_template *template,
 {
     struct pod_group *group = object_clone_as(template->group, name);
     int32_t size = (int32_t)distribution_draw(&template->gang_size);
-    const struct pod_shape *shape =
-        draw_shape(generator->catalog, template, symbol_intern(generator->catalog, name));
+    struct pod_shape draft = *draw_shape(generator->catalog, template);
+
+    draft.group = symbol_intern(generator->catalog, name);
+
+    const struct pod_shape *shape = shape_intern(generator->catalog, &draft);
 
     group->min_count = template->group_needs_all ? size : MIN(group->min_count, size);
     generator_add(generator, &group->meta);
     for (int32_t member = 0; member < size; member++)
-        add_pod(generator, generator_name(generator, group->meta.name, member), shape_retain(shape),
-                duration_ns);
+        add_pod(generator, generator_name(generator, group->meta.name, member), shape, duration_ns);
     shape_release(shape);
 }
 
@@ -75,8 +95,7 @@ static void arrive(struct generator *generator, int64_t number)
     if (template->group)
         add_gang(generator, template, name, duration_ns);
     else
-        add_pod(generator, name, draw_shape(generator->catalog, template, SYMBOL_EMPTY),
-                duration_ns);
+        add_pod(generator, name, draw_shape(generator->catalog, template), duration_ns);
 }
 
 static void release(struct generator *generator)
