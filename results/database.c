@@ -209,7 +209,7 @@ bool database_commit(struct database *database, struct error *error)
     return database_ok(database, error);
 }
 
-int database_bind(sqlite3_stmt *statement, int parameter, const struct cell *cell)
+static int bind_cell(sqlite3_stmt *statement, int parameter, const struct cell *cell)
 {
     switch (cell->type) {
     case CELL_INTEGER:
@@ -231,7 +231,7 @@ sqlite3_stmt *database_query(struct database *database, const char *sql, struct 
         !database_check(database, sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL)))
         return NULL;
     for (size_t i = 0; i < values.count; i++)
-        database_check(database, database_bind(statement, (int)i + 1, &values.items[i]));
+        database_check(database, bind_cell(statement, (int)i + 1, &values.items[i]));
     return statement;
 }
 
@@ -256,8 +256,11 @@ void database_execute(struct database *database, const char *sql, struct cells v
 int64_t database_integer(struct database *database, const char *sql, struct cells values,
                          int64_t fallback)
 {
-    sqlite3_stmt *row = database_query(database, sql, values);
+    return database_first_integer(database, database_query(database, sql, values), fallback);
+}
 
+int64_t database_first_integer(struct database *database, sqlite3_stmt *row, int64_t fallback)
+{
     if (!database_next(database, row))
         return fallback;
 

@@ -63,15 +63,18 @@ void database_execute(struct database *database, const char *sql, struct cells v
 int64_t database_integer(struct database *database, const char *sql, struct cells values,
                          int64_t fallback);
 
+/* The same for a statement that is prepared already, which it finalises. */
+int64_t database_first_integer(struct database *database, sqlite3_stmt *row, int64_t fallback);
+
 /* A prepared statement, or NULL after a failure. Texts in `values` must outlive it. */
 sqlite3_stmt *database_query(struct database *database, const char *sql, struct cells values);
 /* Steps to the next row. After the last one it finalises the statement and returns false. */
 bool database_next(struct database *database, sqlite3_stmt *statement);
-int database_bind(sqlite3_stmt *statement, int parameter, const struct cell *cell);
 
 /* Points `row` at each row in turn. A body that leaves early calls sqlite3_finalize(row). */
-#define FOR_EACH_ROW(row, database, sql, values) \
-    for (sqlite3_stmt * (row) = database_query(database, sql, values); database_next(database, row);)
+#define FOR_EACH_ROW(row, database, sql, values)                       \
+    for (sqlite3_stmt * (row) = database_query(database, sql, values); \
+         database_next(database, row);)
 
 /* Empty for NULL. It lasts until the next step. */
 const char *row_text(sqlite3_stmt *row, int column);

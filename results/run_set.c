@@ -1,7 +1,10 @@
 #include "results/run_set.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+#include "core/base/hash.h"
 
 int64_t latest_invocation(struct database *database)
 {
@@ -54,11 +57,18 @@ static int compare_measures(const void *a, const void *b)
 
 #define SELECT_RUNS                                                                              \
     "SELECT run_id, invocation_id, seed, wall_ns, window_from_ns, ifnull(window_until_ns, ?2), " \
-    "scenario, variant, requeue, version FROM runs "
+    "scenario, variant, requeue, version, settings || overrides, audit AND level != 'summary' "  \
+    "FROM runs "
 
-static void add_runs(struct run_set *set, struct database *database, const char *sql, int64_t key)
+static bool add_runs(struct run_set *set, struct database *database, const char *sql, int64_t key)
 {
+    bool found = false;
+
     FOR_EACH_ROW (row, database, sql, CELLS(INTEGER_CELL(key), INTEGER_CELL(NEVER))) {
+        found = true;
+        if (map_put(&set->ids, (uint64_t)sqlite3_column_int64(row, 0), set))
+            continue;
+
         struct stored_run run = {
             .id = sqlite3_column_int64(row, 0),
             .invocation_id = sqlite3_column_int64(row, 1),
@@ -70,8 +80,13 @@ static void add_runs(struct run_set *set, struct database *database, const char 
             .variant = keep_text(set, row, 7),
             .requeue = keep_text(set, row, 8),
             .version = keep_text(set, row, 9),
+            .settings_hash = hash_string(row_text(row, 10)),
+            .lists_misses = sqlite3_column_int(row, 11),
         };
 
+        FOR_EACH_ROW (input, database, "SELECT digest FROM inputs WHERE run_id = ?",
+                      CELLS(INTEGER_CELL(run.id)))
+            run.inputs_hash += hash_string(row_text(input, 0));
         FOR_EACH_ROW (total, database,
                       "SELECT name, value FROM totals WHERE run_id = ?1 "
                       "UNION ALL SELECT 'sim_ns', sim_ns FROM runs WHERE run_id = ?1",
@@ -80,20 +95,18 @@ static void add_runs(struct run_set *set, struct database *database, const char 
         vector_push(&set->runs, run);
     }
     vector_sort(&set->measures, compare_measures);
+    return found;
 }
 
-void run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id)
+bool run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id)
 {
-    add_runs(set, database, SELECT_RUNS "WHERE invocation_id = ?1 ORDER BY position",
-             invocation_id);
+    return add_runs(set, database, SELECT_RUNS "WHERE invocation_id = ?1 ORDER BY position",
+                    invocation_id);
 }
 
 bool run_set_add_run(struct run_set *set, struct database *database, int64_t run_id)
 {
-    size_t before = set->runs.count;
-
-    add_runs(set, database, SELECT_RUNS "WHERE run_id = ?1", run_id);
-    return set->runs.count > before;
+    return add_runs(set, database, SELECT_RUNS "WHERE run_id = ?1", run_id);
 }
 
 void run_set_free(struct run_set *set)
@@ -102,7 +115,16 @@ void run_set_free(struct run_set *set)
         vector_free(&run->values);
     vector_free(&set->runs);
     vector_free(&set->measures);
+    map_free(&set->ids);
     arena_free(&set->arena);
+}
+
+void run_set_write_ids(const struct run_set *set, struct text *json)
+{
+    text_append(json, "[");
+    FOR_EACH (run, set->runs)
+        text_printf(json, "%s%" PRId64, run == set->runs.items ? "" : ",", run->id);
+    text_append(json, "]");
 }
 
 double run_value(const struct stored_run *run, const struct measure *measure)

@@ -16,7 +16,10 @@ struct stored_run {
     const char *variant;
     const char *requeue;
     const char *version;
-    VECTOR(double) values; /* see `run_value` */
+    uint64_t inputs_hash;   /* of the contents of its files */
+    uint64_t settings_hash; /* overrides included */
+    bool lists_misses;      /* audited, at a level that keeps each missed wake-up */
+    VECTOR(double) values;  /* see `run_value` */
 };
 
 /* A figure that at least one run of the set has. */
@@ -29,17 +32,20 @@ struct measure {
 struct run_set {
     VECTOR(struct stored_run) runs;
     VECTOR(struct measure) measures; /* in the order of their lines */
+    struct map ids;                  /* of the runs, to anything but NULL */
     struct arena arena;
 };
 
 /* The invocation of the run stored last; 0 if there are no runs. */
 int64_t latest_invocation(struct database *database);
 
-/* Both append to the set. A failure sticks to the database. */
-void run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id);
-/* Returns whether there is such a run. */
+/* Both append the runs that the set lacks, and return whether the database has any such. */
+bool run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id);
 bool run_set_add_run(struct run_set *set, struct database *database, int64_t run_id);
 void run_set_free(struct run_set *set);
+
+/* Appends the runs' numbers as a JSON list, for `json_each` in a query. */
+void run_set_write_ids(const struct run_set *set, struct text *json);
 
 /* NULL if no run has a total of this name. `sim_ns` counts as one. */
 const struct measure *run_set_measure(const struct run_set *set, const char *name);

@@ -47,8 +47,9 @@ CREATE TABLE runs (
 CREATE TABLE inputs (
     run_id INTEGER NOT NULL,
     path   TEXT NOT NULL, -- absolute
-    digest TEXT NOT NULL  -- of its bytes, in hexadecimal
-);
+    digest TEXT NOT NULL, -- of its bytes, in hexadecimal
+    PRIMARY KEY (run_id, path)
+) WITHOUT ROWID;
 
 -- What a user should know: choices made, rows dropped, fields not modelled.
 CREATE TABLE notes (

@@ -85,10 +85,7 @@ void summary_write_notes(const struct run_set *set, struct database *database, s
 {
     struct text run_ids = {0};
 
-    text_append(&run_ids, "[");
-    FOR_EACH (run, set->runs)
-        text_printf(&run_ids, "%s%" PRId64, run == set->runs.items ? "" : ",", run->id);
-    text_append(&run_ids, "]");
+    run_set_write_ids(set, &run_ids);
     write_notes(database, run_ids.items, set->runs.count, out);
     write_loops(database, run_ids.items, out);
     text_free(&run_ids);

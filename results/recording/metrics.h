@@ -6,13 +6,13 @@
 
 /* The comments name the labels. */
 enum metric {
-    METRIC_PENDING_PODS,       /* queue */
-    METRIC_INCOMING_PODS,      /* event, queue */
-    METRIC_ATTEMPTS,           /* profile, result */
-    METRIC_ATTEMPT_DURATION,   /* profile, result */
+    METRIC_PENDING_PODS,     /* queue */
+    METRIC_INCOMING_PODS,    /* event, queue */
+    METRIC_ATTEMPTS,         /* profile, result */
+    METRIC_ATTEMPT_DURATION, /* profile, result */
     METRIC_ALGORITHM_DURATION,
-    METRIC_PERMIT_DURATION,    /* result */
-    METRIC_POD_DURATION,       /* attempts */
+    METRIC_PERMIT_DURATION, /* result */
+    METRIC_POD_DURATION,    /* attempts */
     METRIC_POD_ATTEMPTS,
     METRIC_PREEMPTION_ATTEMPTS,
     METRIC_PREEMPTION_VICTIMS,

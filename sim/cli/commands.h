@@ -11,6 +11,8 @@
     X(inspect_command) \
     X(validate_command) \
     X(runs_command) \
+    X(compare_command) \
+    X(merge_command) \
     /* end of the list */
 // clang-format on
 

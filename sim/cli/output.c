@@ -22,6 +22,13 @@ void print_error(const struct error *error)
     print_text(&line, stderr);
 }
 
+void add_error(struct error *error, const struct error *next)
+{
+    if (error_is_set(error))
+        print_error(error);
+    *error = *next;
+}
+
 void print_notes(const struct notes *notes)
 {
     struct text lines = {0};

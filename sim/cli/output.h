@@ -15,6 +15,8 @@ void print_text(struct text *text, FILE *stream);
 /* These two write to standard error, with users' words made harmless for a terminal. */
 void print_error(const struct error *error);
 void print_notes(const struct notes *notes);
+/* For a command that goes on after a failure: prints the error so far, and keeps `next`. */
+void add_error(struct error *error, const struct error *next);
 
 /* `path` from the root, with its links left as they are. The caller frees it. */
 char *absolute_path(const char *path);

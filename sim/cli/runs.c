@@ -1,8 +1,7 @@
-#include "results/database.h"
-#include "results/figures.h"
 #include "results/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
+#include "sim/cli/selection.h"
 
 #define TOTAL(name) "(SELECT value FROM totals WHERE run_id = runs.run_id AND name = '" name "')"
 
@@ -72,8 +71,7 @@ static void write_json(struct database *database, const char *sql, struct text *
 
 static bool list_runs(const struct arguments *arguments, struct error *error)
 {
-    const char *path = arguments->operands.count ? arguments->operands.items[0] : DEFAULT_DATABASE;
-    struct database *database = database_open(path, DATABASE_READ, error);
+    struct database *database = open_stored_results(arguments, error);
     struct text sql = {0};
     struct text out = {0};
 
