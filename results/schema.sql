@@ -233,6 +233,24 @@ CREATE TABLE node_pools (
     node_hours   REAL NOT NULL     -- a node counts from its launch, so also while it boots
 );
 
+-- Each Deployment, StatefulSet, DaemonSet, Job and free-standing ReplicaSet, at the end of the run
+-- or at its deletion. Availability counts from time 0 if it had Ready pods then, and otherwise from
+-- when all were first Ready; it is NULL if they never were, and for a Job.
+CREATE TABLE workloads (
+    run_id         INTEGER NOT NULL,
+    namespace      TEXT NOT NULL,
+    kind           TEXT NOT NULL,
+    name           TEXT NOT NULL,
+    desired        INTEGER,
+    ready          INTEGER NOT NULL,
+    lowest_ready   INTEGER,          -- when a loss left the least share of its pods Ready
+    lowest_desired INTEGER,          -- the pods wanted at that time
+    lowest_at_ns   INTEGER,
+    degraded_ns    INTEGER,          -- the time with fewer Ready pods than desired
+    pods_created   INTEGER NOT NULL, -- by its controller
+    pods_disrupted INTEGER NOT NULL  -- preempted, evicted, or lost with a node
+);
+
 --------------------------------------------------------------------------------------- Level pods
 
 -- What pods that are alike have in common.

@@ -197,6 +197,12 @@ bool simulation_validate(struct simulation *simulation, struct error *error)
 static void apply(struct simulation *simulation, const struct operation *operation)
 {
     struct world *world = &simulation->world;
+
+    FOR_EACH (running, simulation->parts) {
+        if (running->part->foresee)
+            running->part->foresee(running->state, operation);
+    }
+
     enum outcome outcome = operation_apply(world, operation, world->error);
     bool taken = outcome == OUTCOME_DONE;
 

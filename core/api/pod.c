@@ -30,3 +30,12 @@ void pod_reset_status(struct pod *pod)
     pod->failure = 0;
     pod->ready = false;
 }
+
+struct pod *pod_successor(const struct pod *pod, const char *name)
+{
+    struct pod *successor = pod_new(name, shape_retain(pod->shape));
+
+    successor->duration_ns = pod->duration_ns;
+    successor->annotations = pod->annotations;
+    return successor;
+}

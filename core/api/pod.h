@@ -45,6 +45,9 @@ void pod_reshape(struct catalog *catalog, struct pod *pod, const struct pod_shap
 /* Gives a pod that is still being edited the status of a new one. */
 void pod_reset_status(struct pod *pod);
 
+/* A new, unplaced pod that is to do the same work from the start. */
+struct pod *pod_successor(const struct pod *pod, const char *name);
+
 static inline bool pod_is_assigned(const struct pod *pod)
 {
     return pod->node != SYMBOL_EMPTY;

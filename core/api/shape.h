@@ -86,6 +86,7 @@ enum shape_flag {
     SHAPE_USES_EMPTY_DIR = 1 << 3,
     SHAPE_MIRROR = 1 << 4,
     SHAPE_HOST_NETWORK = 1 << 5,
+    SHAPE_ADMITTED = 1 << 15, /* a copy of such a pod is not put through admission again */
 };
 
 struct pod_shape {

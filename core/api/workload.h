@@ -24,15 +24,55 @@ static inline int32_t count_rounded_down(struct count_or_percent count, int32_t 
     return count.percent ? (int32_t)((int64_t)count.value * total / PERCENT) : count.value;
 }
 
+/* Readers refuse more replicas, or more parallelism. */
+enum { MOST_REPLICAS = 5000000 };
+
+enum update_strategy { UPDATE_ROLLING, UPDATE_RECREATE, UPDATE_ON_DELETE };
+
+/* How pods of an earlier template give way. */
+struct update_policy {
+    enum update_strategy strategy;
+    struct count_or_percent max_surge;
+    struct count_or_percent max_unavailable;
+    int32_t partition;
+    bool paused;
+};
+
+struct job_policy {
+    int32_t completions; /* 0 if `runs_a_queue` */
+    int32_t backoff_limit;
+    int64_t deadline_ns; /* activeDeadlineSeconds, or NEVER */
+    bool runs_a_queue;   /* no completions are written: the first success ends it */
+    bool indexed;
+    bool suspended;
+    bool waits_for_failure; /* podReplacementPolicy Failed */
+    enum { DISRUPTION_COUNTS, DISRUPTION_IS_IGNORED, DISRUPTION_FAILS_JOB } on_disruption;
+
+    /* The status that it was read with. */
+    int32_t succeeded;
+    int32_t failed;
+    int64_t start_ns; /* or NEVER */
+    bool finished;
+};
+
 /* A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job. */
 struct workload {
     struct object meta;
     struct owner owner;
     struct selector selector;
     const struct pod_shape *template; /* a counted reference, without owner; may be NULL */
+    symbol template_node;             /* its spec.nodeName */
     int64_t pod_duration_ns;
-    int32_t replicas; /* a Job's parallelism */
+    int32_t replicas;  /* a Job's parallelism */
+    uint64_t revision; /* a digest of the template as written, without pod-template-hash */
+    int64_t min_ready_ns;
+    struct update_policy update;
+    int32_t first_ordinal; /* of a StatefulSet, like the next */
+    bool parallel;
+    struct job_policy job;
 };
+
+#define TEMPLATE_HASH_LABEL "pod-template-hash"
 
 static inline bool kind_is_workload(enum kind kind)
 {

@@ -14,6 +14,7 @@ struct priority {
     int32_t value;
     bool known;
     bool never_preempts;
+    bool implied; /* by the pods of a class that has no object */
 };
 
 struct admitted_shape {
@@ -35,6 +36,7 @@ static void imply_class(struct admission *admission, struct priority priority)
     struct priority *copy = NEW(struct priority);
 
     *copy = priority;
+    copy->implied = true;
     map_put(&admission->implied_classes, priority.class_name, copy);
 }
 
@@ -152,9 +154,11 @@ static struct priority resolve(struct admission *admission, struct priority prio
     if (priority.class_name != SYMBOL_EMPTY) {
         struct priority class = class_named(admission, priority.class_name);
 
+        /* What one pod writes says nothing of another that writes its own priority. */
+        if (!priority.known || !class.implied)
+            priority.never_preempts |= class.never_preempts;
         priority.value = priority.known ? priority.value : class.value;
         priority.known |= class.known;
-        priority.never_preempts |= class.never_preempts;
     }
     return edited(admission, priority);
 }
@@ -216,6 +220,7 @@ static void complete(struct admission *admission, struct pod *pod, struct priori
     struct catalog *catalog = admission->world->catalog;
     struct pod_shape draft = *pod->shape;
 
+    draft.flags |= SHAPE_ADMITTED;
     set_priority(&draft, priority);
     tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_NOT_READY);
     tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_UNREACHABLE);
@@ -231,6 +236,8 @@ bool admit_pod(struct admission *admission, struct pod *pod)
     struct admitted_shape *remembered =
         &admission->remembered[hash_word((uintptr_t)written) % REMEMBERED_SHAPES];
 
+    if (written->flags & SHAPE_ADMITTED)
+        return true;
     if (remembered->written == written && remembered->revision == revision) {
         pod->shape = shape_retain(remembered->admitted);
         shape_release(written);

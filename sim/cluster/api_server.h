@@ -31,7 +31,13 @@ struct pod_entry {
     struct {
         struct family *family; /* NULL without an owner */
         struct list_link link;
-        uint64_t revision; /* of the template that it was made from */
+        struct list_link maturing;
+        int64_t available_ns; /* when it will have been Ready for long enough, while maturing */
+        uint64_t revision;    /* of the template that it was made from */
+        int32_t ordinal;      /* in a StatefulSet or an indexed Job; negative without one */
+        symbol target;        /* the node that a DaemonSet meant it for */
+        bool available;
+        bool dismissed; /* by its own controller */
     } owned;
 };
 

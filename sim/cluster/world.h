@@ -34,6 +34,8 @@ struct world_part {
     void (*destroy)(void *state);
     /* The objects of time 0 are loaded, and nothing else has happened yet. It may write. */
     void (*start)(void *state);
+    /* Sees every operation of the input before it is carried out. */
+    void (*foresee)(void *state, const struct operation *operation);
     /* The types of operation that `operate` carries out, as a mask of 1 << type. */
     unsigned operations;
     bool (*operate)(void *state, const struct operation *operation, struct error *error);

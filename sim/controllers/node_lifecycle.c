@@ -1,0 +1,333 @@
+/*
+ * The node lifecycle controller. A silent node's Ready condition turns Unknown; a node that is not
+ * Ready gets a NoSchedule taint at once, and the NoExecute one at the pace that its zone allows.
+ */
+#include "sim/cluster/api_server.h"
+
+/* kube-controller-manager's defaults, and the rules that go with them. */
+#define EVICTION_INTERVAL_NS (10 * SECOND_NS)
+#define SECONDARY_EVICTION_INTERVAL_NS (100 * SECOND_NS)
+enum { LARGE_ZONE_NODES = 50, UNHEALTHY_ZONE_PERCENT = 55, FEWEST_NODES_DOWN = 3, WHOLE = 100 };
+
+struct zone {
+    struct lifecycle *lifecycle;
+    int64_t nodes;
+    int64_t down;
+    struct list waiting; /* for their NoExecute taint */
+    int64_t tainted_ns;  /* when it last gave one, or NEVER */
+    struct timer timer;
+};
+
+struct monitor {
+    struct lifecycle *lifecycle;
+    symbol name;
+    struct zone *zone;
+    struct timer heartbeat; /* runs out when a failure is noticed, or a recovery */
+    struct timer sync;
+    struct list_link link;
+    bool waiting;
+    bool silent;
+    bool cordon_changed;
+    bool readiness_changed;
+};
+
+struct lifecycle {
+    struct world *world;
+    struct map monitors; /* by name */
+    struct map zones_by_key;
+    VECTOR(struct zone *) zones;
+    int64_t nodes_up;
+};
+
+/* The taint that the Ready condition calls for, or SYMBOL_EMPTY. A node without one counts as up.
+ */
+static symbol taint_key_of(const struct node *node)
+{
+    symbol status = labels_get(node->conditions, SYMBOL_READY);
+
+    if (status == SYMBOL_UNKNOWN)
+        return SYMBOL_TAINT_UNREACHABLE;
+    return status == SYMBOL_FALSE ? SYMBOL_TAINT_NOT_READY : SYMBOL_EMPTY;
+}
+
+static bool is_down(const struct node *node)
+{
+    return taint_key_of(node) != SYMBOL_EMPTY;
+}
+
+static int64_t eviction_interval_ns(const struct zone *zone)
+{
+    /* With every node down, the fault is taken to be the control plane's. */
+    if (zone->lifecycle->nodes_up == 0)
+        return NEVER;
+    if (zone->down == zone->nodes || zone->down < FEWEST_NODES_DOWN ||
+        zone->down * WHOLE < zone->nodes * UNHEALTHY_ZONE_PERCENT)
+        return EVICTION_INTERVAL_NS;
+    return zone->nodes > LARGE_ZONE_NODES ? SECONDARY_EVICTION_INTERVAL_NS : NEVER;
+}
+
+static void pace(struct zone *zone)
+{
+    struct world *world = zone->lifecycle->world;
+    int64_t interval_ns = eviction_interval_ns(zone);
+    int64_t soonest_ns = world_now_ns(world) + world->model.controller_ns;
+
+    if (!zone->waiting.count || interval_ns == NEVER)
+        timer_cancel(world->clock, &zone->timer);
+    else if (zone->tainted_ns == NEVER)
+        timer_set(world->clock, &zone->timer, soonest_ns);
+    else
+        timer_set(world->clock, &zone->timer, MAX(soonest_ns, zone->tainted_ns + interval_ns));
+}
+
+static void set_waiting(struct monitor *monitor, bool waiting)
+{
+    if (waiting == monitor->waiting)
+        return;
+    monitor->waiting = waiting;
+    if (waiting)
+        list_append(&monitor->zone->waiting, &monitor->link);
+    else
+        list_remove(&monitor->zone->waiting, &monitor->link);
+    pace(monitor->zone);
+}
+
+static void write_taints(struct world *world, const struct node *node, struct taints taints)
+{
+    if (SLICES_EQUAL(taints, node->taints))
+        return;
+
+    struct node *next = object_clone(node);
+
+    next->taints = taints;
+    api_update(world->api, next);
+}
+
+static struct taints with_taint_if(struct catalog *catalog, struct taints taints, symbol key,
+                                   enum taint_effect effect, bool wanted)
+{
+    FOR_EACH (taint, taints) {
+        if (taint->key == key && taint->effect == effect)
+            return wanted ? taints : taints_without(catalog, taints, key, effect);
+    }
+    return wanted ? taints_with(catalog, taints, (struct taint){key, SYMBOL_EMPTY, effect})
+                  : taints;
+}
+
+static struct taints with_readiness_taint(struct catalog *catalog, struct taints taints, symbol key,
+                                          enum taint_effect effect)
+{
+    taints = with_taint_if(catalog, taints, SYMBOL_TAINT_NOT_READY, effect,
+                           key == SYMBOL_TAINT_NOT_READY);
+    return with_taint_if(catalog, taints, SYMBOL_TAINT_UNREACHABLE, effect,
+                         key == SYMBOL_TAINT_UNREACHABLE);
+}
+
+static void taint_next_node(void *context)
+{
+    struct zone *zone = context;
+    struct world *world = zone->lifecycle->world;
+    struct monitor *monitor = CONTAINER_OF(zone->waiting.first, struct monitor, link);
+    const struct node *node = api_node(world->api, monitor->name);
+
+    zone->tainted_ns = world_now_ns(world);
+    set_waiting(monitor, false);
+    write_taints(
+        world, node,
+        with_readiness_taint(world->catalog, node->taints, taint_key_of(node), EFFECT_NO_EXECUTE));
+}
+
+static void mark_pods_unready(struct world *world, symbol node)
+{
+    LIST_FOR_EACH (link, api_pods_on_node(world->api, node)) {
+        struct pod_entry *entry = pod_entry_on_node_at(link);
+
+        if (!entry->pod->ready)
+            continue;
+
+        struct pod *next = object_clone(entry->pod);
+
+        next->ready = false;
+        api_update_pod(world->api, entry, next);
+    }
+}
+
+/* Only what has changed is mended, so that taints which the input gives stay as written. */
+static void sync_node(void *context)
+{
+    struct monitor *monitor = context;
+    struct world *world = monitor->lifecycle->world;
+    const struct node *node = api_node(world->api, monitor->name);
+    struct taints taints = node->taints;
+    symbol key = taint_key_of(node);
+
+    if (monitor->cordon_changed)
+        taints = with_taint_if(world->catalog, taints, SYMBOL_TAINT_UNSCHEDULABLE,
+                               EFFECT_NO_SCHEDULE, node->unschedulable);
+    if (monitor->readiness_changed) {
+        taints = with_readiness_taint(world->catalog, taints, key, EFFECT_NO_SCHEDULE);
+        set_waiting(monitor, is_down(node));
+        if (is_down(node))
+            mark_pods_unready(world, monitor->name);
+        else
+            taints = with_readiness_taint(world->catalog, taints, key, EFFECT_NO_EXECUTE);
+    }
+    monitor->cordon_changed = monitor->readiness_changed = false;
+    write_taints(world, node, taints);
+}
+
+static void report_heartbeat(void *context)
+{
+    struct monitor *monitor = context;
+    struct world *world = monitor->lifecycle->world;
+    const struct node *node = api_node(world->api, monitor->name);
+
+    if (!monitor->silent && !is_down(node))
+        return;
+
+    struct node *next = object_clone(node);
+
+    next->conditions = labels_with(world->catalog, node->conditions, SYMBOL_READY,
+                                   monitor->silent ? SYMBOL_UNKNOWN : SYMBOL_TRUE);
+    api_update(world->api, next);
+}
+
+static struct zone *zone_of(struct lifecycle *lifecycle, const struct node *node)
+{
+    uint64_t key = (uint64_t)labels_get(node->labels, SYMBOL_REGION) << 32 |
+                   labels_get(node->labels, SYMBOL_ZONE);
+    struct zone *zone = map_get(&lifecycle->zones_by_key, key);
+
+    if (zone)
+        return zone;
+    zone = NEW(struct zone);
+    *zone = (struct zone){.lifecycle = lifecycle,
+                          .tainted_ns = NEVER,
+                          .timer = {.fire = taint_next_node, .context = zone}};
+    map_put(&lifecycle->zones_by_key, key, zone);
+    vector_push(&lifecycle->zones, zone);
+    return zone;
+}
+
+static struct monitor *add_monitor(struct lifecycle *lifecycle, const struct node *node)
+{
+    struct monitor *monitor = NEW(struct monitor);
+
+    *monitor = (struct monitor){.lifecycle = lifecycle,
+                                .name = node->name,
+                                .zone = zone_of(lifecycle, node),
+                                .heartbeat = {.fire = report_heartbeat, .context = monitor},
+                                .sync = {.fire = sync_node, .context = monitor}};
+    map_put(&lifecycle->monitors, node->name, monitor);
+    return monitor;
+}
+
+static void remove_monitor(struct monitor *monitor)
+{
+    struct lifecycle *lifecycle = monitor->lifecycle;
+
+    set_waiting(monitor, false);
+    timer_cancel(lifecycle->world->clock, &monitor->heartbeat);
+    timer_cancel(lifecycle->world->clock, &monitor->sync);
+    free(map_remove(&lifecycle->monitors, monitor->name));
+}
+
+static void recount(struct zone *zone, const struct node *old, const struct node *new)
+{
+    struct lifecycle *lifecycle = zone->lifecycle;
+    bool none_was_up = lifecycle->nodes_up == 0;
+    int more_nodes = (new != NULL) - (old != NULL);
+    int more_down = (new &&is_down(new)) - (old && is_down(old));
+
+    zone->nodes += more_nodes;
+    zone->down += more_down;
+    lifecycle->nodes_up += more_nodes - more_down;
+    if (none_was_up != (lifecycle->nodes_up == 0)) {
+        FOR_EACH (each, lifecycle->zones)
+            pace(*each);
+    } else if (more_nodes || more_down) {
+        pace(zone);
+    }
+}
+
+static void on_node(void *context, const struct change *change)
+{
+    struct lifecycle *lifecycle = context;
+    struct world *world = lifecycle->world;
+    const struct node *old = change->old_node;
+    const struct node *new = change->new_node;
+    struct monitor *monitor =
+        old ? map_get(&lifecycle->monitors, old->name) : add_monitor(lifecycle, new);
+
+    recount(monitor->zone, old, new);
+    if (!new)
+        remove_monitor(monitor);
+    if (!old || !new)
+        return;
+    monitor->cordon_changed |= old->unschedulable != new->unschedulable;
+    monitor->readiness_changed |= taint_key_of(old) != taint_key_of(new);
+    if (monitor->cordon_changed || monitor->readiness_changed)
+        timer_set_by(world->clock, &monitor->sync,
+                     world_now_ns(world) + world->model.controller_ns);
+}
+
+static bool operate(void *state, const struct operation *operation, struct error *error)
+{
+    struct lifecycle *lifecycle = state;
+    struct world *world = lifecycle->world;
+    struct monitor *monitor =
+        map_get(&lifecycle->monitors, symbol_intern(world->catalog, operation->name));
+    bool fails = operation->type == OPERATION_FAIL_NODE;
+
+    (void)error;
+    if (!monitor || (fails && monitor->silent))
+        return true;
+    monitor->silent = fails;
+    timer_set(world->clock, &monitor->heartbeat,
+              world_now_ns(world) + (fails ? world->model.node_grace_ns : 0));
+    return true;
+}
+
+static void *create(struct world *world, struct error *error)
+{
+    (void)error;
+    if (!world->model.controllers)
+        return NULL;
+
+    struct lifecycle *lifecycle = NEW(struct lifecycle);
+
+    lifecycle->world = world;
+    api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, lifecycle);
+    return lifecycle;
+}
+
+static void finish(void *state)
+{
+    const struct lifecycle *lifecycle = state;
+
+    FOR_EACH (zone, lifecycle->zones) {
+        if ((*zone)->waiting.count && eviction_interval_ns(*zone) == NEVER)
+            notes_add(lifecycle->world->notes, NOTE_INFO, (struct origin){0},
+                      (int64_t)(*zone)->waiting.count,
+                      "failed nodes keep their pods: Kubernetes stops evicting when all nodes are "
+                      "down, or most of a small zone's");
+    }
+}
+
+static void destroy(void *state)
+{
+    struct lifecycle *lifecycle = state;
+
+    map_free_with(&lifecycle->monitors, free);
+    map_free_with(&lifecycle->zones_by_key, free);
+    vector_free(&lifecycle->zones);
+    free(lifecycle);
+}
+
+const struct world_part node_lifecycle_part = {
+    .create = create,
+    .destroy = destroy,
+    .operations = 1U << OPERATION_FAIL_NODE | 1U << OPERATION_RECOVER_NODE,
+    .operate = operate,
+    .finish = finish,
+};

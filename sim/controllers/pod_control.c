@@ -1,0 +1,204 @@
+#include "sim/controllers/pod_control.h"
+
+#include <string.h>
+
+#include "sim/input/manifest.h"
+
+enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
+
+static bool selects_pods(const struct pod_shape *shape)
+{
+    return shape->spread.count || shape->affinity.required.count ||
+           shape->affinity.preferred.count || shape->anti_affinity.required.count ||
+           shape->anti_affinity.preferred.count;
+}
+
+/* The reader merges matchLabelKeys into selectors, so the template is read again. */
+static void reread_with_labels(struct world *world, const struct value *template,
+                               struct labels labels, struct pod_shape *draft)
+{
+    struct notes repeated = {0};
+    struct decoder decoder = {
+        .catalog = world->catalog, .notes = &repeated, .epoch_ns = world->decoder->epoch_ns};
+    struct value *items = arena_alloc(&decoder.arena, labels.count * sizeof *items);
+    struct value map = {
+        .key = "labels", .items = items, .count = (uint32_t)labels.count, .type = VALUE_MAP};
+    struct value metadata = {.key = "metadata", .items = &map, .count = 1, .type = VALUE_MAP};
+    struct value patch = {.items = &metadata, .count = 1, .type = VALUE_MAP};
+    int64_t duration_ns = NEVER;
+
+    for (size_t i = 0; i < labels.count; i++)
+        items[i] = (struct value){.key = world_text(world, labels.items[i].key),
+                                  .text = world_text(world, labels.items[i].value),
+                                  .type = VALUE_STRING};
+    manifest_read_template(&decoder, value_merge(&decoder.arena, template, &patch),
+                           draft->namespace, draft, &duration_ns, world->error);
+    arena_free(&decoder.arena);
+    notes_free(&repeated);
+}
+
+struct pod_shape template_with_labels(struct world *world, const struct workload *workload,
+                                      struct labels labels)
+{
+    const struct value *template = value_at(workload->meta.manifest, "spec.template");
+    struct pod_shape draft = *workload->template;
+
+    if (labels.count && selects_pods(&draft) && value_at(template, "spec.containers"))
+        reread_with_labels(world, template, labels, &draft);
+    FOR_EACH (label, labels)
+        draft.labels = labels_with(world->catalog, draft.labels, label->key, label->value);
+    return draft;
+}
+
+bool pod_control_draft(struct family *family, struct labels labels, struct pod_shape *draft)
+{
+    const struct workload *workload = family->workload;
+
+    if (!workload->template) {
+        if (family->spec_changed)
+            notes_add(family->world->notes, NOTE_WARNING, value_origin(workload->meta.manifest), 1,
+                      "a %s without spec.template creates no pods", kind_name(workload->meta.kind));
+        return false;
+    }
+    *draft = template_with_labels(family->world, workload, labels);
+    draft->owner = family->key.owner;
+    return true;
+}
+
+void pod_control_generate_name(struct family *family, const char *prefix, struct text *name)
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
+
+    do {
+        text_clear(name);
+        text_append_bytes(name, prefix, strnlen(prefix, LONGEST_PREFIX));
+        text_append(name, "-");
+        for (int i = 0; i < SUFFIX_LENGTH; i++)
+            text_append_bytes(name,
+                              &letters[random_below(&family->families->names, strlen(letters))], 1);
+    } while (api_get(family->world->api, KIND_POD, family->key.namespace, text_string(name)));
+}
+
+struct pod_entry *pod_control_submit(struct family *family, struct pod *pod)
+{
+    pod_reset_status(pod);
+
+    enum http_status status = api_create(family->world->api, pod);
+
+    if (status == HTTP_CONFLICT)
+        notes_add(family->world->notes, NOTE_WARNING, (struct origin){0}, 1,
+                  "%s %s could not create a pod, since another has the name",
+                  world_text(family->world, family->key.owner.kind),
+                  world_text(family->world, family->key.owner.name));
+    if (status != HTTP_CREATED)
+        return NULL;
+    (family->parent ? family->parent : family)->availability.pods_created++;
+    return family_pod_at(family->pods.last);
+}
+
+struct pod_entry *pod_control_create(struct family *family, const char *name,
+                                     const struct pod_shape *draft)
+{
+    struct pod *pod = pod_new(name, shape_intern(family->world->catalog, draft));
+
+    pod->duration_ns = family->workload->pod_duration_ns;
+    pod->node = family->workload->template_node;
+    return pod_control_submit(family, pod);
+}
+
+struct pod_entry *pod_control_generate(struct family *family, const char *prefix,
+                                       const struct pod_shape *draft)
+{
+    struct text name = {0};
+
+    pod_control_generate_name(family, prefix, &name);
+
+    struct pod_entry *entry = pod_control_create(family, text_string(&name), draft);
+
+    text_free(&name);
+    return entry;
+}
+
+void pod_control_delete(struct family *family, struct pod_entry *entry)
+{
+    entry->owned.dismissed = true;
+    api_delete(family->world->api, entry->pod, OWN_GRACE);
+}
+
+struct ranked_pod {
+    struct heap_key rank;
+    struct pod_entry *entry;
+};
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const struct heap_key *first = &((const struct ranked_pod *)a)->rank;
+    const struct heap_key *second = &((const struct ranked_pod *)b)->rank;
+
+    return heap_key_less(second, first) - heap_key_less(first, second);
+}
+
+/* The pods of the same workload on a node, those of a Deployment's other ReplicaSets included. */
+static int64_t count_neighbours(const struct family *family, symbol node)
+{
+    int64_t count = 0;
+
+    LIST_FOR_EACH (link, api_pods_on_node(family->world->api, node)) {
+        const struct pod_entry *entry = pod_entry_on_node_at(link);
+        const struct family *other = entry->owned.family;
+
+        count += other && pod_is_active(entry->pod) &&
+                 (other == family || (family->parent && other->parent == family->parent));
+    }
+    return count;
+}
+
+/* Unplaced before pending, before unready, before ready; then the crowded, and then the young. */
+static struct heap_key rank_of(const struct family *family, const struct pod *pod)
+{
+    int64_t progress = pod_is_assigned(pod) + (pod->phase == POD_RUNNING) + pod->ready;
+
+    return (struct heap_key){{progress, -count_neighbours(family, pod->node), -pod->meta.created_ns,
+                              -(int64_t)pod->meta.uid}};
+}
+
+void pod_control_delete_excess(struct family *family, int32_t count)
+{
+    VECTOR(struct ranked_pod) ranked = {0};
+
+    LIST_FOR_EACH (link, family->pods) {
+        struct pod_entry *entry = family_pod_at(link);
+
+        if (pod_is_active(entry->pod))
+            vector_push(&ranked, (struct ranked_pod){rank_of(family, entry->pod), entry});
+    }
+    vector_sort(&ranked, compare_ranks);
+    for (size_t i = 0; i < MIN(ranked.count, (size_t)count); i++)
+        pod_control_delete(family, ranked.items[i].entry);
+    vector_free(&ranked);
+}
+
+void pod_control_set_owner(struct world *world, struct pod_entry *entry, struct owner owner)
+{
+    struct pod *next = object_clone(entry->pod);
+    struct pod_shape draft = *next->shape;
+
+    draft.owner = owner;
+    pod_reshape(world->catalog, next, &draft);
+    api_update_pod(world->api, entry, next);
+}
+
+void pod_control_release_strays(struct family *family)
+{
+    const struct workload *workload = family->workload;
+
+    /* A selector that its own template fails, as an omitted one does, says nothing of its pods. */
+    if (!workload->template || !selector_matches(workload->selector, workload->template->labels))
+        return;
+    LIST_FOR_EACH (link, family->pods) {
+        struct pod_entry *entry = family_pod_at(link);
+
+        if (!selector_matches(workload->selector, entry->pod->shape->labels))
+            pod_control_set_owner(family->world, entry, (struct owner){0});
+    }
+}

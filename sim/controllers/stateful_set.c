@@ -1,0 +1,278 @@
+/*
+ * A StatefulSet: one pod for each ordinal, which comes back under its name once it is gone. Two
+ * cursors remember how far the ordinals are known to be in order, so a sync does not walk them all.
+ */
+#include <string.h>
+
+#include "sim/controllers/pod_control.h"
+#include "sim/input/manifest.h"
+
+enum { DECIMAL = 10 };
+
+struct stateful_state {
+    struct map by_ordinal;
+    int32_t present_below;          /* every lower ordinal needs no attention */
+    int32_t updated_from;           /* this one and every higher one is up to date and available */
+    VECTOR(int32_t) condemned;      /* ordinals outside the range, ascending */
+    VECTOR(struct object *) claims; /* volumeClaimTemplates, each under its template's name */
+    const struct workload *stable;  /* the last version that was rolled out in full */
+};
+
+static int32_t end_ordinal(const struct workload *set)
+{
+    return set->first_ordinal + set->replicas;
+}
+
+static struct pod_entry *pod_at(const struct family *family, int32_t ordinal)
+{
+    return map_get(&((const struct stateful_state *)family->state)->by_ordinal, (uint64_t)ordinal);
+}
+
+static int32_t ordinal_of(const struct family *family, const char *name)
+{
+    const char *set_name = family->workload->meta.name;
+    size_t length = strlen(set_name);
+    char *end = NULL;
+
+    if (strncmp(name, set_name, length) != 0 || name[length] != '-')
+        return -1;
+
+    long ordinal = strtol(name + length + 1, &end, DECIMAL);
+
+    return *end || end == name + length + 1 || ordinal >= INT32_MAX ? -1
+                                                                    : (int32_t)MAX(ordinal, -1);
+}
+
+static void on_pod(struct family *family, struct pod_entry *entry, const struct pod *old,
+                   const struct pod *new)
+{
+    struct stateful_state *state = family->state;
+
+    if (!old) {
+        int32_t named = ordinal_of(family, new->meta.name);
+
+        entry->owned.ordinal = named >= 0 && !pod_at(family, named) ? named : -1;
+    }
+
+    int32_t ordinal = entry->owned.ordinal;
+
+    if (ordinal < 0)
+        return;
+    if (!old)
+        map_put(&state->by_ordinal, (uint64_t)ordinal, entry);
+    if (!new)
+        map_remove(&state->by_ordinal, (uint64_t)ordinal);
+    if (!family->workload->parallel || !pod_is_active(new))
+        state->present_below = MIN(state->present_below, ordinal);
+    state->updated_from = MAX(state->updated_from, ordinal + 1);
+}
+
+static void forget_claims(struct stateful_state *state)
+{
+    FOR_EACH (claim, state->claims)
+        object_release(*claim);
+    state->claims.count = 0;
+}
+
+static void read_claim_templates(struct family *family)
+{
+    static const struct value kind = {
+        .key = "kind", .text = "PersistentVolumeClaim", .type = VALUE_STRING};
+    static const struct value patch = {.items = &kind, .count = 1, .type = VALUE_MAP};
+    struct stateful_state *state = family->state;
+    struct decoder *decoder = family->world->decoder;
+
+    forget_claims(state);
+    FOR_EACH (template,
+              value_items(value_at(family->workload->meta.manifest, "spec.volumeClaimTemplates"))) {
+        struct object *claim = NULL;
+
+        manifest_decode(decoder, value_merge(&decoder->arena, template, &patch), &claim,
+                        family->world->error);
+        if (!claim)
+            continue;
+        claim->namespace = family->key.namespace;
+        vector_push(&state->claims, claim);
+    }
+}
+
+static int compare_ordinals(const void *a, const void *b)
+{
+    return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
+}
+
+static void start_over(struct family *family)
+{
+    struct stateful_state *state = family->state;
+    const struct workload *set = family->workload;
+
+    state->present_below = 0;
+    state->updated_from = INT32_MAX;
+    state->condemned.count = 0;
+    LIST_FOR_EACH (link, family->pods) {
+        int32_t ordinal = family_pod_at(link)->owned.ordinal;
+
+        if (ordinal >= 0 && (ordinal < set->first_ordinal || ordinal >= end_ordinal(set)))
+            vector_push(&state->condemned, ordinal);
+    }
+    vector_sort(&state->condemned, compare_ordinals);
+    if (!state->stable) {
+        state->stable = object_retain(set);
+        read_claim_templates(family);
+    }
+}
+
+/* Creates the pod's claims where they do not exist yet, and has the draft mount them. */
+static void add_claims(struct family *family, const char *pod_name, struct pod_shape *draft)
+{
+    const struct stateful_state *state = family->state;
+    struct world *world = family->world;
+    VECTOR(struct pod_volume) volumes = {0};
+    struct text name = {0};
+
+    FOR_EACH (template, state->claims) {
+        text_clear(&name);
+        text_printf(&name, "%s-%s", (*template)->name, pod_name);
+        if (!api_get(world->api, KIND_CLAIM, family->key.namespace, text_string(&name)))
+            api_create(world->api, object_clone_as(*template, text_string(&name)));
+        vector_push(&volumes,
+                    (struct pod_volume){.source = VOLUME_CLAIM,
+                                        .name = symbol_intern(world->catalog, text_string(&name))});
+    }
+    FOR_EACH (volume, draft->volumes)
+        vector_push(&volumes, *volume);
+    slice_intern(world->catalog, &draft->volumes, volumes.items, volumes.count);
+    vector_free(&volumes);
+    text_free(&name);
+}
+
+static void add_label(struct catalog *catalog, struct pod_shape *draft, const char *key,
+                      const char *value)
+{
+    draft->labels = labels_with(catalog, draft->labels, symbol_intern(catalog, key),
+                                symbol_intern(catalog, value));
+}
+
+static int32_t first_updated_ordinal(const struct workload *set)
+{
+    return set->first_ordinal + MIN(set->update.partition, set->replicas);
+}
+
+static struct pod_entry *create_pod(struct family *family, int32_t ordinal)
+{
+    const struct stateful_state *state = family->state;
+    const struct workload *set = family->workload;
+    bool held_back = ordinal < first_updated_ordinal(set) && state->stable->template;
+    struct pod_shape draft;
+    struct text name = {0};
+
+    if (!pod_control_draft(family, (struct labels){0}, &draft))
+        return NULL;
+    if (held_back) {
+        draft = *state->stable->template;
+        draft.owner = family->key.owner;
+    }
+    text_printf(&name, "%s-%d", set->meta.name, ordinal);
+    add_label(family->world->catalog, &draft, "statefulset.kubernetes.io/pod-name", name.items);
+    add_label(family->world->catalog, &draft, "apps.kubernetes.io/pod-index",
+              strrchr(name.items, '-') + 1);
+    add_claims(family, name.items, &draft);
+
+    struct pod_entry *entry = pod_control_create(family, name.items, &draft);
+
+    if (entry && held_back)
+        entry->owned.revision = state->stable->revision;
+    text_free(&name);
+    return entry;
+}
+
+/* Whether every ordinal has its pod; under OrderedReady, an available one. */
+static bool fill_ordinals(struct family *family)
+{
+    struct stateful_state *state = family->state;
+    const struct workload *set = family->workload;
+
+    for (int32_t ordinal = MAX(state->present_below, set->first_ordinal);
+         ordinal < end_ordinal(set); ordinal++) {
+        struct pod_entry *entry = pod_at(family, ordinal);
+
+        if (entry && pod_is_terminal(entry->pod)) {
+            pod_control_delete(family, entry);
+            entry = NULL;
+        }
+        if (!entry)
+            entry = create_pod(family, ordinal);
+        if (!entry || (!set->parallel && !entry->owned.available))
+            return false;
+        state->present_below = ordinal + 1;
+    }
+    return true;
+}
+
+/* From the highest down; under OrderedReady, each once the one before it is gone. */
+static bool remove_condemned(struct family *family)
+{
+    struct stateful_state *state = family->state;
+
+    for (; state->condemned.count; state->condemned.count--) {
+        struct pod_entry *entry =
+            pod_at(family, state->condemned.items[state->condemned.count - 1]);
+
+        if (entry && !pod_is_terminating(entry->pod))
+            pod_control_delete(family, entry);
+        if (entry && !family->workload->parallel)
+            return false;
+    }
+    return true;
+}
+
+/* From the highest down to the partition, each once those above it are available. */
+static void roll(struct family *family)
+{
+    struct stateful_state *state = family->state;
+    const struct workload *set = family->workload;
+
+    for (int32_t ordinal = MIN(state->updated_from, end_ordinal(set)) - 1;
+         ordinal >= first_updated_ordinal(set); ordinal--) {
+        struct pod_entry *entry = pod_at(family, ordinal);
+
+        if (entry->owned.revision != family->revision && !pod_is_terminating(entry->pod)) {
+            pod_control_delete(family, entry);
+            return;
+        }
+        if (!entry->owned.available)
+            return;
+        state->updated_from = ordinal;
+    }
+    if (set->update.partition == 0) {
+        object_release(state->stable);
+        state->stable = object_retain(set);
+    }
+}
+
+static void sync_stateful_set(struct family *family)
+{
+    if (family->spec_changed)
+        start_over(family);
+    if (fill_ordinals(family) && remove_condemned(family) &&
+        family->workload->update.strategy == UPDATE_ROLLING)
+        roll(family);
+}
+
+static void free_state(void *value)
+{
+    struct stateful_state *state = value;
+
+    forget_claims(state);
+    vector_free(&state->claims);
+    vector_free(&state->condemned);
+    map_free(&state->by_ordinal);
+    object_release(state->stable);
+}
+
+const struct controller stateful_set_controller = {
+    .state_size = sizeof(struct stateful_state),
+    .sync = sync_stateful_set,
+    .on_pod = on_pod,
+    .free_state = free_state,
+};
