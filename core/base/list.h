@@ -15,12 +15,21 @@ struct list {
     size_t count;
 };
 
+/* `previous` is NULL for the front. */
+static inline void list_insert_after(struct list *list, struct list_link *previous,
+                                     struct list_link *link)
+{
+    struct list_link **incoming = previous ? &previous->next : &list->first;
+
+    *link = (struct list_link){previous, *incoming};
+    *(link->next ? &link->next->previous : &list->last) = link;
+    *incoming = link;
+    list->count++;
+}
+
 static inline void list_append(struct list *list, struct list_link *link)
 {
-    *link = (struct list_link){.previous = list->last};
-    *(list->last ? &list->last->next : &list->first) = link;
-    list->last = link;
-    list->count++;
+    list_insert_after(list, list->last, link);
 }
 
 static inline void list_remove(struct list *list, struct list_link *link)

@@ -80,6 +80,8 @@ struct scheduler_config scheduler_config_default(struct catalog *catalog,
         .async_preemption = has_gates_of_1_34,
         .pre_check = policy == REQUEUE_EVENTS,
         .flush_age_ns = default_flush_age_ns(policy),
+        .preemption.grace_ns = -1,
+        .gang_timeout_ns = NEVER,
         .seed = 1,
     };
 
@@ -91,4 +93,5 @@ void scheduler_config_free(struct scheduler_config *config)
 {
     vector_free(&config->profiles);
     vector_free(&config->hint_overrides);
+    vector_free(&config->loaded_plugins);
 }

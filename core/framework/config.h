@@ -109,6 +109,23 @@ struct hint_override {
     struct origin origin;
 };
 
+enum victim_order { VICTIMS_UPSTREAM, VICTIMS_LEAST_WORK_LOST, VICTIMS_FEWEST_PODS };
+
+/* What-ifs on preemption. All zeros, with a negative grace, is upstream's behaviour. */
+struct preemption_config {
+    bool off;
+    bool delayed; /* a gang's victims go only if the whole gang then fits */
+    bool budgets_are_hard;
+    enum victim_order victim_order;
+    int64_t grace_ns; /* of victims; negative for their own */
+};
+
+enum gang_mode {
+    GANGS_BY_FORM, /* as the scheduler that each form of PodGroup belongs to */
+    GANGS_AT_PERMIT,
+    GANGS_IN_ONE_CYCLE,
+};
+
 struct scheduler_config {
     enum requeue_policy requeue;
     VECTOR(struct profile_config) profiles; /* at least one */
@@ -126,7 +143,11 @@ struct scheduler_config {
     int64_t flush_age_ns; /* NEVER turns the pool's flush off */
 
     bool workload_aware_preemption;
+    struct preemption_config preemption;
+    enum gang_mode gang_mode;
+    int64_t gang_timeout_ns; /* at Permit, for a group that states none; NEVER for its form's */
     VECTOR(struct hint_override) hint_overrides;
+    VECTOR(const struct plugin *) loaded_plugins; /* on unless disabled, after the built-in ones */
     bool audit;
     uint64_t seed;
 };

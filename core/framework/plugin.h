@@ -124,6 +124,9 @@ struct plugin {
     void *(*create)(const struct handle *handle);
     void (*destroy)(void *self);
 
+    bool sorts_queue;           /* PrioritySort, which the queue carries out itself */
+    bool extends_more_upstream; /* it may be enabled at points where it does nothing here */
+
     /* Whether the pod may enter the active or backoff queue. */
     bool (*pre_enqueue)(void *self, const struct pod *pod);
 

@@ -22,6 +22,7 @@ extern const struct plugin service_affinity_plugin;
 extern const struct plugin default_preemption_plugin;
 extern const struct plugin balanced_allocation_plugin;
 extern const struct plugin image_locality_plugin;
+extern const struct plugin gang_scheduling_plugin;
 extern const struct plugin default_binder_plugin;
 
 #endif

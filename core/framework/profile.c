@@ -1,0 +1,183 @@
+#include "core/framework/profile.h"
+
+#include <string.h>
+
+#include "core/framework/plugin_order.h"
+
+/* Keeps a node's total score within 32 bits. */
+enum { MOST_TOTAL_WEIGHT = INT32_MAX / MAX_NODE_SCORE };
+
+static enum hint_mode hint_mode_of(const struct scheduler_config *config, symbol plugin)
+{
+    FOR_EACH (override, config->hint_overrides) {
+        if (override->plugin == plugin)
+            return override->mode;
+    }
+    return HINT_MODE_UPSTREAM;
+}
+
+static void register_events(struct profile *profile, const struct scheduler_config *config,
+                            struct plugin_instance *instance)
+{
+    const struct plugin *plugin = instance->plugin;
+    enum hint_mode mode = hint_mode_of(config, instance->name);
+    const struct registration *list = plugin->hints;
+    unsigned node_actions = 0;
+
+    if (config->requeue == REQUEUE_EVENTS && plugin->events[0].actions)
+        list = plugin->events;
+    else if (mode == HINT_MODE_CORRECTED && plugin->corrected_hints[0].actions)
+        list = plugin->corrected_hints;
+    for (size_t i = 0; i < MOST_REGISTRATIONS && list[i].actions; i++) {
+        struct registration registration = list[i];
+
+        if (mode == HINT_MODE_OFF || config->requeue == REQUEUE_EVENTS)
+            registration.hint = NULL;
+        if (registration.resource == KIND_NODE)
+            node_actions |= registration.actions;
+        vector_push(&instance->registrations, registration);
+    }
+    /* Upstream's guard against a node whose Add preCheck dropped while it was tainted not-ready. */
+    if ((node_actions & ACTION_ADD) && !(node_actions & ACTION_NODE_TAINT))
+        vector_push(&instance->registrations, (struct registration){KIND_NODE, ACTION_NODE_TAINT});
+    FOR_EACH (registration, instance->registrations)
+        profile->registered_actions[registration->resource] |= registration->actions;
+}
+
+/* NULL if the profile is full. */
+static struct plugin_instance *instance_of(struct profile *profile,
+                                           const struct scheduler_config *config,
+                                           const struct plugin *plugin)
+{
+    for (size_t i = 0; i < profile->instance_count; i++) {
+        if (profile->instances[i].plugin == plugin)
+            return &profile->instances[i];
+    }
+    if (profile->instance_count == MOST_PLUGINS)
+        return NULL;
+
+    struct plugin_instance *instance = &profile->instances[profile->instance_count];
+
+    instance->index = (unsigned)profile->instance_count++;
+    instance->plugin = plugin;
+    instance->name = symbol_intern(profile->handle.catalog, plugin->name);
+    instance->self = plugin->create ? plugin->create(&profile->handle) : &profile->handle;
+    if (plugin->node_local)
+        profile->node_local |= plugin_bit(instance);
+    register_events(profile, config, instance);
+    return instance;
+}
+
+static bool fill_point(struct profile *profile, const struct scheduler_config *config,
+                       const struct profile_config *own, enum extension_point point,
+                       struct error *error)
+{
+    struct instance_list *list = &profile->points[point];
+    struct plugin_choices order = {0};
+    bool ok = plugin_order_at(config, own, profile->handle.catalog, point, &order, error);
+
+    for (size_t i = 0; ok && i < order.count; i++) {
+        struct plugin_instance *instance = instance_of(profile, config, order.items[i].plugin);
+
+        if (!instance) {
+            ok =
+                error_at(error, own->origin, "a profile can have at most %d plugins", MOST_PLUGINS);
+            break;
+        }
+        if (point == POINT_SCORE)
+            instance->weight = order.items[i].weight;
+        list->items[list->count++] = instance;
+    }
+    vector_free(&order);
+    return ok;
+}
+
+/* A filter reads what its pre_filter left, so that runs even where it is disabled. */
+static void pair_filters(struct profile *profile)
+{
+    struct instance_list *pre_filters = &profile->points[POINT_PRE_FILTER];
+    plugin_mask prepared = 0;
+
+    FOR_EACH (instance, *pre_filters)
+        prepared |= plugin_bit(*instance);
+    FOR_EACH (instance, profile->points[POINT_FILTER]) {
+        profile->filters |= plugin_bit(*instance);
+        if (!(prepared & plugin_bit(*instance)))
+            pre_filters->items[pre_filters->count++] = *instance;
+    }
+}
+
+static bool check_profile(const struct profile *profile, struct origin origin, struct error *error)
+{
+    int64_t total_weight = 0;
+
+    FOR_EACH (instance, profile->points[POINT_SCORE])
+        total_weight += (*instance)->weight;
+    if (total_weight > MOST_TOTAL_WEIGHT)
+        return error_at(error, origin, "the score weights add up to more than %d",
+                        MOST_TOTAL_WEIGHT);
+    if (!profile->points[POINT_BIND].count)
+        return error_at(error, origin, "a profile needs a bind plugin, such as DefaultBinder");
+    return true;
+}
+
+struct profile *profile_create(const struct scheduler_config *config,
+                               const struct profile_config *own, const struct handle *handle,
+                               struct error *error)
+{
+    struct profile *profile = NEW(struct profile);
+    bool ok = true;
+
+    profile->name = own->scheduler_name;
+    profile->percentage_of_nodes =
+        own->percentage_of_nodes < 0 ? config->percentage_of_nodes : own->percentage_of_nodes;
+    profile->handle = *handle;
+    profile->handle.args = &own->args;
+    for (enum extension_point point = POINT_MULTI + 1; ok && point < POINT_COUNT; point++)
+        ok = fill_point(profile, config, own, point, error);
+    if (!ok || !check_profile(profile, own->origin, error)) {
+        profile_destroy(profile);
+        return NULL;
+    }
+    pair_filters(profile);
+    return profile;
+}
+
+void profile_destroy(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->instance_count; i++) {
+        struct plugin_instance *instance = &profile->instances[i];
+
+        if (instance->plugin->destroy)
+            instance->plugin->destroy(instance->self);
+        vector_free(&instance->registrations);
+    }
+    free(profile);
+}
+
+struct profile *profile_named(const struct profile_list *profiles, symbol name)
+{
+    FOR_EACH (profile, *profiles) {
+        if ((*profile)->name == name)
+            return *profile;
+    }
+    return NULL;
+}
+
+void profile_name_plugins(const struct profile *profile, plugin_mask plugins, const char *separator,
+                          struct text *text)
+{
+    while (plugins) {
+        const struct plugin_instance *least = profile_first_of(profile, plugins);
+
+        for (plugin_mask rest = plugins; rest; rest &= rest - 1) {
+            const struct plugin_instance *other = profile_first_of(profile, rest);
+
+            if (strcmp(other->plugin->name, least->plugin->name) < 0)
+                least = other;
+        }
+        plugins &= ~plugin_bit(least);
+        text_append(text, least->plugin->name);
+        text_append(text, plugins ? separator : "");
+    }
+}

@@ -1,0 +1,48 @@
+/* DefaultPreemption: makes room for a pod by removing pods of lower priority. */
+#include "core/plugins/default_preemption.h"
+
+#include "core/plugins/plugins.h"
+#include "core/scheduler_state.h"
+
+bool default_preemption_runs_for(const struct scheduler *scheduler, const struct profile *profile)
+{
+    FOR_EACH (instance, profile->points[POINT_POST_FILTER]) {
+        if ((*instance)->plugin == &default_preemption_plugin)
+            return !scheduler->config->preemption.off;
+    }
+    return false;
+}
+
+static bool pre_enqueue(void *self, const struct pod *pod)
+{
+    const struct handle *handle = self;
+
+    return !executor_is_preempting_for(&handle->scheduler->executor, pod);
+}
+
+static enum status post_filter(void *self, struct attempt *attempt)
+{
+    struct scheduler *scheduler = ((const struct handle *)self)->scheduler;
+
+    if (scheduler->config->preemption.off)
+        return STATUS_SKIP;
+    return pod_evaluator_choose(&scheduler->evaluator, attempt) ? STATUS_SUCCESS
+                                                                : STATUS_UNSCHEDULABLE;
+}
+
+/* Registered only so that a victim's deletion reaches the rejectors of a pod that this gated. */
+static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
+                                const struct cluster_event *event)
+{
+    (void)self;
+    (void)waiting;
+    (void)event;
+    return HINT_SKIP;
+}
+
+const struct plugin default_preemption_plugin = {
+    .name = "DefaultPreemption",
+    .pre_enqueue = pre_enqueue,
+    .post_filter = post_filter,
+    .hints = {{KIND_POD, ACTION_DELETE, on_pod_deleted}},
+};

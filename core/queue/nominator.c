@@ -1,0 +1,53 @@
+#include "core/queue/nominator.h"
+
+static void withdraw(struct nominator *nominator, const struct pod *nominee)
+{
+    struct pod_list *nominees = &nominator->by_node.items[nominee->node];
+    size_t index = 0;
+
+    while (nominees->items[index] != nominee)
+        index++;
+    vector_remove(nominees, index);
+    map_remove(&nominator->by_uid, nominee->meta.uid);
+    if (nominator->room_freed)
+        nominator->room_freed(nominator->context, nominee->node);
+    object_release(nominee);
+}
+
+void nominator_set(struct nominator *nominator, const struct pod *pod, symbol node)
+{
+    const struct pod *old = map_get(&nominator->by_uid, pod->meta.uid);
+
+    if (old ? old->node == node && old->shape == pod->shape : !node)
+        return;
+    nominator->revision++;
+    if (old)
+        withdraw(nominator, old);
+    if (!node)
+        return;
+
+    struct pod *nominee = object_clone(pod);
+
+    nominee->node = node;
+    map_put(&nominator->by_uid, nominee->meta.uid, nominee);
+    vector_extend(&nominator->by_node, (size_t)node + 1);
+    vector_push(&nominator->by_node.items[node], nominee);
+}
+
+symbol nominator_node_of(const struct nominator *nominator, const struct pod *pod)
+{
+    const struct pod *nominee = map_get(&nominator->by_uid, pod->meta.uid);
+
+    return nominee ? nominee->node : SYMBOL_EMPTY;
+}
+
+void nominator_free(struct nominator *nominator)
+{
+    FOR_EACH (nominees, nominator->by_node) {
+        FOR_EACH (nominee, *nominees)
+            object_release(*nominee);
+        vector_free(nominees);
+    }
+    vector_free(&nominator->by_node);
+    map_free(&nominator->by_uid);
+}

@@ -1,0 +1,36 @@
+/* Which waiting pods are nominated to which node. A zeroed nominator is empty. */
+#ifndef SCHEDSIM_CORE_QUEUE_NOMINATOR_H
+#define SCHEDSIM_CORE_QUEUE_NOMINATOR_H
+
+#include "core/api/pod.h"
+
+struct nominator {
+    struct map by_uid;               /* to the nominee: the pod, with `node` set */
+    VECTOR(struct pod_list) by_node; /* by symbol */
+    uint64_t revision;
+    /* Told when a node loses a nominee, if not NULL. */
+    void (*room_freed)(void *context, symbol node);
+    void *context;
+};
+
+/* Replaces the pod's nomination; SYMBOL_EMPTY clears it. */
+void nominator_set(struct nominator *nominator, const struct pod *pod, symbol node);
+/* SYMBOL_EMPTY if the pod is not nominated. */
+symbol nominator_node_of(const struct nominator *nominator, const struct pod *pod);
+void nominator_free(struct nominator *nominator);
+
+static inline bool nominator_is_empty(const struct nominator *nominator)
+{
+    return !nominator->by_uid.count;
+}
+
+/* NULL if there are none. */
+static inline const struct pod_list *nominator_pods_on(const struct nominator *nominator,
+                                                       symbol node)
+{
+    return node < nominator->by_node.count && nominator->by_node.items[node].count
+               ? &nominator->by_node.items[node]
+               : NULL;
+}
+
+#endif

@@ -1,0 +1,245 @@
+#include "core/queue/prospects.h"
+
+static bool is_ideal(const struct prospects *prospects)
+{
+    return prospects->queue->host.config->requeue == REQUEUE_IDEAL;
+}
+
+static void note_change(struct prospects *prospects, node_slot relieved)
+{
+    if (prospects->trials->open)
+        return;
+    prospects->view++;
+    if (relieved == NO_SLOT)
+        return;
+    vector_extend(&prospects->is_relieved, (size_t)relieved + 1);
+    if (!prospects->is_relieved.items[relieved])
+        vector_push(&prospects->relieved, relieved);
+    prospects->is_relieved.items[relieved] = true;
+}
+
+static void on_node_changed(void *context, node_slot slot, const struct node *old,
+                            const struct node *new)
+{
+    (void)old;
+    note_change(context, new ? slot : NO_SLOT);
+}
+
+static void on_pod_changed(void *context, node_slot slot, const struct pod *pod, int delta)
+{
+    (void)pod;
+    note_change(context, delta < 0 ? slot : NO_SLOT);
+}
+
+static void on_nominee_left(void *context, symbol node)
+{
+    struct prospects *prospects = context;
+
+    note_change(prospects, cache_slot(prospects->queue->host.cache, node));
+}
+
+void prospects_start(struct prospects *prospects)
+{
+    struct queue *queue = prospects->queue;
+
+    prospects->excused_from_ns = NEVER;
+    cache_subscribe(queue->host.cache,
+                    (struct cache_listener){prospects, on_node_changed, on_pod_changed});
+    queue->nominator.room_freed = on_nominee_left;
+    queue->nominator.context = prospects;
+}
+
+void prospects_free(struct prospects *prospects)
+{
+    vector_free(&prospects->relieved);
+    vector_free(&prospects->is_relieved);
+}
+
+static struct queue_entry *head_of(const struct pool_group *group)
+{
+    return pool_entry_at(group->entries.first);
+}
+
+/* Probes one pod for its whole group. */
+static bool is_placeable(struct prospects *prospects, struct pool_group *group)
+{
+    struct queue_entry *head = head_of(group);
+
+    if (head->gate && queue_gate_of(head))
+        return false;
+    if (group->blocked_locally && !prospects->relieved.count)
+        return false;
+
+    enum prospect prospect = prospects->probe(prospects->context, head,
+                                              group->blocked_locally ? &prospects->relieved : NULL);
+
+    group->blocked_locally = prospect == PROSPECT_BLOCKED_LOCALLY && !head->gate;
+    return prospect == PROSPECT_PLACEABLE;
+}
+
+static struct cause default_cause(const struct prospects *prospects, const struct pool_class *class)
+{
+    return (struct cause){
+        prospects->last_event,
+        class->rejectors ? profile_first_of(class->profile, class->rejectors)->name : SYMBOL_EMPTY};
+}
+
+static struct miss miss_of(const struct prospects *prospects, const struct pool_group *group)
+{
+    const struct queue *queue = prospects->queue;
+    const struct pool_class *class = group->key.class;
+    const struct refusal *refusal =
+        group->refusal.change == queue->changes ? &group->refusal : &class->refusal;
+
+    if (refusal->change == queue->changes && refusal->dropped_by)
+        return (struct miss){queue->host.clock->now_ns, refusal->cause, refusal->dropped_by};
+    return (struct miss){queue->host.clock->now_ns, default_cause(prospects, class),
+                         class->gate ? "gate" : "registration"};
+}
+
+static void audit_group(struct prospects *prospects, struct pool_group *group)
+{
+    struct list_link *link = group->entries.last;
+
+    /* Pods join at the end, so those without a miss are there. */
+    if (pool_entry_at(link)->miss.dropped_by || !is_placeable(prospects, group))
+        return;
+    for (; link && !pool_entry_at(link)->miss.dropped_by; link = link->previous)
+        pool_entry_at(link)->miss = miss_of(prospects, group);
+}
+
+static void hope_for(struct prospects *prospects, struct pool_group *group)
+{
+    group->blocked_locally = false;
+    if (!heap_is_linked(&group->hope_link))
+        heap_push(&prospects->queue->pool.hopes, &group->hope_link, entry_order(head_of(group)));
+}
+
+static void review_group(struct prospects *prospects, struct pool_group *group)
+{
+    if (!is_ideal(prospects))
+        audit_group(prospects, group);
+    else if (!group->blocked_locally || is_placeable(prospects, group))
+        hope_for(prospects, group);
+}
+
+static void drop_vanished_nodes(struct prospects *prospects)
+{
+    const struct cache *cache = prospects->queue->host.cache;
+    size_t kept = 0;
+
+    FOR_EACH (slot, prospects->relieved) {
+        prospects->is_relieved.items[*slot] = false;
+        if (cache->nodes.items[*slot].node)
+            prospects->relieved.items[kept++] = *slot;
+    }
+    prospects->relieved.count = kept;
+}
+
+static void review(struct prospects *prospects)
+{
+    if (prospects->reviewed == prospects->view)
+        return;
+    prospects->reviewed = prospects->view;
+    drop_vanished_nodes(prospects);
+    FOR_EACH (class, prospects->queue->pool.classes) {
+        LIST_FOR_EACH (link, (*class)->groups)
+            review_group(prospects, pool_group_at(link));
+    }
+    prospects->relieved.count = 0;
+}
+
+void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
+                             int64_t assumed_ns)
+{
+    const struct object *object = new ? new : old;
+    struct event_list events;
+
+    prospects->excused_from_ns = assumed_ns;
+    if (change_is_only_status_of_waiter(old, new))
+        return;
+    /* The cache reports its own nodes and pods. A waiter may complete a gang, or be the probed pod.
+     */
+    if (object->kind != KIND_NODE &&
+        (object->kind != KIND_POD || ((const struct pod *)object)->shape->group))
+        prospects->view++;
+    if (object->kind == KIND_POD && old && new &&pod_is_assigned(old) != pod_is_assigned(new))
+        old = NULL;
+    events_of_change(&prospects->queue->labels, old, new, &events);
+    if (events.count)
+        prospects->last_event = events.items[0].label;
+}
+
+void prospects_change_ends(struct prospects *prospects)
+{
+    prospects->excused_from_ns = NEVER;
+    if (!is_ideal(prospects))
+        review(prospects);
+}
+
+void prospects_gates_opened(struct prospects *prospects)
+{
+    prospects->view++;
+}
+
+void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry, bool just_failed)
+{
+    struct pool_group *group = entry->group;
+
+    if (just_failed && entry->popped_view == prospects->view && !entry->gate) {
+        /* The attempt itself has shown that the pod cannot be placed. */
+        if (group->entries.count == 1)
+            group->blocked_locally = entry->rejectors &&
+                                     !(entry->rejectors & ~entry->profile->node_local) &&
+                                     !group->key.lone_uid && !group->key.shape->group;
+        return;
+    }
+    group->blocked_locally = false;
+    if (is_ideal(prospects))
+        hope_for(prospects, group);
+    else if (just_failed)
+        audit_group(prospects, group);
+    else
+        prospects->view++;
+}
+
+void prospects_close_miss(struct prospects *prospects, struct queue_entry *entry, int64_t woken_ns,
+                          symbol woken_by)
+{
+    const struct queue_host *host = &prospects->queue->host;
+    struct miss miss = entry->miss;
+
+    entry->miss = (struct miss){0};
+    if (miss.since_ns < prospects->excused_from_ns && miss.since_ns != woken_ns)
+        recorder_emit(host->recorder,
+                      &(struct record){RECORD_MISSED_WAKEUP, host->clock->now_ns,
+                                       .missed_wakeup = {entry->pod, miss.since_ns, woken_ns,
+                                                         miss.cause, miss.dropped_by, woken_by}});
+}
+
+struct queue_entry *prospects_next(struct prospects *prospects, const struct heap_link *rival,
+                                   struct cause *cause)
+{
+    struct heap *hopes = &prospects->queue->pool.hopes;
+    struct heap_link *link;
+
+    review(prospects);
+    while ((link = heap_top(hopes)) && (!rival || heap_key_less(&link->key, &rival->key))) {
+        struct pool_group *group = CONTAINER_OF(link, struct pool_group, hope_link);
+        struct queue_entry *head = head_of(group);
+        struct heap_key order = entry_order(head);
+
+        /* The group was ranked by a pod that has left it since. */
+        if (heap_key_less(&link->key, &order)) {
+            heap_remove(hopes, link);
+            hope_for(prospects, group);
+            continue;
+        }
+        if (head->attempts ? is_placeable(prospects, group) : !queue_gate_of(head)) {
+            *cause = default_cause(prospects, group->key.class);
+            return head;
+        }
+        heap_remove(hopes, link);
+    }
+    return NULL;
+}

@@ -1,0 +1,57 @@
+/*
+ * Which pods in the pool could be placed now. The audit asks after every change, to find missed
+ * wake-ups; the ideal policy asks before every pop.
+ *
+ * Probing the whole cluster for every group would cost more than the run. But a group that only
+ * node-local plugins reject can be helped by nothing but a node that changed or lost a pod, so it
+ * is probed on those nodes alone.
+ */
+#ifndef SCHEDSIM_CORE_QUEUE_PROSPECTS_H
+#define SCHEDSIM_CORE_QUEUE_PROSPECTS_H
+
+#include "core/cache/undo_log.h"
+#include "core/queue/queue.h"
+
+enum prospect { PROSPECT_BLOCKED_LOCALLY, PROSPECT_BLOCKED, PROSPECT_PLACEABLE };
+
+/* Judges the pod on `slots`, or on all nodes if that is NULL. It has no effect on the run. */
+typedef enum prospect probe_fn(void *context, struct queue_entry *entry,
+                               const struct slot_list *slots);
+
+struct prospects {
+    struct queue *queue;
+    const struct undo_log *trials; /* changes made under it do not count */
+    probe_fn *probe;
+    void *context;
+
+    uint64_t view;     /* rises with every change that could matter */
+    uint64_t reviewed; /* `view` at the last review */
+    struct slot_list relieved;
+    VECTOR(bool) is_relieved; /* by slot */
+    symbol last_event;
+    int64_t excused_from_ns;
+};
+
+/* Sets the fields above `view` first. */
+void prospects_start(struct prospects *prospects);
+void prospects_free(struct prospects *prospects);
+
+/*
+ * Brackets the handling of one watch event. If it confirms a pod that was assumed, `assumed_ns`
+ * says when, or else is NEVER: a waiter that this very event wakes has missed nothing since then.
+ */
+void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
+                             int64_t assumed_ns);
+void prospects_change_ends(struct prospects *prospects);
+
+void prospects_gates_opened(struct prospects *prospects);
+void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry, bool just_failed);
+/* Emits the entry's missed wake-up, which must be open. */
+void prospects_close_miss(struct prospects *prospects, struct queue_entry *entry, int64_t woken_ns,
+                          symbol woken_by);
+
+/* The first pooled pod that can be placed and comes before `rival`, which may be NULL. */
+struct queue_entry *prospects_next(struct prospects *prospects, const struct heap_link *rival,
+                                   struct cause *cause);
+
+#endif
