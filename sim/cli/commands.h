@@ -9,6 +9,7 @@
     X(run_command) \
     X(replay_command) \
     X(inspect_command) \
+    X(explain_command) \
     X(validate_command) \
     X(runs_command) \
     X(compare_command) \

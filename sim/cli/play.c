@@ -1,5 +1,6 @@
 #include "sim/cli/play.h"
 
+#include "core/framework/explanation.h"
 #include "sim/cli/output.h"
 #include "sim/cli/progress.h"
 
@@ -172,4 +173,33 @@ bool check_run(const struct planned_run *plan, bool pulls_sources, struct notes 
         simulation_destroy(simulation);
     catalog_free(&catalog);
     return valid;
+}
+
+static bool is_unanswered(void *context, int64_t now_ns)
+{
+    (void)now_ns;
+    return !((const struct explanation *)context)->answered;
+}
+
+bool explain_run(const struct planned_run *plan, struct explanation *explanation,
+                 struct notes *notes, struct error *error)
+{
+    struct recorder recorder = {.emit = ignore_record};
+    struct catalog catalog;
+
+    catalog_init(&catalog);
+
+    struct run_request request = request_for(plan, &catalog, notes, &recorder);
+
+    request.explanation = explanation;
+    request.keep_going = is_unanswered;
+    request.context = explanation;
+
+    struct simulation *simulation = simulation_create(&request, error);
+    bool done = simulation && simulation_run(simulation, error);
+
+    if (simulation)
+        simulation_destroy(simulation);
+    catalog_free(&catalog);
+    return done;
 }

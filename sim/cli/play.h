@@ -40,5 +40,8 @@ void played_run_free(struct played_run *run);
 /* Sets the run up without playing it. With `pulls_sources` it also reads all of its input. */
 bool check_run(const struct planned_run *plan, bool pulls_sources, struct notes *notes,
                struct error *error);
+/* Plays the run, and keeps nothing but the attempt that `explanation` asks about. */
+bool explain_run(const struct planned_run *plan, struct explanation *explanation,
+                 struct notes *notes, struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "sim/input/scalar.h"
 #include "sim/input/scenario.h"
+#include "sim/input/scenario_preemption.h"
 #include "sim/input/scheduler_config.h"
 
 /* Each is paid for every node or pod, and the products must not overflow. */
@@ -117,6 +118,8 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
     return value_check_keys(section, SCHEDULER_KEYS, error) &&
            read_gates(decoder, value_get(section, "featureGates"), config, error) &&
            scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
+           scenario_read_preemption(value_get(section, "preemption"), config, error) &&
+           scenario_read_gangs(value_get(section, "gangs"), config, error) &&
            read_queue(value_get(section, "queue"), config, error) &&
            read_hints(decoder, value_get(section, "hints"), config, error) &&
            read_costs(value_at(scenario->root, "model.costs"), &config->costs, error);
