@@ -199,5 +199,5 @@ bool arrivals_are_endless(const struct arrivals *arrivals)
 
 void arrivals_free(struct arrivals *arrivals)
 {
-    distribution_free(&arrivals->burst_size);
+    distribution_destroy(&arrivals->burst_size);
 }

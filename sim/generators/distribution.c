@@ -236,7 +236,7 @@ int64_t distribution_draw(struct distribution *distribution)
     }
 }
 
-void distribution_free(struct distribution *distribution)
+void distribution_destroy(struct distribution *distribution)
 {
     vector_free(&distribution->values);
     weighted_choice_free(&distribution->choice);

@@ -78,6 +78,6 @@ bool distribution_read_duration(const struct value *map, const char *key, int64_
                                 uint64_t seed, struct distribution *distribution,
                                 struct error *error);
 int64_t distribution_draw(struct distribution *distribution);
-void distribution_free(struct distribution *distribution);
+void distribution_destroy(struct distribution *distribution);
 
 #endif

@@ -49,8 +49,8 @@ static void release(struct generator *generator)
     struct node_generator *nodes = (struct node_generator *)generator;
 
     object_release(nodes->prototype);
-    distribution_free(&nodes->ready_after);
-    distribution_free(&nodes->lifetime);
+    distribution_destroy(&nodes->ready_after);
+    distribution_destroy(&nodes->lifetime);
 }
 
 static const struct node *open_first_nodes(const struct generator_setup *setup,

@@ -40,7 +40,7 @@ static void release(struct generator *generator)
     struct failure_generator *failures = (struct failure_generator *)generator;
 
     vector_free(&failures->up);
-    distribution_free(&failures->downtime);
+    distribution_destroy(&failures->downtime);
 }
 
 bool node_failures_open(const struct generator_setup *setup, const struct fleet *fleet)

@@ -192,11 +192,11 @@ void pod_template_free(struct pod_template *template)
         shape_release(*shape);
     vector_free(&template->shapes);
     FOR_EACH (request, template->requests)
-        distribution_free(&request->amount);
+        distribution_destroy(&request->amount);
     vector_free(&template->requests);
     for (size_t i = 0; i < RECENT_SHAPES; i++)
         shape_release(template->recent[i].drawn);
-    distribution_free(&template->lifetime);
+    distribution_destroy(&template->lifetime);
     object_release(template->group);
-    distribution_free(&template->gang_size);
+    distribution_destroy(&template->gang_size);
 }

@@ -22,7 +22,7 @@ static void release(struct generator *generator)
     struct service_generator *services = (struct service_generator *)generator;
 
     object_release(services->prototype);
-    distribution_free(&services->lifetime);
+    distribution_destroy(&services->lifetime);
 }
 
 bool service_generator_open(const struct generator_setup *setup)
