@@ -47,6 +47,7 @@ void notes_add(struct notes *notes, enum note_category category, struct origin o
         map_insert(&notes->by_text, hash, note);
     }
     note->count += count;
+    notes->additions++;
 }
 
 const char *note_category_name(enum note_category category)

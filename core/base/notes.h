@@ -25,6 +25,7 @@ struct note {
 struct notes {
     VECTOR_OF(struct note *); /* in order of first occurrence */
     struct map by_text;
+    uint64_t additions; /* calls of `notes_add` */
 };
 
 /* Adds `count` to the note with this category and text. */

@@ -116,11 +116,16 @@ static void generate_name(struct decoder *decoder, const char *prefix, char name
     name[length] = '\0';
 }
 
+bool manifest_name_is_valid(const char *name)
+{
+    return strlen(name) <= LONGEST_NAME && !strchr(name, '/');
+}
+
 static bool read_name(const struct value *value, const char **name, struct error *error)
 {
     if (!value_read_string(value, name, error))
         return false;
-    return (strlen(*name) <= LONGEST_NAME && !strchr(*name, '/')) ||
+    return manifest_name_is_valid(*name) ||
            value_refuse(value, error, "at most %d characters, without a slash", LONGEST_NAME);
 }
 

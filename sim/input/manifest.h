@@ -21,6 +21,7 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
 
 /* Whether the manifest is of a kind that is modelled, and which. */
 bool manifest_kind(const struct value *manifest, enum kind *kind);
+bool manifest_name_is_valid(const char *name);
 /* A kind's name, as in the target of an event. */
 bool manifest_read_kind(const struct value *value, enum kind *kind, struct error *error);
 

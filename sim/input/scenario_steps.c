@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "sim/input/manifest_field.h"
+#include "sim/input/manifest_memo.h"
 #include "sim/input/scalar.h"
 #include "sim/input/scenario_files.h"
 
@@ -10,6 +11,7 @@ struct step_source {
     struct decoder *decoder;
     const struct step *next;
     const struct step *end;
+    struct manifest_memo memo;
 };
 
 /* Pods are loaded last, so that admission finds their classes. */
@@ -116,7 +118,8 @@ static enum pull pull_step(struct source *source, struct operation *operation, s
             aim(steps->decoder, step, operation);
             return PULL_OPERATION;
         }
-        if (!manifest_decode(steps->decoder, step->value, &operation->object, error))
+        if (!manifest_memo_decode(&steps->memo, steps->decoder, step->value, &operation->object,
+                                  error))
             return PULL_ERROR;
         if (operation->object)
             return PULL_OPERATION;
@@ -126,7 +129,10 @@ static enum pull pull_step(struct source *source, struct operation *operation, s
 
 static void destroy_steps(struct source *source)
 {
-    free(CONTAINER_OF(source, struct step_source, source));
+    struct step_source *steps = CONTAINER_OF(source, struct step_source, source);
+
+    manifest_memo_free(&steps->memo);
+    free(steps);
 }
 
 struct source *step_source_open(struct decoder *decoder, const struct step *steps, size_t count)
