@@ -83,11 +83,15 @@ static bool looks_like_json(struct bytes text)
     return false;
 }
 
-static bool is_named_as_json(const char *file)
+bool path_has_extension(const char *path, const char *const *extensions)
 {
-    const char *extension = strrchr(file, '.');
+    const char *extension = strrchr(path, '.');
 
-    return extension && names_include(NAMES(".json", ".jsonl", ".ndjson"), extension);
+    for (; extension && *extensions; extensions++) {
+        if (strcasecmp(extension, *extensions) == 0)
+            return true;
+    }
+    return false;
 }
 
 enum syntax { SYNTAX_JSON, SYNTAX_YAML, SYNTAX_YAML_WITHOUT_LINES };
@@ -125,8 +129,11 @@ static const struct value *parse_utf8(struct arena *arena, const char *file, str
     struct error as_json = {0};
     const struct value *documents = parse_as(SYNTAX_JSON, arena, file, text, &as_json);
 
-    if (!documents && !is_named_as_json(file))
-        documents = parse_as(SYNTAX_YAML, arena, file, text, &(struct error){0});
+    /* It may be YAML's flow style after all. If that fails too, the name says which was meant. */
+    if (!documents && !path_has_extension(file, JSON_EXTENSIONS))
+        documents =
+            parse_as(SYNTAX_YAML, arena, file, text,
+                     path_has_extension(file, YAML_EXTENSIONS) ? error : &(struct error){0});
     if (!documents)
         error_at(error, (struct origin){0}, "%s", as_json.message);
     return documents;

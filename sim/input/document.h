@@ -35,6 +35,11 @@ const struct value *document_only(const struct value *documents, struct error *e
 const struct value *document_parse_value(struct arena *arena, const char *place, const char *text,
                                          struct error *error);
 
+#define YAML_EXTENSIONS NAMES(".yaml", ".yml")
+#define JSON_EXTENSIONS NAMES(".json", ".jsonl", ".ndjson")
+/* In any case. */
+bool path_has_extension(const char *path, const char *const *extensions);
+
 /* Reads up to `size` bytes of UTF-8. Returns their number, 0 at the end, or -1 with an error. */
 typedef ssize_t json_read_fn(void *context, char *buffer, size_t size, struct error *error);
 

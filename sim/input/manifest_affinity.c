@@ -158,7 +158,8 @@ bool manifest_read_spread(struct decoder *decoder, const struct value *list,
                           struct labels pod_labels, struct spread_constraints *constraints,
                           struct error *error)
 {
-    if (!MANIFEST_READ_SLICE(decoder, list, constraints, read_constraint, &pod_labels, error))
+    if (!manifest_expect_maps(list, error) ||
+        !MANIFEST_READ_SLICE(decoder, list, constraints, read_constraint, &pod_labels, error))
         return false;
     for (size_t i = 0; i < constraints->count; i++) {
         const struct spread_constraint *later = &constraints->items[i];

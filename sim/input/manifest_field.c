@@ -280,6 +280,9 @@ bool manifest_expect_maps(const struct value *list, struct error *error)
 {
     if (!value_expect(list, VALUE_LIST, error))
         return false;
+    if (value_items(list).count > MOST_MAPS_PER_LIST)
+        return error_at(error, value_origin(list), "this list has more than %d items",
+                        MOST_MAPS_PER_LIST);
     FOR_EACH (item, value_items(list)) {
         if (item->type != VALUE_MAP)
             return error_at(error, value_origin(item), "each item of %s must be a map",

@@ -12,7 +12,7 @@
 #include "core/api/workload.h"
 #include "sim/input/manifest.h"
 
-enum { MOST_RESOURCE_KINDS = 256, WHOLE_PERCENT = 100 };
+enum { MOST_RESOURCE_KINDS = 256, MOST_MAPS_PER_LIST = 5000, WHOLE_PERCENT = 100 };
 
 enum mention { MENTION_NONE, MENTION_IN_PART, MENTION_WHOLE };
 
@@ -76,7 +76,7 @@ bool manifest_read_symbols(struct decoder *decoder, const struct value *list, st
                            struct error *error);
 /* Refuses a name that is neither a standard resource nor qualified by a domain. */
 bool manifest_check_resource_name(const struct value *member, struct error *error);
-/* Requires a list of maps, or nothing. */
+/* Requires a list of at most MOST_MAPS_PER_LIST maps, or nothing. */
 bool manifest_expect_maps(const struct value *list, struct error *error);
 /* The first map in `list` whose `key` has the text `wanted`, or NULL. */
 const struct value *manifest_find_item(const struct value *list, const char *key,

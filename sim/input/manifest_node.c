@@ -32,28 +32,33 @@ static bool read_allocatable(struct decoder *decoder, struct field manifest, str
            value_read_quantity(pods.value, false, &node->pod_limit, error);
 }
 
+static symbol status_of(const struct catalog *catalog, const struct value *condition)
+{
+    const char *written = value_text(value_get(condition, "status"), "");
+
+    if (strcasecmp(written, symbol_text(catalog, SYMBOL_TRUE)) == 0)
+        return SYMBOL_TRUE;
+    return strcasecmp(written, symbol_text(catalog, SYMBOL_FALSE)) == 0 ? SYMBOL_FALSE
+                                                                        : SYMBOL_UNKNOWN;
+}
+
 static bool read_conditions(struct decoder *decoder, const struct value *list, struct node *node,
                             struct error *error)
 {
-    static const symbol statuses[] = {SYMBOL_TRUE, SYMBOL_FALSE, SYMBOL_UNKNOWN};
+    VECTOR(struct label) conditions = {0};
+    bool ok = manifest_expect_maps(list, error);
 
-    node->conditions = (struct labels){0};
-    if (!manifest_expect_maps(list, error))
-        return false;
-    FOR_EACH (condition, value_items(list)) {
-        const char *written = value_text(value_get(condition, "status"), "");
-        symbol status = SYMBOL_UNKNOWN;
-        symbol type = SYMBOL_EMPTY;
+    FOR_EACH (item, value_items(list)) {
+        struct label condition = {.value = status_of(decoder->catalog, item)};
 
-        if (!manifest_require_symbol(decoder, condition, "type", &type, error))
-            return false;
-        for (size_t i = 0; i < COUNT_OF(statuses); i++) {
-            if (strcasecmp(written, symbol_text(decoder->catalog, statuses[i])) == 0)
-                status = statuses[i];
-        }
-        node->conditions = labels_with(decoder->catalog, node->conditions, type, status);
+        ok = ok && manifest_require_symbol(decoder, item, "type", &condition.key, error);
+        if (ok && labels_get((struct labels){conditions.items, conditions.count}, condition.key) ==
+                      SYMBOL_ABSENT)
+            vector_push(&conditions, condition);
     }
-    return true;
+    node->conditions = labels_intern(decoder->catalog, conditions.items, conditions.count);
+    vector_free(&conditions);
+    return ok;
 }
 
 static bool read_images(struct decoder *decoder, const struct value *list, struct node *node,

@@ -114,12 +114,13 @@ static bool read_group(struct decoder *decoder, struct field metadata, struct fi
     if (value_get(spec.value, "schedulingGroup") &&
         !value_require(value_get(spec.value, "schedulingGroup"), "podGroupName", error))
         return false;
-    if (reference.mention && reference.value)
-        return read_workload_reference(decoder, reference.value, draft, error);
+    if (reference.value)
+        return !reference.mention ||
+               read_workload_reference(decoder, reference.value, draft, error);
     for (size_t i = 0; i < COUNT_OF(links); i++) {
         if (!field_read_symbol(decoder, links[i], SYMBOL_EMPTY, &draft->group, error))
             return false;
-        if (links[i].mention && links[i].value)
+        if (links[i].mention ? links[i].value : links[i].before)
             break;
     }
     return true;

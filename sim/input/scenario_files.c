@@ -162,11 +162,7 @@ static bool add_file(struct scenario *scenario, const char *path, struct origin 
 
 static bool is_named_as_manifest(const char *name)
 {
-    const char *extension = strrchr(name, '.');
-
-    return extension &&
-           (strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0 ||
-            strcasecmp(extension, ".json") == 0 || strcasecmp(extension, ".jsonl") == 0);
+    return path_has_extension(name, YAML_EXTENSIONS) || path_has_extension(name, JSON_EXTENSIONS);
 }
 
 /* Links to folders are not followed, so the walk ends. */

@@ -66,8 +66,10 @@ static bool check_keys_differ(const struct value *map, struct error *error)
         first = value_index_find(&index, map->items, i, member->key);
         if (first)
             error_at(error, value_origin(member),
-                     "the key \"%s\" is written twice (first on line %d)", member->key,
-                     (int)first->line);
+                     "the key \"%s\" is written twice (first on line %d)%s", member->key,
+                     (int)first->line,
+                     names_include(NAMES("apiVersion", "kind"), member->key) ? "; is a --- missing?"
+                                                                             : "");
     }
     value_index_free(&index);
     return !first;
