@@ -1,6 +1,10 @@
 # On a busy 5,000-node cluster with a backlog, how many retries does each requeue policy waste?
 #
 #   schedsim run scenarios/churn-5000-nodes.yaml --requeue unconditional,events,hints
+#
+# Under `unconditional`, every finished pod and Service retries the backlog, and new pods queue behind
+# it. Under `hints`, changes to node taints still wake it, which preCheck prevents under `events`.
+# The `requeues` table names the events and plugins.
 apiVersion: schedsim/v1
 kind: Scenario
 name: churn-5000-nodes

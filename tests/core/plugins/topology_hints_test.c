@@ -3,15 +3,15 @@
 #include "core/plugins/pod_terms.h"
 #include "sim/input/document.h"
 #include "sim/input/manifest.h"
-#include "tests/support/test.h"
+#include "tests/support/story.h"
 
-#define POD(labels, spec)                                                                          \
+#define ANY_POD(labels, spec)                                                                      \
     "{kind: Pod, metadata: {name: p, labels: {" labels "}}, spec: {containers: [{name: c}], " spec \
     "}}"
-#define PLACED(labels) POD(labels, "nodeName: host")
-#define NODE_WITH(labels, spec) \
+#define PLACED(labels) ANY_POD(labels, "nodeName: host")
+#define HOST_WITH(labels, spec) \
     "{kind: Node, metadata: {name: host, labels: {" labels "}}, spec: {" spec "}}"
-#define NODE(labels) NODE_WITH(labels, "")
+#define HOST(labels) HOST_WITH(labels, "")
 #define TERM(app) "{topologyKey: zone, labelSelector: {matchLabels: {app: " app "}}}"
 #define REQUIRED(kind, terms) \
     "affinity: {" kind ": {requiredDuringSchedulingIgnoredDuringExecution: [" terms "]}}"
@@ -24,8 +24,8 @@
     "topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: " \
     "DoNotSchedule, "                                                                 \
     "labelSelector: {matchLabels: {app: web}}, " more "}]"
-#define WEB(spec) POD("app: web", spec)
-#define HOSTILE POD("", "nodeName: host, " AWAY(TERM("web")))
+#define WEB(spec) ANY_POD("app: web", spec)
+#define HOSTILE ANY_POD("", "nodeName: host, " AWAY(TERM("web")))
 
 struct situation {
     const char *name;
@@ -51,16 +51,16 @@ static const struct situation affinity_situations[] = {
     {"a pod shunned by one term of two goes", WEB(AWAY(TERM("db") ", " TERM("x"))),
      PLACED("app: db"), NULL, HINT_SKIP, HINT_QUEUE},
     {"a pod that shuns the waiter goes", WEB(""), HOSTILE, NULL, HINT_SKIP, HINT_QUEUE},
-    {"the waiter is relabelled", WEB(""), WEB(""), POD("", ""), HINT_SKIP, HINT_QUEUE, true},
-    {"a node with the key joins", WEB(NEAR(TERM("db"))), NULL, NODE("zone: a"), HINT_QUEUE,
+    {"the waiter is relabelled", WEB(""), WEB(""), ANY_POD("", ""), HINT_SKIP, HINT_QUEUE, true},
+    {"a node with the key joins", WEB(NEAR(TERM("db"))), NULL, HOST("zone: a"), HINT_QUEUE,
      HINT_QUEUE},
-    {"a node without the key joins", WEB(NEAR(TERM("db"))), NULL, NODE(""), HINT_SKIP, HINT_SKIP},
-    {"a node joins for a pod without terms", WEB(""), NULL, NODE(""), HINT_SKIP, HINT_QUEUE},
-    {"a node leaves a shunned domain", WEB(AWAY(TERM("db"))), NODE("zone: a"), NODE(""), HINT_QUEUE,
+    {"a node without the key joins", WEB(NEAR(TERM("db"))), NULL, HOST(""), HINT_SKIP, HINT_SKIP},
+    {"a node joins for a pod without terms", WEB(""), NULL, HOST(""), HINT_SKIP, HINT_QUEUE},
+    {"a node leaves a shunned domain", WEB(AWAY(TERM("db"))), HOST("zone: a"), HOST(""), HINT_QUEUE,
      HINT_QUEUE},
-    {"a node leaves a placed pod's domain", WEB(""), NODE("zone: a"), NODE("zone: b"), HINT_SKIP,
+    {"a node leaves a placed pod's domain", WEB(""), HOST("zone: a"), HOST("zone: b"), HINT_SKIP,
      HINT_QUEUE},
-    {"another label changes", WEB(AWAY(TERM("db"))), NODE("zone: a"), NODE("zone: a, disk: ssd"),
+    {"another label changes", WEB(AWAY(TERM("db"))), HOST("zone: a"), HOST("zone: a, disk: ssd"),
      HINT_SKIP, HINT_SKIP},
 };
 
@@ -73,17 +73,18 @@ static const struct situation spread_situations[] = {
     {"a selected pod that only waited goes", WEB(SPREAD("")), WEB(""), NULL, HINT_SKIP},
     {"a pod stays selected", WEB(SPREAD("")), PLACED("app: web"), PLACED("app: web, a: b"),
      HINT_SKIP},
-    {"the waiter deselects itself", WEB(SPREAD("")), WEB(""), POD("", ""), HINT_QUEUE, .own = true},
+    {"the waiter deselects itself", WEB(SPREAD("")), WEB(""), ANY_POD("", ""), HINT_QUEUE,
+     .own = true},
     {"a toleration, with taints ignored", WEB(SPREAD("")), WEB(""), WEB(TOLERANT), HINT_SKIP,
      .own = true},
     {"a toleration, with taints honoured", WEB(SPREAD("nodeTaintsPolicy: Honor")), WEB(""),
      WEB(TOLERANT), HINT_QUEUE, .own = true},
-    {"a node with the key goes", WEB(SPREAD("")), NODE("zone: a"), NULL, HINT_QUEUE},
-    {"a node without the key joins", WEB(SPREAD("")), NULL, NODE(""), HINT_SKIP},
-    {"a node changes zone", WEB(SPREAD("")), NODE("zone: a"), NODE("zone: b"), HINT_QUEUE},
-    {"a node is tainted", WEB(SPREAD("")), NODE("zone: a"), NODE_WITH("zone: a", TAINTED),
+    {"a node with the key goes", WEB(SPREAD("")), HOST("zone: a"), NULL, HINT_QUEUE},
+    {"a node without the key joins", WEB(SPREAD("")), NULL, HOST(""), HINT_SKIP},
+    {"a node changes zone", WEB(SPREAD("")), HOST("zone: a"), HOST("zone: b"), HINT_QUEUE},
+    {"a node is tainted", WEB(SPREAD("")), HOST("zone: a"), HOST_WITH("zone: a", TAINTED),
      HINT_QUEUE},
-    {"another label changes", WEB(SPREAD("")), NODE("zone: a"), NODE("zone: a, disk: ssd"),
+    {"another label changes", WEB(SPREAD("")), HOST("zone: a"), HOST("zone: a, disk: ssd"),
      HINT_SKIP},
 };
 
@@ -113,7 +114,7 @@ static void set_up(void)
     catalog_init(&catalog);
     cache_init(&cache, &catalog);
     decoder = (struct decoder){.catalog = &catalog, .notes = &notes};
-    cache_put_node(&cache, decode(NODE("zone: a")));
+    cache_put_node(&cache, decode(HOST("zone: a")));
     cache_put_pod(&cache, decode(HOSTILE));
 }
 
@@ -181,10 +182,23 @@ START_TEST(older_queues_match_any_one_term_and_see_namespace_labels)
     ck_assert(!any_affinity_term_matches(&cache, two_terms->shape, decode(PLACED("app: y"))));
 }
 
+START_TEST(corrected_hints_free_the_pods_that_upstream_strands)
+{
+    struct story *story = story_play_with((struct story_options){
+        .path = SOURCE_DIR "/tests/conformance/requeue/anti-affinity-of-placed-pod.yaml",
+        .overrides = NAMES("scheduler.requeue=hints", "scheduler.hints.InterPodAffinity=corrected"),
+    });
+
+    assert_soon_after(story_pod(story, "convert")->bound_ns, 6);
+    assert_soon_after(story_pod(story, "waiter")->bound_ns, 9);
+    story_free(story);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, affinity_answers, 0, COUNT_OF(affinity_situations));
     tcase_add_loop_test(tests, spread_answers, 0, COUNT_OF(spread_situations));
     tcase_add_test(tests, older_queues_match_any_one_term_and_see_namespace_labels);
+    tcase_add_test(tests, corrected_hints_free_the_pods_that_upstream_strands);
 }
