@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { MOST_TITLE_FIELDS = 2 };
+
 static bool is_padding(char letter, char delimiter)
 {
     return letter == ' ' || (letter == '\t' && delimiter != '\t');
@@ -82,15 +84,13 @@ static bool is_same_name(const char *field, const char *name, size_t length)
     }
 }
 
-static const char *renamed(const char *column, const struct value *renames)
+static const struct value *rename_of(const char *column, const struct value *renames)
 {
-    if (renames) {
-        FOR_EACH (rename, *renames) {
-            if (is_same_name(rename->key, column, (size_t)table_name_length(column)))
-                return value_text(rename, column);
-        }
+    FOR_EACH (rename, value_items(renames)) {
+        if (is_same_name(rename->key, column, (size_t)table_name_length(column)))
+            return rename;
     }
-    return column;
+    return NULL;
 }
 
 /* The first field from `start` on with one of `names`, of which earlier ones win; or -1. */
@@ -113,8 +113,10 @@ static void match_names(struct table_header *header, const struct fields *fields
 {
     header->written = true;
     for (int i = 0; layout->columns[i]; i++) {
-        int field = find_field(fields, renamed(layout->columns[i], renames), 0);
+        const struct value *rename = rename_of(layout->columns[i], renames);
+        int field = find_field(fields, value_text(rename, ""), 0);
 
+        header->renames[i] = field < 0 ? NULL : rename;
         /* A folder's tables share the renames, and each may use a column's own name. */
         if (field < 0)
             field = find_field(fields, layout->columns[i], 0);
@@ -125,9 +127,18 @@ static void match_names(struct table_header *header, const struct fields *fields
     }
 }
 
+static size_t count_filled(const struct fields *fields)
+{
+    size_t count = 0;
+
+    FOR_EACH (field, *fields)
+        count += **field != '\0';
+    return count;
+}
+
 static bool matches_pattern(const struct fields *fields, const char *pattern)
 {
-    if (!pattern || fields->count != strlen(pattern) || !*fields->items[0])
+    if (!pattern || fields->count != strlen(pattern) || 2 * count_filled(fields) <= fields->count)
         return false;
     for (size_t i = 0; i < fields->count; i++) {
         const char *field = fields->items[i];
@@ -154,15 +165,6 @@ static struct table_header match_line(const struct fields *fields, bool only_tit
     return header;
 }
 
-static size_t count_filled(const struct fields *fields)
-{
-    size_t count = 0;
-
-    FOR_EACH (field, *fields)
-        count += **field != '\0';
-    return count;
-}
-
 static void try_delimiter(struct table_header *best, const char *head, char delimiter,
                           const struct table_layout *layout, const struct value *renames)
 {
@@ -184,7 +186,7 @@ static void try_delimiter(struct table_header *best, const char *head, char deli
         header.title_lines = line;
         if (header.missing < best->missing)
             *best = header;
-        only_titles_above &= count_filled(&fields) <= 2;
+        only_titles_above &= count_filled(&fields) <= MOST_TITLE_FIELDS;
     }
     vector_free(&fields);
     free(copy);

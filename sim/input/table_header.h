@@ -15,7 +15,7 @@ struct table_layout {
     int required; /* so many of the first columns must be present */
     /*
      * For a table that may lack a header, a letter for each field: `n` a number, `t` other text,
-     * `x` either. Any field may be empty. The fields are then `columns`, in that order.
+     * `x` either. Under half may be empty. The fields are then `columns`, in that order.
      */
     const char *pattern;
 };
@@ -25,9 +25,10 @@ struct table_header {
     bool written;        /* false if the first row matched the pattern */
     int64_t title_lines; /* above the header, or above the first row if there is none */
     size_t field_count;
-    int missing;                       /* required columns that were not found */
-    int positions[MOST_TABLE_COLUMNS]; /* each column's field, or -1 */
-    int repeated;                      /* a column that two fields are named for, or -1 */
+    int missing;                                     /* required columns that were not found */
+    int positions[MOST_TABLE_COLUMNS];               /* each column's field, or -1 */
+    const struct value *renames[MOST_TABLE_COLUMNS]; /* by which each was found, or NULL */
+    int repeated; /* a column that two fields are named for, or -1 */
 };
 
 /*

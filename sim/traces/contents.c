@@ -40,6 +40,7 @@ void contents_destroy(struct trace_contents *contents)
     spool_destroy(contents->tasks);
     spool_destroy(contents->tasks_by_name);
     map_free(&contents->tables_read);
+    map_free(&contents->renames_used);
     text_free(&contents->packed_task);
     notes_free(&contents->notes);
     arena_free(&contents->arena);

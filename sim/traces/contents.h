@@ -41,6 +41,7 @@ struct trace_contents {
     int64_t last_arrival_ns;
     bool noted_scale;
     struct map tables_read;      /* those that have alternatives */
+    struct map renames_used;     /* among `options.columns` */
     struct error first_mismatch; /* why the first file that was passed over fits no format */
     struct text packed_task;
 };

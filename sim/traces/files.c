@@ -119,6 +119,11 @@ static bool read_table(struct reading *reading, struct stream *stream, const str
                                  reading->contents->options.decimal_mark, reading->error};
     bool reads_on = table_start(&table);
 
+    for (size_t i = 0; i < MOST_TABLE_COLUMNS; i++) {
+        if (match->header.renames[i])
+            map_put(&reading->contents->renames_used, (uintptr_t)match->header.renames[i],
+                    reading->contents);
+    }
     if (match->table->warns_of_unused_columns)
         warn_of_unused_columns(reading, &table);
     while (reads_on && table_next(&table)) {
@@ -254,6 +259,17 @@ static bool read_path(struct trace_contents *contents, const struct value *value
     return !error_is_set(error);
 }
 
+static bool check_renames_used(const struct trace_contents *contents, struct error *error)
+{
+    FOR_EACH (rename, value_items(contents->options.columns)) {
+        if (!map_get(&contents->renames_used, (uintptr_t)rename))
+            return error_at(error, value_origin(rename),
+                            "no file has a column \"%s\" to read as %s", value_text(rename, ""),
+                            rename->key);
+    }
+    return true;
+}
+
 bool contents_read_files(struct trace_contents *contents, struct error *error)
 {
     const struct value *files = value_get(contents->options.section, "files");
@@ -265,7 +281,7 @@ bool contents_read_files(struct trace_contents *contents, struct error *error)
             return false;
     }
     if (contents->parts.count)
-        return contents_seal(contents, error);
+        return check_renames_used(contents, error) && contents_seal(contents, error);
     if (error_is_set(&contents->first_mismatch))
         return error_at(error, (struct origin){0}, "%s", contents->first_mismatch.message);
     return error_at(error, value_origin(files), "the trace has no files");

@@ -26,7 +26,9 @@ const struct trace_format *const trace_formats[] = {FORMATS(FORMAT_ADDRESS) NULL
 
 int64_t trace_window_time_ns(const struct trace_window *window, int64_t trace_ns)
 {
-    long double scaled_ns = (long double)MAX(trace_ns - window->from_ns, 0) / window->speedup;
+    int64_t elapsed_ns = trace_ns > window->from_ns ? trace_ns - window->from_ns : 0;
 
-    return (int64_t)MIN(scaled_ns, (long double)LONGEST_NS);
+    if (window->speedup == 1)
+        return MIN(elapsed_ns, LONGEST_NS);
+    return (int64_t)MIN((long double)elapsed_ns / window->speedup, (long double)LONGEST_NS);
 }

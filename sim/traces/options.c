@@ -41,6 +41,32 @@ static bool check_keys(const struct value *section, struct error *error)
     return known;
 }
 
+static void append_column_names(struct name_list *list, const struct trace_table *tables,
+                                struct arena *arena)
+{
+    for (; tables && tables->title; tables++) {
+        for (const char *const *column = tables->layout.columns; *column; column++)
+            vector_push(list,
+                        arena_copy_string(arena, *column, (size_t)table_name_length(*column)));
+    }
+}
+
+static bool check_columns(const struct value *columns, struct error *error)
+{
+    struct name_list names = {0};
+    struct arena arena = {0};
+
+    for (const struct trace_format *const *format = trace_formats; *format; format++)
+        append_column_names(&names, (*format)->tables, &arena);
+    vector_push(&names, NULL);
+
+    bool known = !columns || value_check_keys(columns, names.items, error);
+
+    vector_free(&names);
+    arena_free(&arena);
+    return known;
+}
+
 static bool read_format(const struct value *value, const struct trace_format **format,
                         struct error *error)
 {
@@ -154,7 +180,7 @@ bool trace_read_options(const struct value *section, struct read_options *read,
     if (mark >= 0)
         read->decimal_mark = ".,"[mark];
     return read_format(value_get(section, "format"), &read->format, error) &&
-           value_expect(read->columns, VALUE_MAP, error) &&
+           check_columns(read->columns, error) &&
            value_read_bool(value_get(section, "skipBadRows"), &read->skip_bad_rows, error) &&
            read_size(value_get(section, "scale"), NAMES("cpu", "memory"), read->scale, error) &&
            read_replay_options(section, replay, error);
