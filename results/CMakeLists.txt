@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(schedsim_results STATIC ${sources})
 target_link_libraries(schedsim_results PUBLIC schedsim_core PkgConfig::SQLITE PkgConfig::GSL

@@ -20,6 +20,17 @@ int64_t store_find_plan(struct database *database, const char *plan_digest)
                             CELLS(optional_text_cell(plan_digest)), 0);
 }
 
+void store_refresh_plan(struct database *database, const struct invocation *invocation)
+{
+    if (store_find_plan(database, invocation->plan_digest))
+        database_execute(
+            database,
+            "UPDATE invocations SET baseline = ?2, planned_runs = max(planned_runs, ?3)"
+            " WHERE plan_digest = ?1 AND (baseline != ?2 OR planned_runs < ?3)",
+            CELLS(TEXT_CELL(invocation->plan_digest), TEXT_CELL(invocation->baseline),
+                  INTEGER_CELL(invocation->planned_runs)));
+}
+
 int64_t store_find_run(struct database *database, int64_t invocation_id, int64_t position)
 {
     return database_integer(database,
@@ -35,7 +46,7 @@ static int64_t insert_invocation(struct database *database, const struct invocat
         " (command, directory, started_at, experiment, plan_digest, baseline, planned_runs)"
         " VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?)"
         " ON CONFLICT (plan_digest) DO UPDATE"
-        " SET baseline = excluded.baseline, planned_runs = max(planned_runs, excluded.planned_runs)"
+        " SET planned_runs = max(planned_runs, excluded.planned_runs)"
         " RETURNING invocation_id",
         CELLS(TEXT_CELL(invocation->command), TEXT_CELL(invocation->directory),
               optional_text_cell(invocation->experiment),

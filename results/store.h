@@ -37,6 +37,8 @@ void stage_notes(struct staging *rows, const struct notes *notes);
 
 /* The invocation of the experiment with this plan, or 0. */
 int64_t store_find_plan(struct database *database, const char *plan_digest);
+/* Brings the baseline and the count of runs up to date, if the plan is stored already. */
+void store_refresh_plan(struct database *database, const struct invocation *invocation);
 /* The run at this position of an invocation, or 0. */
 int64_t store_find_run(struct database *database, int64_t invocation_id, int64_t position);
 /*

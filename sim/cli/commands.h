@@ -13,6 +13,8 @@
     X(validate_command) \
     X(runs_command) \
     X(compare_command) \
+    X(experiment_command) \
+    X(distribute_command) \
     X(merge_command) \
     /* end of the list */
 // clang-format on

@@ -1,7 +1,6 @@
 #include "sim/cli/output.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "results/summary.h"
 #include "results/table.h"
@@ -51,14 +50,4 @@ bool check_not_input(const char *output, const char *input, struct error *error)
         written.st_ino == read.st_ino)
         return error_at(error, (struct origin){output}, "is an input, and will not be written to");
     return true;
-}
-
-char *absolute_path(const char *path)
-{
-    char *directory = path[0] == '/' ? NULL : getcwd(NULL, 0);
-    struct text whole = {0};
-
-    text_printf(&whole, "%s%s%s", directory ? directory : "", directory ? "/" : "", path);
-    free(directory);
-    return whole.items;
 }

@@ -18,8 +18,6 @@ void print_notes(const struct notes *notes);
 /* For a command that goes on after a failure: prints the error so far, and keeps `next`. */
 void add_error(struct error *error, const struct error *next);
 
-/* `path` from the root, with its links left as they are. The caller frees it. */
-char *absolute_path(const char *path);
 /* Refuses an `output` that is the file `input`, under whatever name. */
 bool check_not_input(const char *output, const char *input, struct error *error);
 

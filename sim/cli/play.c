@@ -1,8 +1,8 @@
 #include "sim/cli/play.h"
 
 #include "core/framework/explanation.h"
-#include "sim/cli/output.h"
 #include "sim/cli/progress.h"
+#include "sim/input/path.h"
 
 bool read_recording_options(const struct scenario *scenario, struct recording_options *options,
                             struct error *error)

@@ -6,6 +6,7 @@
 #include "sim/generators/generators.h"
 #include "sim/input/document.h"
 #include "sim/input/override.h"
+#include "sim/input/path.h"
 #include "sim/input/scenario_files.h"
 #include "sim/traces/trace.h"
 
@@ -68,18 +69,6 @@ static bool apply_overrides(struct scenario *scenario, const char *const *overri
     return inline_config(scenario, error);
 }
 
-/* The file's name without its folder and extension. */
-static const char *default_name(struct scenario *scenario)
-{
-    const char *path = scenario->path ? scenario->path : "scenario";
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-
-    return arena_copy_string(&scenario->arena, name,
-                             dot && dot != name ? (size_t)(dot - name) : strlen(name));
-}
-
 static bool read_requeue(const struct value *value, enum requeue_policy *policy,
                          struct error *error)
 {
@@ -101,7 +90,7 @@ static bool read_header(struct scenario *scenario, struct error *error)
     const char *description = NULL;
     int choice = 0;
 
-    scenario->name = default_name(scenario);
+    scenario->name = path_stem(&scenario->arena, scenario->path ? scenario->path : "scenario");
     if (!value_read_choice(value_get(root, "kind"), NAMES("Scenario"), &choice, error) ||
         !value_read_choice(value_get(root, "apiVersion"), NAMES("schedsim/v1"), &choice, error) ||
         !value_check_keys(root, SCENARIO_KEYS, error) ||

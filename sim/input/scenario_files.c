@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "sim/input/document.h"
 #include "sim/input/manifest.h"
+#include "sim/input/path.h"
 
 enum { MOST_MANIFESTS = 20 * 1000 * 1000 };
 
@@ -19,11 +20,7 @@ struct parsed_file {
 
 void scenario_resolve_path(const struct scenario *scenario, const char *path, struct text *resolved)
 {
-    const char *slash = scenario->path ? strrchr(scenario->path, '/') : NULL;
-
-    if (slash && path[0] != '/')
-        text_append_bytes(resolved, scenario->path, (size_t)(slash + 1 - scenario->path));
-    text_append(resolved, path);
+    path_beside(scenario->path, path, resolved);
 }
 
 static bool is_same_text(const void *value, const void *key)
