@@ -65,7 +65,7 @@ struct spread_constraints {
 
 enum volume_source {
     VOLUME_CLAIM,
-    VOLUME_EPHEMERAL_CLAIM, /* the claim is called <pod name>-<name> */
+    VOLUME_EPHEMERAL_CLAIM,
     VOLUME_GCE_DISK,
     VOLUME_AWS_DISK,
     VOLUME_ISCSI,
@@ -75,8 +75,11 @@ enum volume_source {
 /* A volume that bears on scheduling. */
 struct pod_volume {
     enum volume_source source;
-    symbol name; /* of the claim, of an ephemeral volume, or the disk's identity */
+    symbol name; /* of the claim, or the disk's identity */
     uint32_t read_only;
+    /* Of an ephemeral volume, or a StatefulSet's claim. Admission makes `name` from the pod's. */
+    symbol template_name;
+    const struct claim_spec *template;
 };
 
 enum shape_flag {

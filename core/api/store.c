@@ -53,6 +53,8 @@ const void *store_replace(struct store *store, struct store_entry *entry, const 
 
     entry->object = object_retain(object);
     store->revisions[entry->object->kind]++;
+    if (store->changed)
+        store->changed(store, replaced, object);
     return replaced;
 }
 
@@ -69,6 +71,8 @@ const void *store_erase(struct store *store, struct store_entry *entry)
     list_remove(&store->of_kind[removed->kind], &entry->link);
     store->revisions[removed->kind]++;
     free(entry);
+    if (store->changed)
+        store->changed(store, removed, NULL);
     return removed;
 }
 

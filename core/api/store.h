@@ -16,6 +16,8 @@ struct store {
     struct map by_name;
     struct list of_kind[KIND_LIMIT]; /* in order of first arrival; see `store_object_at` */
     uint64_t revisions[KIND_LIMIT];  /* each rises with every change to its kind */
+    /* If set, it is told after each change. Either version may be NULL. */
+    void (*changed)(struct store *store, const struct object *old, const struct object *new);
 };
 
 const void *store_get(const struct store *store, enum kind kind, symbol namespace,

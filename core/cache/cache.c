@@ -5,9 +5,18 @@
 
 #include "core/cache/node_order.h"
 
+static void report_object(struct store *store, const struct object *old, const struct object *new)
+{
+    FOR_EACH (listener, CONTAINER_OF(store, struct cache, objects)->listeners) {
+        if (listener->object_changed)
+            listener->object_changed(listener->context, old, new);
+    }
+}
+
 void cache_init(struct cache *cache, struct catalog *catalog)
 {
     *cache = (struct cache){.catalog = catalog, .order = node_order_create()};
+    cache->objects.changed = report_object;
 }
 
 void cache_free(struct cache *cache)

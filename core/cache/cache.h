@@ -62,6 +62,8 @@ struct cache_listener {
                          const struct node *new);
     /* `delta` is 1 for a pod that joins the slot, and -1 for one that leaves it. */
     void (*pod_changed)(void *context, node_slot slot, const struct pod *pod, int delta);
+    /* For the kinds in `objects`. Either version may be NULL. */
+    void (*object_changed)(void *context, const struct object *old, const struct object *new);
 };
 
 struct cache {
@@ -70,7 +72,7 @@ struct cache {
     VECTOR(struct node_load) loads; /* by slot */
     size_t node_count;              /* of nodes that exist */
     struct store objects;           /* every kind but nodes and pods */
-    uint64_t revision;              /* rises with every change that listeners hear of */
+    uint64_t revision; /* rises with every change to a node or pod that listeners hear of */
 
     struct map pods;                        /* by UID */
     VECTOR(struct scalar_column *) scalars; /* all that were asked for */
@@ -83,7 +85,7 @@ struct cache {
 
 void cache_init(struct cache *cache, struct catalog *catalog);
 void cache_free(struct cache *cache);
-/* The listener must last as long as the cache changes. Either function may be NULL. */
+/* The listener must last as long as the cache changes. Any function may be NULL. */
 void cache_subscribe(struct cache *cache, struct cache_listener listener);
 
 /* Adds the node, or replaces the one of its name. Retains it. */

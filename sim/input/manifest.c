@@ -5,6 +5,7 @@
 #include "core/api/classes.h"
 #include "core/api/node.h"
 #include "core/api/pod.h"
+#include "core/api/volume.h"
 #include "core/api/workload.h"
 #include "sim/input/manifest_kinds.h"
 
@@ -36,6 +37,11 @@ static const struct kind_format {
     [KIND_DAEMON_SET] = {sizeof(struct workload), manifest_read_workload,
                          NAMES("apps", "extensions")},
     [KIND_JOB] = {sizeof(struct workload), manifest_read_workload, NAMES("batch")},
+    [KIND_VOLUME] = {sizeof(struct volume), manifest_read_volume, NAMES("core")},
+    [KIND_CLAIM] = {sizeof(struct claim), manifest_read_claim, NAMES("core")},
+    [KIND_STORAGE_CLASS] = {sizeof(struct storage_class), manifest_read_storage_class,
+                            NAMES("storage.k8s.io")},
+    [KIND_CSI_NODE] = {sizeof(struct csi_node), manifest_read_csi_node, NAMES("storage.k8s.io")},
 };
 
 #define METADATA_FIELDS                                                                           \

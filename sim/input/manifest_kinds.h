@@ -17,12 +17,19 @@ kind_reader_fn manifest_read_runtime_class;
 kind_reader_fn manifest_read_pod_group;
 kind_reader_fn manifest_read_budget;
 kind_reader_fn manifest_read_workload;
+kind_reader_fn manifest_read_volume;
+kind_reader_fn manifest_read_claim;
+kind_reader_fn manifest_read_storage_class;
+kind_reader_fn manifest_read_csi_node;
 
 /* In the order of enum group_form; the last is scheduler-plugins' earlier name. */
 #define POD_GROUP_API_GROUPS                                                   \
     NAMES("scheduling.k8s.io", "scheduling.x-k8s.io", "scheduling.volcano.sh", \
           "scheduling.sigs.k8s.io")
 #define OBJECT_FIELDS NAMES("apiVersion", "kind", "metadata", "spec", "status")
+/* The in-tree sources that upstream translates to CSI volumes. */
+#define MIGRATED_VOLUME_SOURCES \
+    NAMES("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume")
 #define REQUIRED_KEY "requiredDuringSchedulingIgnoredDuringExecution"
 #define PREFERRED_KEY "preferredDuringSchedulingIgnoredDuringExecution"
 
@@ -38,6 +45,12 @@ bool manifest_read_containers(struct decoder *decoder, struct field spec, struct
                               struct error *error);
 bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list,
                                struct pod_shape *draft, struct error *error);
+/* Adds a StatefulSet's volumeClaimTemplates to its template, in place of any that it had. */
+bool manifest_read_stateful_claims(struct decoder *decoder, const struct value *list,
+                                   struct pod_shape *draft, struct error *error);
+/* A map with `spec` and perhaps `metadata`. `*out` is interned. */
+bool manifest_read_claim_template(struct decoder *decoder, const struct value *template,
+                                  const struct claim_spec **out, struct error *error);
 /* The draft must have its namespace and labels. */
 bool manifest_read_affinity(struct decoder *decoder, struct field affinity, struct pod_shape *draft,
                             struct error *error);

@@ -62,9 +62,7 @@ static bool add_volume(struct decoder *decoder, const struct value *item,
     struct pod_volume ephemeral = {VOLUME_EPHEMERAL_CLAIM};
 
     FOR_EACH (member, *item) {
-        if (names_include(NAMES("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder",
-                                "portworxVolume"),
-                          member->key))
+        if (names_include(MIGRATED_VOLUME_SOURCES, member->key))
             manifest_note_not_modelled(
                 decoder, member, "inline cloud disks do not count towards a node's volume limit");
     }
@@ -78,7 +76,10 @@ static bool add_volume(struct decoder *decoder, const struct value *item,
         return add_rbd(decoder, value_get(item, "rbd"), volumes, error);
     if (!value_get(item, "ephemeral"))
         return true;
-    if (!manifest_require_symbol(decoder, item, "name", &ephemeral.name, error))
+    if (!manifest_require_symbol(decoder, item, "name", &ephemeral.template_name, error) ||
+        !value_require(value_get(item, "ephemeral"), "volumeClaimTemplate", error) ||
+        !manifest_read_claim_template(decoder, value_at(item, "ephemeral.volumeClaimTemplate"),
+                                      &ephemeral.template, error))
         return false;
     vector_push(volumes, ephemeral);
     return true;
@@ -102,6 +103,30 @@ bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list
         uses_empty_dir |= is_empty_dir(item);
     }
     shape_set_flag(draft, SHAPE_USES_EMPTY_DIR, uses_empty_dir);
+    slice_intern(decoder->catalog, &draft->volumes, volumes.items, volumes.count);
+    vector_free(&volumes);
+    return ok;
+}
+
+bool manifest_read_stateful_claims(struct decoder *decoder, const struct value *list,
+                                   struct pod_shape *draft, struct error *error)
+{
+    struct volume_list volumes = {0};
+    bool ok = manifest_expect_maps(list, error);
+
+    FOR_EACH (item, value_items(list)) {
+        struct pod_volume claim = {VOLUME_CLAIM};
+
+        ok = ok && value_require(item, "metadata", error) &&
+             manifest_require_symbol(decoder, value_get(item, "metadata"), "name",
+                                     &claim.template_name, error) &&
+             manifest_read_claim_template(decoder, item, &claim.template, error);
+        vector_push(&volumes, claim);
+    }
+    FOR_EACH (volume, draft->volumes) {
+        if (volume->source != VOLUME_CLAIM || !volume->template)
+            vector_push(&volumes, *volume);
+    }
     slice_intern(decoder->catalog, &draft->volumes, volumes.items, volumes.count);
     vector_free(&volumes);
     return ok;

@@ -1,0 +1,158 @@
+/* VolumeBinding: a node must reach the pod's bound volumes, and offer one for each open claim. */
+#include "core/plugins/plugins.h"
+#include "core/plugins/volume_binder.h"
+#include "core/plugins/volume_rules.h"
+
+enum { REASON_AFFINITY, REASON_NO_MATCH, REASON_NO_VOLUME };
+
+static const char *const reasons[] = {
+    [REASON_AFFINITY] = "node(s) didn't match PersistentVolume's node affinity",
+    [REASON_NO_MATCH] = "node(s) didn't find available persistent volumes to bind",
+    [REASON_NO_VOLUME] =
+        "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
+};
+
+static void *create(const struct handle *handle)
+{
+    struct volume_binder *binder = NEW(struct volume_binder);
+
+    volume_binder_init(binder, handle);
+    return binder;
+}
+
+static void destroy(void *self)
+{
+    volume_binder_free(self);
+    free(self);
+}
+
+static enum status check_claim(const struct cache *cache, const struct pod *pod,
+                               const struct pod_volume *volume, struct pre_filter_result *result)
+{
+    const struct claim *claim = cache_claim(cache, pod->shape->namespace, volume->name);
+    const char *name = symbol_text(cache->catalog, volume->name);
+    const char *namespace = symbol_text(cache->catalog, pod->shape->namespace);
+    bool ephemeral = volume->source == VOLUME_EPHEMERAL_CLAIM;
+
+    if (!claim && !ephemeral)
+        return reject_missing(cache, "persistentvolumeclaim", volume->name, result);
+    if (!claim)
+        text_printf(
+            result->message,
+            "waiting for ephemeral volume controller to create the persistentvolumeclaim \"%s\"",
+            name);
+    else if (claim->lost)
+        text_printf(result->message,
+                    "persistentvolumeclaim \"%s\" bound to non-existent persistentvolume \"%s\"",
+                    name, symbol_text(cache->catalog, claim->volume));
+    else if (claim->terminating)
+        text_printf(result->message, "persistentvolumeclaim \"%s\" is being deleted", name);
+    else if (ephemeral && !claim_is_owned_by(cache->catalog, claim, pod))
+        text_printf(result->message, "PVC %s/%s was not created for pod %s/%s (pod is not owner)",
+                    namespace, name, namespace, pod->meta.name);
+    else
+        return STATUS_SUCCESS;
+    return STATUS_UNRESOLVABLE;
+}
+
+static enum status pre_filter(void *self, const struct pod *pod, struct pre_filter_result *result)
+{
+    struct volume_binder *binder = self;
+
+    FOR_EACH (volume, pod->shape->volumes) {
+        if (pod_volume_is_claim(volume) &&
+            check_claim(binder->handle->cache, pod, volume, result) != STATUS_SUCCESS)
+            return STATUS_UNRESOLVABLE;
+    }
+    volume_binder_look_at(binder, pod);
+    if (binder->has_unbound_immediate)
+        return reject_pod("pod has unbound immediate PersistentVolumeClaims", result);
+    FOR_EACH (volume, binder->bound) {
+        if (!*volume || (*volume)->node_affinity.count)
+            return STATUS_SUCCESS;
+    }
+    FOR_EACH (open, binder->open) {
+        if (!open->class->provisions || open->class->allowed_topologies.count ||
+            open->claim->selected_node != SYMBOL_EMPTY)
+            return STATUS_SUCCESS;
+    }
+    return STATUS_SKIP;
+}
+
+static verdict judge_bound(const struct volume_binder *binder, const struct node *node)
+{
+    FOR_EACH (volume, binder->bound) {
+        if (!*volume)
+            return REASON(REASON_NO_VOLUME);
+        if (!volume_reaches(binder->handle->catalog, *volume, node))
+            return REASON(REASON_AFFINITY);
+    }
+    return 0;
+}
+
+static verdict judge(void *self, const struct pod *pod, node_slot slot)
+{
+    struct volume_binder *binder = self;
+    const struct node *node = binder->handle->cache->nodes.items[slot].node;
+    verdict found = judge_bound(binder, node);
+
+    (void)pod;
+    if (binder->open.count && !volume_binder_plan(binder, node))
+        found |= REASON(REASON_NO_MATCH);
+    return found ? found | VERDICT_UNRESOLVABLE : 0;
+}
+
+static void filter(void *self, const struct pod *pod, struct filter_batch *batch)
+{
+    filter_each(batch, judge, self, pod);
+}
+
+static enum hint on_class_changed(void *self, const struct pod_shape *waiting,
+                                  const struct cluster_event *event)
+{
+    const struct storage_class *old = event->old_object;
+    const struct storage_class *new = event->new_object;
+
+    (void)self, (void)waiting;
+    return hint_if(!old || !SLICES_EQUAL(old->allowed_topologies, new->allowed_topologies));
+}
+
+static enum hint on_claim_changed(void *self, const struct pod_shape *waiting,
+                                  const struct cluster_event *event)
+{
+    const struct volume_binder *binder = self;
+
+    return hint_if(shape_mounts_claim(binder->handle->catalog, waiting, event->new_object, true));
+}
+
+static enum hint on_csi_node_changed(void *self, const struct pod_shape *waiting,
+                                     const struct cluster_event *event)
+{
+    const struct csi_node *old = event->old_object;
+    const struct csi_node *new = event->new_object;
+
+    (void)self, (void)waiting;
+    return hint_if(!old || old->migrated_plugins != new->migrated_plugins);
+}
+
+const struct plugin volume_binding_plugin = {
+    .name = "VolumeBinding",
+    .create = create,
+    .destroy = destroy,
+    .pre_filter = pre_filter,
+    .filter = filter,
+    .reasons = reasons,
+    .reserve = volume_binder_reserve,
+    .unreserve = volume_binder_unreserve,
+    .pre_bind = volume_binder_pre_bind,
+    .events = {{KIND_STORAGE_CLASS, ACTION_ADD | ACTION_UPDATE},
+               {KIND_CLAIM, ACTION_ADD | ACTION_UPDATE},
+               {KIND_VOLUME, ACTION_ADD | ACTION_UPDATE},
+               {KIND_NODE, ACTION_ADD | ACTION_NODE_LABEL | ACTION_NODE_TAINT},
+               {KIND_CSI_NODE, ACTION_ADD | ACTION_UPDATE}},
+    .hints = {{KIND_STORAGE_CLASS, ACTION_ADD | ACTION_UPDATE, on_class_changed},
+              {KIND_CLAIM, ACTION_ADD | ACTION_UPDATE, on_claim_changed},
+              {KIND_VOLUME, ACTION_ADD | ACTION_UPDATE},
+              {KIND_NODE, ACTION_ADD | ACTION_NODE_LABEL},
+              {KIND_CSI_NODE, ACTION_ADD | ACTION_UPDATE, on_csi_node_changed}},
+};
