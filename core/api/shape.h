@@ -77,7 +77,7 @@ struct pod_volume {
     enum volume_source source;
     symbol name; /* of the claim, or the disk's identity */
     uint32_t read_only;
-    /* Of an ephemeral volume, or a StatefulSet's claim. Admission makes `name` from the pod's. */
+    /* Of an ephemeral volume. Admission sets `name` to <pod name>-<template_name>. */
     symbol template_name;
     const struct claim_spec *template;
 };

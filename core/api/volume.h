@@ -95,6 +95,14 @@ static inline bool volume_reaches(const struct catalog *catalog, const struct vo
     return node_terms_match(catalog, volume->node_affinity, node->name, node->labels);
 }
 
+/* Whether it is of the right class, size and modes. The claim's selector is not looked at. */
+static inline bool volume_satisfies(const struct volume *volume, const struct claim_spec *spec)
+{
+    return volume->class == (spec->class == SYMBOL_ABSENT ? SYMBOL_EMPTY : spec->class) &&
+           volume->capacity_bytes >= spec->size_bytes && volume->block == spec->block &&
+           !(spec->access_modes & ~volume->access_modes);
+}
+
 /* Each is NULL if there is none; the name may be SYMBOL_EMPTY or SYMBOL_ABSENT. */
 const struct claim *store_get_claim(const struct store *store, const struct catalog *catalog,
                                     symbol namespace, symbol name);

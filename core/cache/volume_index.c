@@ -175,8 +175,7 @@ static bool suits(const struct search *search, const struct volume *volume)
         if (*taken == volume)
             return false;
     }
-    return volume->block == search->spec->block &&
-           !(search->spec->access_modes & ~volume->access_modes) &&
+    return volume_satisfies(volume, search->spec) &&
            selector_matches(search->spec->selector, volume->labels) &&
            (!search->node || volume_reaches(search->catalog, volume, search->node));
 }

@@ -11,12 +11,13 @@ static const struct plugin dynamic_resources_plugin = {.name = "DynamicResources
                                                        .extends_more_upstream = true};
 
 static const struct plugin *const defaults[] = {
-    &scheduling_gates_plugin,    &priority_sort_plugin,      &node_unschedulable_plugin,
-    &node_name_plugin,           &taint_toleration_plugin,   &node_affinity_plugin,
-    &node_ports_plugin,          &node_resources_fit_plugin, &pod_topology_spread_plugin,
-    &inter_pod_affinity_plugin,  &dynamic_resources_plugin,  &default_preemption_plugin,
-    &balanced_allocation_plugin, &image_locality_plugin,     &gang_scheduling_plugin,
-    &default_binder_plugin,
+    &scheduling_gates_plugin,    &priority_sort_plugin,       &node_unschedulable_plugin,
+    &node_name_plugin,           &taint_toleration_plugin,    &node_affinity_plugin,
+    &node_ports_plugin,          &node_resources_fit_plugin,  &gpu_share_plugin,
+    &volume_restrictions_plugin, &node_volume_limits_plugin,  &volume_binding_plugin,
+    &volume_zone_plugin,         &pod_topology_spread_plugin, &inter_pod_affinity_plugin,
+    &dynamic_resources_plugin,   &default_preemption_plugin,  &balanced_allocation_plugin,
+    &image_locality_plugin,      &gang_scheduling_plugin,     &default_binder_plugin,
 };
 
 const struct plugin *registry_default(const struct scheduler_config *config, size_t index)
@@ -33,6 +34,8 @@ const struct plugin *registry_find(const struct scheduler_config *config, const 
 
     if (strcmp(name, "Coscheduling") == 0)
         return &gang_scheduling_plugin;
+    if (strcmp(name, service_affinity_plugin.name) == 0)
+        return &service_affinity_plugin;
     for (size_t i = 0; (plugin = registry_default(config, i)); i++) {
         if (strcmp(plugin->name, name) == 0)
             return plugin;

@@ -4,6 +4,7 @@
 #include "core/eviction/rules.h"
 #include "sim/cluster/admission.h"
 #include "sim/cluster/api_state.h"
+#include "sim/cluster/volume_admission.h"
 
 struct api_server *api_server_create(struct world *world, struct error *error)
 {
@@ -279,6 +280,7 @@ static enum http_status admit_and_insert(struct api_server *api, struct object *
     }
     if (object->kind == KIND_POD_GROUP)
         admit_group(api->admission, (struct pod_group *)object);
+    admit_volumes(&api->store, api->world->catalog, object);
     api_imply_namespace(api, object->namespace, loaded);
     return insert(api, object, loaded);
 }
@@ -309,6 +311,7 @@ static void admit_update(struct api_server *api, struct object *next, const stru
         admit_pod_update(api->admission, (struct pod *)next, (const struct pod *)current);
     else if (next->kind == KIND_POD_GROUP)
         admit_group(api->admission, (struct pod_group *)next);
+    admit_volumes(&api->store, api->world->catalog, next);
 }
 
 enum http_status api_update(struct api_server *api, void *object)

@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 
 #define DEFAULT_STARTUP_NS (5 * SECOND_NS)
+#define DEFAULT_PROVISIONING_NS (3 * SECOND_NS)
 #define DEFAULT_CONTROLLER_NS (10 * MILLISECOND_NS)
 /* kube-controller-manager's --node-monitor-grace-period. */
 #define DEFAULT_NODE_GRACE_NS (50 * SECOND_NS)
@@ -16,6 +17,7 @@ static const char *const keys[] = {
     "podStartup",
     "podShutdown",
     "controllerLatency",
+    "volumeProvisioning",
     "nodeMonitorGracePeriod",
     NULL,
 };
@@ -30,6 +32,7 @@ bool model_read(const struct value *section, struct model *model, struct error *
         .startup_ns = DEFAULT_STARTUP_NS,
         .shutdown_ns = NEVER,
         .controller_ns = DEFAULT_CONTROLLER_NS,
+        .provisioning_ns = DEFAULT_PROVISIONING_NS,
         .node_grace_ns = DEFAULT_NODE_GRACE_NS,
     };
     if (!section)
@@ -43,6 +46,8 @@ bool model_read(const struct value *section, struct model *model, struct error *
                          error) ||
         !value_read_duration(value_get(section, "podStartup"), &model->startup_ns, error) ||
         !value_read_duration(value_get(section, "podShutdown"), &model->shutdown_ns, error) ||
+        !value_read_duration(value_get(section, "volumeProvisioning"), &model->provisioning_ns,
+                             error) ||
         !value_read_duration(latency, &model->controller_ns, error) ||
         !value_read_duration(value_get(section, "nodeMonitorGracePeriod"), &model->node_grace_ns,
                              error))

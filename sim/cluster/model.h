@@ -12,6 +12,7 @@ struct model {
     int64_t startup_ns;           /* from a pod's start to Ready, unless the pod has its own */
     int64_t shutdown_ns;          /* to exit once told to; NEVER uses the whole grace period */
     int64_t controller_ns;        /* from a change to a controller's answer */
+    int64_t provisioning_ns;      /* to create a volume for a claim */
     int64_t node_grace_ns;        /* from a node's failure until it is marked unreachable */
 };
 

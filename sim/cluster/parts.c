@@ -8,20 +8,13 @@ extern const struct world_part disruption_part;
 extern const struct world_part node_lifecycle_part;
 extern const struct world_part taint_eviction_part;
 extern const struct world_part garbage_part;
+extern const struct world_part volume_controller_part;
 extern const struct world_part node_pools_part;
 extern const struct world_part drains_part;
 extern const struct world_part group_collector_part;
 
 const struct world_part *const world_parts[] = {
-    &kubelets_part,
-    &workloads_part,
-    &resubmission_part,
-    &disruption_part,
-    &node_lifecycle_part,
-    &taint_eviction_part,
-    &garbage_part,
-    &node_pools_part,
-    &drains_part,
-    &group_collector_part,
-    NULL,
+    &kubelets_part,       &workloads_part,      &resubmission_part,    &disruption_part,
+    &node_lifecycle_part, &taint_eviction_part, &garbage_part,         &volume_controller_part,
+    &node_pools_part,     &drains_part,         &group_collector_part, NULL,
 };

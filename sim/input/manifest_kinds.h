@@ -45,9 +45,6 @@ bool manifest_read_containers(struct decoder *decoder, struct field spec, struct
                               struct error *error);
 bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list,
                                struct pod_shape *draft, struct error *error);
-/* Adds a StatefulSet's volumeClaimTemplates to its template, in place of any that it had. */
-bool manifest_read_stateful_claims(struct decoder *decoder, const struct value *list,
-                                   struct pod_shape *draft, struct error *error);
 /* A map with `spec` and perhaps `metadata`. `*out` is interned. */
 bool manifest_read_claim_template(struct decoder *decoder, const struct value *template,
                                   const struct claim_spec **out, struct error *error);

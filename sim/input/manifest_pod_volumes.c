@@ -107,27 +107,3 @@ bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list
     vector_free(&volumes);
     return ok;
 }
-
-bool manifest_read_stateful_claims(struct decoder *decoder, const struct value *list,
-                                   struct pod_shape *draft, struct error *error)
-{
-    struct volume_list volumes = {0};
-    bool ok = manifest_expect_maps(list, error);
-
-    FOR_EACH (item, value_items(list)) {
-        struct pod_volume claim = {VOLUME_CLAIM};
-
-        ok = ok && value_require(item, "metadata", error) &&
-             manifest_require_symbol(decoder, value_get(item, "metadata"), "name",
-                                     &claim.template_name, error) &&
-             manifest_read_claim_template(decoder, item, &claim.template, error);
-        vector_push(&volumes, claim);
-    }
-    FOR_EACH (volume, draft->volumes) {
-        if (volume->source != VOLUME_CLAIM || !volume->template)
-            vector_push(&volumes, *volume);
-    }
-    slice_intern(decoder->catalog, &draft->volumes, volumes.items, volumes.count);
-    vector_free(&volumes);
-    return ok;
-}

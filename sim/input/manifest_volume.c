@@ -5,7 +5,7 @@
 #include "sim/input/manifest_kinds.h"
 
 #define BETA_CLASS_KEY "volume.beta.kubernetes.io/storage-class"
-#define TOPOLOGY_KEY_KEY "schedsim.io/topology-key"
+#define TOPOLOGY_KEY_KEY "schedsim/topology-key"
 #define CLAIM_SPEC_FIELDS                                                                         \
     NAMES("accessModes", "selector", "resources", "volumeName", "storageClassName", "volumeMode", \
           "dataSource", "dataSourceRef", "volumeAttributesClassName")
