@@ -137,6 +137,7 @@ static enum hint on_csi_node_changed(void *self, const struct pod_shape *waiting
 
 const struct plugin volume_binding_plugin = {
     .name = "VolumeBinding",
+    .extends_more_upstream = true, /* a score, behind a feature gate */
     .create = create,
     .destroy = destroy,
     .pre_filter = pre_filter,

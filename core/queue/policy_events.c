@@ -1,6 +1,7 @@
 /* `events`: Kubernetes 1.31, where a pod moves if one of its rejectors registered the event. */
 #include <string.h>
 
+#include "core/api/volume.h"
 #include "core/queue/policy.h"
 #include "core/queue/wake.h"
 
@@ -32,6 +33,9 @@ static void object_changed(struct queue *queue, const void *old, const void *new
 
         if (event->action == ACTION_DELETE && event->resource != KIND_POD &&
             event->resource < KIND_FIRST_CUSTOM)
+            continue;
+        if (event->resource == KIND_STORAGE_CLASS && event->action == ACTION_ADD &&
+            !((const struct storage_class *)new)->waits_for_consumer)
             continue;
         if (event->resource == KIND_POD && (event->action & (ACTION_ADD | ACTION_POD_LABEL))) {
             request.concerns = depends_on_other_pods;

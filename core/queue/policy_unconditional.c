@@ -1,4 +1,5 @@
 /* `unconditional`: Kubernetes 1.20, where most events move every waiting pod. */
+#include "core/api/volume.h"
 #include "core/queue/policy.h"
 #include "core/queue/wake.h"
 
@@ -15,6 +16,9 @@ static bool moves_pods(const struct cluster_event *event)
     case KIND_CSI_NODE:
     case KIND_POD_GROUP:
         return event->action != ACTION_DELETE;
+    case KIND_STORAGE_CLASS:
+        return event->action == ACTION_ADD &&
+               ((const struct storage_class *)event->new_object)->waits_for_consumer;
     default:
         return event->resource >= KIND_FIRST_CUSTOM;
     }
