@@ -13,6 +13,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "sim/input/stream.h"
 #include "sim/input/value_builder.h"
 
 enum { SMALLEST_READ_BYTES = 1 << 16 };
@@ -197,14 +198,64 @@ static bool read_file(const char *path, struct origin named_at, struct text *con
     return !failure || error_at(error, (struct origin){path}, "cannot read: %s", cause);
 }
 
+/* gzip, zstd, xz or bzip2. */
+static bool is_compressed(struct bytes content)
+{
+    static const char *const marks[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\xFD\x37\x7A\x58\x5A",
+                                        "BZh9"};
+
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (starts_with(content, marks[i], strlen(marks[i])))
+            return true;
+    }
+    return false;
+}
+
+static bool read_only_member(struct stream *stream, const char *path, struct text *plain,
+                             struct error *error)
+{
+    if (!stream_next_member(stream, error))
+        return !error_is_set(error);
+    if (stream_is_archive(stream))
+        return error_at(error, (struct origin){path}, "this is an archive: unpack it first");
+    for (size_t size = 1; size; plain->count += size) {
+        if (plain->count > LARGEST_DOCUMENT_BYTES)
+            return error_at(error, (struct origin){path}, "unpacked, it is larger than 2 GiB");
+        vector_reserve(plain, plain->count + SMALLEST_READ_BYTES);
+        size = stream_read(stream, plain->items + plain->count, SMALLEST_READ_BYTES, error);
+    }
+    return !error_is_set(error);
+}
+
+static const struct value *parse_compressed(struct arena *arena, const char *path,
+                                            struct bytes packed, struct error *error)
+{
+    struct stream *stream = stream_open_memory(path, packed.start, packed.size, arena, error);
+    struct text plain = {0};
+    const struct value *documents = NULL;
+
+    if (!stream)
+        return NULL;
+    if (read_only_member(stream, path, &plain, error))
+        documents = document_parse(arena, path, plain.items ? plain.items : "", plain.count, error);
+    stream_close(stream);
+    text_free(&plain);
+    return documents;
+}
+
 const struct value *document_load(struct arena *arena, const char *path, struct origin named_at,
                                   struct digest *digest, struct error *error)
 {
     struct text content = {0};
     const struct value *documents = NULL;
 
-    if (read_file(path, named_at, &content, error))
-        documents = document_parse(arena, path, content.items, content.count, error);
+    if (read_file(path, named_at, &content, error)) {
+        struct bytes bytes = {content.items, content.count};
+
+        documents = is_compressed(bytes)
+                        ? parse_compressed(arena, path, bytes, error)
+                        : document_parse(arena, path, bytes.start, bytes.size, error);
+    }
     if (documents && digest) {
         XXH128_hash_t hash = XXH3_128bits(content.items, content.count);
 

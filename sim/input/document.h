@@ -26,7 +26,8 @@ struct digest {
 /* A list of the YAML documents or top-level JSON values, without the empty ones; or NULL. */
 const struct value *document_parse(struct arena *arena, const char *file, const char *bytes,
                                    size_t size, struct error *error);
-/* The same for a file. `named_at` is blamed if it cannot be read; `digest` may be NULL. */
+/* The same for a file, which may be compressed. `named_at` is blamed if it cannot be read; `digest`
+ * may be NULL. */
 const struct value *document_load(struct arena *arena, const char *path, struct origin named_at,
                                   struct digest *digest, struct error *error);
 /* The one item of such a list; an error if it has none or more. Passes NULL through. */

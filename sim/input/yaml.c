@@ -92,7 +92,6 @@ static bool complete(struct yaml_reader *reader, const char *anchor_name, struct
         return fail(reader, "a key must be a plain string (is this an unfilled {{ template }}?)");
     builder->key = value->text;
     builder->stack.count--;
-    parent->merges |= strcmp(builder->key, MERGE_KEY) == 0;
     return true;
 }
 
@@ -116,6 +115,8 @@ static bool on_scalar(struct yaml_reader *reader, const yaml_event_t *event)
 
     if (!text)
         return false;
+    if (expects_key(reader) && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        reader->open[reader->builder->depth].merges |= strcmp(text, MERGE_KEY) == 0;
     builder_add(reader->builder,
                 expects_key(reader) ? VALUE_STRING : scalar_event_type(event, text), text);
     return complete(reader, copy_anchor_name(reader, event->data.scalar.anchor),

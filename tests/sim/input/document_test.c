@@ -1,5 +1,7 @@
 #include "sim/input/document.h"
 
+#include <stdio.h>
+
 #include "tests/support/scratch.h"
 
 static struct arena arena;
@@ -32,6 +34,7 @@ static const struct {
     const char *json;
 } readable[] = {
     {"", "[]"},
+    {"'<<': 1", "[{\"<<\":1}]"},
     {"# nothing\n---\n---\na: 1\n---\nb: 2\n...\n", "[{\"a\":1},{\"b\":2}]"},
     {"\xEF\xBB\xBF"
      "a: 1\r\nb: |\r\n  x\r\n",
@@ -193,6 +196,20 @@ START_TEST(a_file_has_the_digest_that_xxh128sum_prints)
     ck_assert_str_eq(error.message, "s:2: cannot read gone.yaml: No such file or directory");
 }
 
+START_TEST(a_compressed_file_is_read_in_place)
+{
+    static const char gzip[] = "\x1F\x8B\x08\x00\x00\x00\x00\x00\x02\x03\x4B\xB4\x52\x48\x02\x00"
+                               "\xEA\x0B\x1A\xBD\x04\x00\x00\x00";
+    FILE *file = fopen("a.yaml.gz", "wb");
+
+    ck_assert(file && fwrite(gzip, sizeof gzip - 1, 1, file) == 1 && fclose(file) == 0);
+
+    const struct value *documents =
+        document_load(&arena, "a.yaml.gz", (struct origin){0}, NULL, &(struct error){0});
+
+    ck_assert_str_eq(value_text(value_get(value_items(documents).items, "a"), ""), "b");
+}
+
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
@@ -201,6 +218,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reads_utf_16_with_or_without_a_mark);
     tcase_add_loop_test(tests, a_member_has_the_line_of_its_key, 0, 2);
     tcase_add_test(tests, limits_nesting_and_aliases);
+    tcase_add_test(tests, a_compressed_file_is_read_in_place);
     tcase_add_test(tests, finds_a_repeated_key_in_a_large_map);
     tcase_add_loop_test(tests, a_stream_is_the_same_in_pieces_of_any_size, 1, 20);
     tcase_add_test(tests, a_file_has_the_digest_that_xxh128sum_prints);
