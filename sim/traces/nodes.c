@@ -36,14 +36,19 @@ static int compare_kinds(const void *left, const void *right)
 {
     const struct machine_row *a = *(const struct machine_row *const *)left;
     const struct machine_row *b = *(const struct machine_row *const *)right;
-    int order = strcmp(a->machine.texts[MACHINE_GPU_MODEL], b->machine.texts[MACHINE_GPU_MODEL]);
+    int order = COMPARE(a->machine.amounts[AMOUNT_GPU_MILLI], b->machine.amounts[AMOUNT_GPU_MILLI]);
 
-    for (size_t i = AMOUNT_COUNT; !order && i-- > 0;)
+    for (size_t i = 0; !order && i < AMOUNT_COUNT; i++)
         order = COMPARE(a->machine.amounts[i], b->machine.amounts[i]);
+    if (!order)
+        order = strcmp(a->machine.texts[MACHINE_GPU_MODEL], b->machine.texts[MACHINE_GPU_MODEL]);
     return order ? order : COMPARE(a->number, b->number);
 }
 
-/* Takes machines at even steps from a list sorted by kind, so that the mix of kinds is kept. */
+/*
+ * Takes machines at even steps from a list sorted by size, so that the mix of kinds is kept. The
+ * last step is the largest machine, which the largest pods may need.
+ */
 static bool *choose_machines(const struct trace_contents *contents, size_t wanted)
 {
     VECTOR(const struct machine_row *) by_kind = {0};
@@ -55,7 +60,7 @@ static bool *choose_machines(const struct trace_contents *contents, size_t wante
     }
     vector_sort(&by_kind, compare_kinds);
     for (size_t i = 0; i < wanted && i < by_kind.count; i++)
-        chosen[by_kind.items[(2 * i + 1) * by_kind.count / (2 * wanted)]->number] = true;
+        chosen[by_kind.items[(i + 1) * by_kind.count / wanted - 1]->number] = true;
     vector_free(&by_kind);
     return chosen;
 }

@@ -10,6 +10,14 @@
 /* Time for the last pod to be tried, where its arrival is the last thing recorded. */
 #define LAST_ARRIVAL_GRACE_NS SECOND_NS
 
+enum { MOST_NODE_SIZES = 64 };
+
+/* The largest nodes. If there are too many, the last stands for a node that holds all the rest. */
+struct node_sizes {
+    int64_t items[MOST_NODE_SIZES][AMOUNT_COUNT];
+    size_t count;
+};
+
 static bool is_sampled(const struct task *task, double sample)
 {
     const char *job = task->texts[*task->texts[TASK_JOB] ? TASK_JOB : TASK_NAME];
@@ -88,12 +96,57 @@ static void note_count(struct trace *trace, enum note_category category, int64_t
         notes_add(&trace->notes, category, (struct origin){0}, count, "%s", text);
 }
 
+static bool holds(const int64_t *room, const int64_t *amounts)
+{
+    for (size_t i = 0; i < AMOUNT_COUNT; i++) {
+        if (amounts[i] > room[i])
+            return false;
+    }
+    return true;
+}
+
+static bool some_size_holds(const struct node_sizes *sizes, const int64_t *amounts)
+{
+    for (size_t i = 0; i < sizes->count; i++) {
+        if (holds(sizes->items[i], amounts))
+            return true;
+    }
+    return false;
+}
+
+static void add_size(const struct trace *trace, const struct machine *machine,
+                     struct node_sizes *sizes)
+{
+    int64_t size[AMOUNT_COUNT];
+
+    for (enum amount i = 0; i < AMOUNT_COUNT; i++)
+        size[i] = replay_capacity(trace, machine, i);
+    if (some_size_holds(sizes, size))
+        return;
+    sizes->count = MIN(sizes->count + 1, (size_t)MOST_NODE_SIZES);
+    for (size_t i = 0; i < AMOUNT_COUNT; i++)
+        sizes->items[sizes->count - 1][i] = MAX(sizes->items[sizes->count - 1][i], size[i]);
+}
+
+static struct node_sizes sizes_of_nodes(const struct trace *trace)
+{
+    struct node_sizes sizes = {0};
+
+    FOR_EACH (machine, trace->first_nodes)
+        add_size(trace, *machine, &sizes);
+    FOR_EACH (machine, trace->node_changes)
+        add_size(trace, *machine, &sizes);
+    return sizes;
+}
+
 static bool count_tasks(struct trace *trace, struct error *error)
 {
     const struct trace_contents *contents = trace->contents;
     struct spool_cursor *cursor = spool_open(contents->tasks);
+    struct node_sizes sizes = sizes_of_nodes(trace);
     struct task task;
     int64_t pods = 0;
+    int64_t too_large = 0;
     int64_t in_place = 0;
     int64_t displaced = 0;
     int64_t with_models = 0;
@@ -107,11 +160,13 @@ static bool count_tasks(struct trace *trace, struct error *error)
         pods += task.replicas;
         if (task.running)
             *(replay_keeps_in_place(trace, &task) ? &in_place : &displaced) += task.replicas;
+        too_large += sizes.count && !some_size_holds(&sizes, task.amounts) ? task.replicas : 0;
         with_models += *task.texts[TASK_GPU_MODELS] ? task.replicas : 0;
     }
     spool_close(cursor);
     note_count(trace, NOTE_INFO, in_place, "pods that were running at time 0 start on their nodes");
     note_count(trace, NOTE_INFO, displaced, "pods that were running at time 0 arrive then instead");
+    note_count(trace, NOTE_WARNING, too_large, "pods are larger than every node of the trace");
     note_count(trace, NOTE_WARNING, trace->is_sized ? with_models : 0,
                "pods ask for a GPU model, which is ignored on a sized cluster");
     note_count(trace, NOTE_WARNING, !pods && !contents_has_operations(contents),
