@@ -1,5 +1,7 @@
 #include "sim/simulation.h"
 
+#include <inttypes.h>
+
 #include "core/scheduler.h"
 #include "sim/cluster/watch.h"
 #include "sim/feed.h"
@@ -318,6 +320,11 @@ bool simulation_run(struct simulation *simulation, struct error *error)
         return false;
     for (uint64_t steps = 1; !world->stopped && !error_is_set(world->error) && step(simulation);
          steps++) {
+        const char *fault =
+            request->checks_invariants ? scheduler_broken_invariant(simulation->scheduler) : NULL;
+
+        if (fault)
+            return error_failed(error, "at %" PRId64 " ns, %s", simulation->clock.now_ns, fault);
         if (steps % STEPS_BETWEEN_CALLS == 0 && request->keep_going &&
             !request->keep_going(request->context, simulation->clock.now_ns))
             break;

@@ -11,6 +11,7 @@ struct run_request {
     enum requeue_policy requeue;
     uint64_t seed;
     bool audit;
+    bool checks_invariants;  /* of the scheduler, after every step; a broken one fails the run */
     struct catalog *catalog; /* fresh; the caller's, since the recorder reads it too */
     struct notes *notes;
     const struct recorder *recorder;

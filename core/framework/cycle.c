@@ -104,6 +104,19 @@ static bool start_preemption(struct cycle *cycle, struct decision *decision)
     return waits;
 }
 
+static void patch_or_go_on(struct cycle *cycle)
+{
+    if (cycle->patched < cycle->patches.count) {
+        cycle->stage = CYCLE_PATCHING;
+        scheduler_call(cycle->scheduler, &cycle->timer);
+        return;
+    }
+    cycle->patched = 0;
+    cycle->patches.count = 0;
+    cycle->busy_ns += clock_of(cycle)->now_ns - cycle->busy_since_ns;
+    start_next(cycle);
+}
+
 static void act(struct cycle *cycle)
 {
     struct scheduler *scheduler = cycle->scheduler;
@@ -119,27 +132,27 @@ static void act(struct cycle *cycle)
         if (decision->record.result == RESULT_SCHEDULED &&
             bindings_start(&scheduler->bindings, decision))
             continue;
-        cycle->patch = decision_fail(scheduler, decision);
-        if (cycle->patch.pod) {
-            cycle->stage = CYCLE_PATCHING;
-            scheduler_call(scheduler, &cycle->timer);
-            return;
-        }
+
+        struct status_patch patch = decision_fail(scheduler, decision);
+
+        if (patch.pod)
+            vector_push(&cycle->patches, patch);
     }
-    cycle->busy_ns += clock_of(cycle)->now_ns - cycle->busy_since_ns;
-    start_next(cycle);
+    patch_or_go_on(cycle);
 }
 
 static void on_timer(void *context)
 {
     struct cycle *cycle = context;
 
-    if (cycle->stage == CYCLE_PATCHING)
-        status_patch_apply(cycle->scheduler, &cycle->patch);
-    if (cycle->stage == CYCLE_POPPING)
+    if (cycle->stage == CYCLE_POPPING) {
         start_next(cycle);
-    else
+    } else if (cycle->stage == CYCLE_PATCHING) {
+        status_patch_apply(cycle->scheduler, &cycle->patches.items[cycle->patched++]);
+        patch_or_go_on(cycle);
+    } else {
         act(cycle);
+    }
 }
 
 void cycle_init(struct cycle *cycle, struct scheduler *scheduler)
@@ -159,5 +172,7 @@ void cycle_free(struct cycle *cycle)
     FOR_EACH (decision, cycle->decisions)
         decision_free(decision);
     vector_free(&cycle->decisions);
-    object_release(cycle->patch.pod);
+    FOR_EACH (patch, cycle->patches)
+        object_release(patch->pod);
+    vector_free(&cycle->patches);
 }

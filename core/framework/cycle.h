@@ -18,7 +18,8 @@ struct cycle {
     struct decision_list decisions; /* kept for their buffers; the first `decided` are current */
     size_t decided;                 /* 1, or a gang's members */
     size_t acted_on;
-    struct status_patch patch;
+    VECTOR(struct status_patch) patches; /* of the failures; the loop waits for each */
+    size_t patched;
 
     size_t cursor; /* where the next search for nodes starts */
     struct random ties;

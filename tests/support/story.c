@@ -181,6 +181,7 @@ struct story *story_play_with(struct story_options options)
             .requeue = story->scenario->requeue,
             .seed = story->scenario->seed,
             .audit = options.audit,
+            .checks_invariants = options.checks_invariants,
             .catalog = &story->catalog,
             .notes = &story->notes,
             .recorder = &story->recorder,

@@ -109,6 +109,7 @@ struct story_options {
     const char *path;             /* of a scenario file, in place of `yaml` */
     const char *const *overrides; /* as for --set, ending with NULL: use NAMES(...) */
     bool audit;
+    bool checks_invariants;
     bool may_fail; /* leaves the cause in `error`; otherwise a failure fails the test */
     void (*listen)(void *context, const struct record *record); /* sees every record too */
     void *context;

@@ -1,0 +1,97 @@
+/* What must hold of the scheduler between any two timers. It is slow, and meant for tests. */
+#include "core/scheduler_state.h"
+
+static bool is_at(const struct heap *heap, const struct heap_link *link)
+{
+    return heap_is_linked(link) && link->position <= heap->count &&
+           heap->items[link->position - 1] == link;
+}
+
+static const char *check_entry(const struct queue *queue, const struct queue_entry *entry)
+{
+    bool in_backoff = is_at(&queue->backoff.rejected, &entry->heap_link) ||
+                      is_at(&queue->backoff.failed, &entry->heap_link);
+
+    if (entry->location == IN_TRANSIT ||
+        is_at(&queue->active, &entry->heap_link) != (entry->location == IN_ACTIVE) ||
+        in_backoff != (entry->location == IN_BACKOFF) ||
+        (entry->group != NULL) != (entry->location == IN_POOL))
+        return "a waiting pod is not in exactly one place";
+    if (entry->location != IN_CYCLE &&
+        (entry->in_flight || entry->gone || cache_pod(queue->host.cache, entry->pod->meta.uid)))
+        return "a queued pod is also in flight, gone or on a node";
+    if (entry->location != IN_POOL && (entry->gate || entry->miss.dropped_by))
+        return "a pod outside the pool is gated, or waits for a wake-up";
+    if (entry->group && (entry->group->key.shape != entry->pod->shape ||
+                         entry->group->key.class->rejectors != entry->rejectors))
+        return "a pod is in the wrong group of the pool";
+    return NULL;
+}
+
+static const char *check_queue(const struct scheduler *scheduler)
+{
+    const struct queue *queue = &scheduler->queue;
+    size_t counts[IN_CYCLE + 1] = {0};
+    const struct queue_entry *entry;
+
+    MAP_FOR_EACH (entry, &queue->entries) {
+        const char *fault = check_entry(queue, entry);
+
+        if (fault)
+            return fault;
+        counts[entry->location]++;
+    }
+    if (counts[IN_ACTIVE] != queue->active.count || counts[IN_POOL] != queue->pool.pod_count ||
+        counts[IN_BACKOFF] != queue->backoff.rejected.count + queue->backoff.failed.count)
+        return "a queue holds a pod that is not waiting";
+    if (queue->active.count && scheduler->cycle.stage == CYCLE_IDLE)
+        return "the scheduler is idle while a pod is active";
+    if (counts[IN_BACKOFF] && !timer_is_set(&queue->backoff.flush))
+        return "no flush will end a backoff";
+    if (!queue->in_flight.entries.count && queue->in_flight.log.count)
+        return "events are kept while no pod is in flight";
+    return NULL;
+}
+
+static const char *check_nominations(const struct queue *queue)
+{
+    const struct pod *nominee;
+
+    MAP_FOR_EACH (nominee, &queue->nominator.by_uid) {
+        if (!queue_find(queue, nominee) || cache_pod(queue->host.cache, nominee->meta.uid))
+            return "a pod is nominated although it is not waiting";
+    }
+    return NULL;
+}
+
+static const char *check_node_sums(const struct cache *cache)
+{
+    for (size_t slot = 0; slot < cache->nodes.count; slot++) {
+        const struct node_load *load = &cache->loads.items[slot];
+        int64_t cpu_milli = 0;
+        int64_t memory_bytes = 0;
+
+        FOR_EACH (pod, cache->nodes.items[slot].pods) {
+            cpu_milli += (*pod)->shape->requests.cpu_milli;
+            memory_bytes += (*pod)->shape->requests.memory_bytes;
+            if (cache_pod(cache, (*pod)->meta.uid) != *pod)
+                return "a trial has left a pod on a node";
+        }
+        if ((double)cpu_milli != load->requested[LOAD_CPU] ||
+            (double)memory_bytes != load->requested[LOAD_MEMORY] ||
+            (size_t)load->pod_count != cache->nodes.items[slot].pods.count)
+            return "a node's sums are not those of its pods";
+    }
+    return NULL;
+}
+
+const char *scheduler_broken_invariant(const struct scheduler *scheduler)
+{
+    const char *fault = scheduler->trials.open || scheduler->trials.steps.count
+                            ? "a gang's trial is still open"
+                            : check_queue(scheduler);
+
+    if (!fault)
+        fault = check_nominations(&scheduler->queue);
+    return fault ? fault : check_node_sums(&scheduler->cache);
+}
