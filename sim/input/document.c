@@ -14,6 +14,7 @@
 #include <xxhash.h>
 
 #include "sim/input/stream.h"
+#include "sim/input/syntax_advice.h"
 #include "sim/input/value_builder.h"
 
 enum { SMALLEST_READ_BYTES = 1 << 16 };
@@ -117,6 +118,8 @@ static const struct value *parse_as(enum syntax syntax, struct arena *arena, con
         builder_close(&builder);
         documents = arena_copy(arena, builder.stack.items, sizeof *documents);
     }
+    if (builder.malformed)
+        syntax_advise(text.start, text.size, builder.line, error);
     builder_free(&builder);
     return documents;
 }

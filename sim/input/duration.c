@@ -87,16 +87,19 @@ static const char *scan_fields(const char *text, const char *pattern, int *const
     return text;
 }
 
+/* Z or +01:00, and the +0100 of strftime. */
 static bool parse_zone(const char *text, int64_t *offset_ns)
 {
     int hours = 0;
     int minutes = 0;
-    const char *rest = NULL;
 
-    if (*text == 'Z' || *text == 'z')
-        rest = text + 1;
-    else if (*text == '+' || *text == '-')
-        rest = scan_fields(text + 1, "99:99", (int *const[]){&hours, &minutes});
+    if (*text != '+' && *text != '-')
+        return strcasecmp(text, "Z") == 0;
+
+    const char *rest = scan_fields(text + 1, "99", (int *const[]){&hours});
+
+    if (rest)
+        rest = scan_fields(rest + (*rest == ':'), "99", (int *const[]){&minutes});
     *offset_ns = (*text == '-' ? -1 : 1) * (hours * HOUR_NS + minutes * MINUTE_NS);
     return rest && !*rest;
 }

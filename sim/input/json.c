@@ -158,8 +158,13 @@ static void end_value(struct json_reader *reader)
 
 static bool fail(struct json_reader *reader, const char *cause)
 {
-    error_at(reader->builder->error, (struct origin){reader->builder->file, reader->line},
-             "bad JSON: %.*s", (int)strcspn(cause, "\n"), cause);
+    size_t length = strcspn(cause, "\n");
+
+    length -= length && cause[length - 1] == '.';
+    reader->builder->line = reader->line;
+    reader->builder->malformed = true;
+    error_at(reader->builder->error, builder_origin(reader->builder), "bad JSON: %.*s", (int)length,
+             cause);
     end_value(reader);
     return false;
 }

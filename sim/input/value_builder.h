@@ -13,6 +13,7 @@ struct value_builder {
     struct error *error;
     int64_t line;    /* of the next value */
     const char *key; /* of the next value, in a map */
+    bool malformed;  /* the parser gave up, at `line` */
 
     VECTOR(struct value) stack;      /* each open container, followed by its items so far */
     size_t open_at[DEEPEST_NESTING]; /* where in the stack */

@@ -240,12 +240,14 @@ static bool report_problem(const struct yaml_reader *reader, const yaml_parser_t
     struct text cause = {0};
 
     reader->builder->line = reader->counts_lines ? line : 0;
+    reader->builder->malformed = true;
     text_printf(&cause, "bad YAML: %s", parser->problem ? parser->problem : "out of memory");
     if (parser->error == YAML_READER_ERROR)
         text_append(&cause, " (the file must be text, in UTF-8 or UTF-16)");
     else if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         text_append(&cause, " (indent with spaces, not tabs)");
-    else if (parser->context && reader->counts_lines)
+    else if (parser->context && reader->counts_lines &&
+             parser->context_mark.line != parser->problem_mark.line)
         text_printf(&cause, " (%s, from line %zu)", parser->context, parser->context_mark.line + 1);
     fail(reader, text_string(&cause));
     text_free(&cause);

@@ -67,6 +67,9 @@ static const struct {
     {"{\"a\": 1,\n\"a\": 2}", "f:2: the key \"a\" is written twice"},
     {"a:\n\tb: 1", "f:2: bad YAML: found character that cannot start any token (indent with"},
     {"a: 1\nb: \xFF", "f:2: bad YAML: invalid leading UTF-8 octet"},
+    {"```yaml\na: 1\n```", "remove the ``` lines"},
+    {"a:\u00A0x\nb: 1", "replace the no-break space"},
+    {"{\n// why\n\"a\": 1}", "JSON has no comments"},
     {"a: &x [*x]", "f:1: the alias *x has no finished anchor"},
     {"a: {<<: 3}", "f:1: << needs a map"},
     {"a: {{ .Values.x }}", "unfilled {{ template }}"},
@@ -78,6 +81,13 @@ static const struct {
 START_TEST(names_the_line_and_the_cause)
 {
     assert_contains(parsed(refused[_i].text), refused[_i].message);
+}
+
+START_TEST(a_file_named_as_json_must_be_json)
+{
+    const char *text = "{\"a\": 1,\n}";
+
+    assert_contains(parsed_bytes("f.json", text, strlen(text)), "remove the comma");
 }
 
 START_TEST(reads_utf_16_with_or_without_a_mark)
@@ -217,6 +227,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, names_the_line_and_the_cause, 0, COUNT_OF(refused));
     tcase_add_test(tests, reads_utf_16_with_or_without_a_mark);
     tcase_add_loop_test(tests, a_member_has_the_line_of_its_key, 0, 2);
+    tcase_add_test(tests, a_file_named_as_json_must_be_json);
     tcase_add_test(tests, limits_nesting_and_aliases);
     tcase_add_test(tests, a_compressed_file_is_read_in_place);
     tcase_add_test(tests, finds_a_repeated_key_in_a_large_map);
