@@ -29,6 +29,14 @@ static const struct column drain_columns[] = {
     {"mostly by", true},
 };
 
+static const struct column workload_columns[] = {
+    {"lowest availability", true},
+    {"Ready", false, UNIT_NUMBER},
+    {"of", false, UNIT_NUMBER},
+    {"at", false, UNIT_NANOSECONDS},
+    {"degraded for", false, UNIT_NANOSECONDS},
+};
+
 static const struct listing listings[] = {
     {"SELECT node, outcome, duration_ns, status_201, status_403 + status_429 + status_500,"
      " blocked_ns, (SELECT kind || ' ' || namespace || '/' || name FROM drain_blockers b"
@@ -38,6 +46,11 @@ static const struct listing listings[] = {
      "  ORDER BY done, duration_ns DESC, drain_id LIMIT ?2) d"
      " ORDER BY done, duration_ns DESC, drain_id",
      drain_columns, COUNT_OF(drain_columns)},
+    {"SELECT kind || ' ' || namespace || '/' || name, lowest_ready, lowest_desired, lowest_at_ns,"
+     " degraded_ns FROM workloads WHERE run_id = ?1 AND lowest_ready < lowest_desired"
+     " AND EXISTS (SELECT 1 FROM drains WHERE run_id = ?1)"
+     " ORDER BY 1.0 * lowest_ready / lowest_desired, 1 LIMIT ?2",
+     workload_columns, COUNT_OF(workload_columns)},
 };
 
 static void add_cells(struct table *table, const struct listing *listing, sqlite3_stmt *row)

@@ -4,7 +4,7 @@
 
 #include "results/run_set.h"
 
-/* Appends the slowest drains of each run and what held them; nothing if there was no drain. */
+/* Appends the slowest drains and the least available workloads of each run that has drains. */
 void drain_summary_write(const struct run_set *set, struct database *database, struct text *out);
 
 #endif

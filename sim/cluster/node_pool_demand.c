@@ -6,6 +6,7 @@
  * reviewed once it is up. If it took pods, those still pending may ask again. If it took none, that
  * pool is of no use to them, and they ask the next; so no pod launches nodes without end.
  */
+#include "core/api/volume.h"
 #include "core/api/workload.h"
 #include "sim/cluster/node_pool_internal.h"
 
@@ -83,11 +84,31 @@ static uint64_t pool_bit(const struct demand *demand, const struct node_pool *po
     return UINT64_C(1) << (pool - demand->pools->pools.items);
 }
 
+static bool reaches_volumes(const struct world *world, const struct node *node,
+                            const struct pod_shape *shape)
+{
+    const struct store *store = api_store(world->api);
+
+    FOR_EACH (mounted, shape->volumes) {
+        const struct claim *claim =
+            mounted->source == VOLUME_CLAIM
+                ? store_get_claim(store, world->catalog, shape->namespace, mounted->name)
+                : NULL;
+        const struct volume *volume =
+            claim ? store_get_volume(store, world->catalog, claim->volume) : NULL;
+
+        if (volume && !volume_reaches(world->catalog, volume, node))
+            return false;
+    }
+    return true;
+}
+
 static bool pool_suits(const struct demand *demand, const struct node_pool *pool,
                        const struct pod_shape *shape)
 {
     return node_is_selected_by(demand->world->catalog, pool->template, shape) &&
-           taints_untolerated(pool->template->taints, EFFECTS_BLOCKING, shape->tolerations) == 0;
+           taints_untolerated(pool->template->taints, EFFECTS_BLOCKING, shape->tolerations) == 0 &&
+           reaches_volumes(demand->world, pool->template, shape);
 }
 
 static bool shuns(const struct pod_shape *shape, const struct pod_shape *other)

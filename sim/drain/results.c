@@ -167,7 +167,7 @@ static void warn(const struct drain *drain, const struct text *reason, size_t *w
               text_string(reason));
 }
 
-/* Which of the two a call waits for tells whether more workers or more QPS would help. */
+/* A wait for the client shows that QPS, and not the number of workers, is the limit. */
 static void emit_mean_waits(const struct drains *drains)
 {
     double calls = 0;

@@ -81,6 +81,29 @@ START_TEST(a_pod_gets_a_node_of_the_first_pool_that_suits_it)
 }
 END_TEST
 
+#define VOLUME_IN_ZONE_B                                                                           \
+    "- {apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {capacity: "         \
+    "{storage: 1Gi}, accessModes: [ReadWriteOnce], claimRef: {namespace: default, name: data}, "   \
+    "nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, " \
+    "values: [b]}]}]}}}}\n"                                                                        \
+    "- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: "         \
+    "{pv.kubernetes.io/bind-completed: \"yes\"}}, spec: {volumeName: disk, accessModes: "          \
+    "[ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}\n"
+#define TWO_ZONES \
+    "nodePools:\n" POOL("a", "", "labels: {zone: a}") POOL("b", "", "labels: {zone: b}")
+#define MOUNTS_DATA "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]"
+
+START_TEST(a_pod_gets_a_node_that_its_volume_reaches)
+{
+    struct story *story =
+        story_play(TWO_ZONES "objects:\n" VOLUME_IN_ZONE_B POD_WITH("db", "1", "", MOUNTS_DATA));
+
+    ck_assert_str_eq(story_pod(story, "db")->node, "b-new-1");
+    ck_assert_double_eq(story_total(story, "launched_nodes"), 1);
+    story_free(story);
+}
+END_TEST
+
 #define ZONED_NODE                                                                               \
     "- {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {topology.kubernetes.io/zone: " \
     "b}}, status: {allocatable: {cpu: 4, memory: 64Gi, pods: 110}}}\n"
@@ -146,6 +169,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pod_gets_a_node_of_the_first_pool_that_suits_it);
     tcase_add_loop_test(tests, a_drain_waits_for_a_replacement_in_the_same_zone, 0,
                         COUNT_OF(tools));
+    tcase_add_test(tests, a_pod_gets_a_node_that_its_volume_reaches);
     tcase_add_test(tests, a_full_pool_launches_once_the_drained_node_is_gone);
     tcase_add_loop_test(tests, a_mistake_in_a_pool_is_bad_input, 0, COUNT_OF(mistakes));
 }

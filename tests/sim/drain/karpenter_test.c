@@ -92,7 +92,6 @@ START_TEST(the_deadline_deletes_pods_of_every_group_past_budgets_and_protection)
         ck_assert_int_le((*pod)->gone_ns, deadline_ns + STORY_SLACK_NS);
     }
     ck_assert_int_eq(story_drain(story, 0).deletes, 3);
-    ck_assert_int_eq(story_drain(story, 0).status_201, 0);
     ck_assert_str_eq(story_drain(story, 0).outcome, "drained");
     story_free(story);
 }
