@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "results/summary.h"
 #include "results/table.h"
@@ -188,7 +189,9 @@ void comparison_write_text(const struct comparison *comparison, const struct mea
     for (size_t i = 1; i < comparison->variants.count; i++) {
         const struct variant *variant = &comparison->variants.items[i];
 
-        write_variant_heading(comparison, variant, out);
+        if (!fits || !one_seed || variant->new_misses.known ||
+            strcmp(variant->name, variant->runs.items[0]->requeue) != 0)
+            write_variant_heading(comparison, variant, out);
         if (!fits || !one_seed)
             write_differences(comparison, variant, measures, out);
         write_new_misses(&variant->new_misses, out);

@@ -98,9 +98,6 @@ static bool update_schema(struct database *database, struct error *error)
 
     if (version == SCHEMA_VERSION)
         return true;
-    /* An empty database has nothing to lose, and the first run's commit flushes it. */
-    if (version == 0)
-        run_script(database, "PRAGMA synchronous = OFF");
     database_begin(database);
     version = stored_version(database); /* another writer may have come first */
     if (database_integer(database, "SELECT count(*) FROM sqlite_schema", NO_CELLS, 0) == 0) {
@@ -154,11 +151,9 @@ struct database *database_open(const char *path, enum database_access access, st
     struct database *database = NEW(struct database);
 
     database->path = memory_copy_string(path);
-    if (connect_to_file(database, access, error) && update_schema(database, error)) {
-        run_script(database, "PRAGMA synchronous = FULL");
-        if (database_ok(database, error))
-            return database;
-    }
+    if (connect_to_file(database, access, error) && update_schema(database, error) &&
+        database_ok(database, error))
+        return database;
     database_close(database);
     return NULL;
 }
@@ -193,9 +188,21 @@ bool database_check(struct database *database, int code)
     return !error_is_set(&database->error);
 }
 
+static bool holds_runs(struct database *database)
+{
+    return stored_version(database) > 0 &&
+           database_integer(database, "SELECT 1 FROM runs LIMIT 1", NO_CELLS, 0);
+}
+
+/*
+ * Flushing to the disk guards the runs already stored against a loss of power, and takes longer
+ * than a small run. With none to guard it is left out; the journal still covers a killed process.
+ */
 void database_begin(struct database *database)
 {
-    run_script(database, "BEGIN IMMEDIATE");
+    run_script(database, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
+    if (holds_runs(database))
+        run_script(database, "ROLLBACK; PRAGMA synchronous = FULL; BEGIN IMMEDIATE");
 }
 
 bool database_commit(struct database *database, struct error *error)

@@ -269,31 +269,33 @@ CREATE TABLE template_rows (
     PRIMARY KEY (run_id, template_id)
 ) WITHOUT ROWID;
 
+-- This and `attempt_rows` are the longest tables, and save the time of NOT NULL checks. A column
+-- is NULL only where a comment says so.
 CREATE TABLE pod_rows (
-    run_id       INTEGER NOT NULL,
-    uid          INTEGER NOT NULL,
-    name         TEXT NOT NULL,
-    template_id  INTEGER NOT NULL,
-    created_ns   INTEGER NOT NULL,
-    bound_ns     INTEGER,          -- NULL if never; created_ns for a pod that came with a node
-    node         TEXT,
-    attempts     INTEGER NOT NULL,
-    started_ns   INTEGER,          -- negative if before the run
-    ended_ns     INTEGER,          -- when it finished or was removed; NULL if it outlived the run
-    fate         INTEGER NOT NULL, -- see `pods`
-    preplaced    INTEGER NOT NULL, -- 1 if it came with a node
-    real_node    TEXT,             -- where a recorded cluster placed it
-    real_wait_ns INTEGER,          -- and how long that took
+    run_id       INTEGER,
+    uid          INTEGER,
+    name         TEXT,
+    template_id  INTEGER,
+    created_ns   INTEGER,
+    bound_ns     INTEGER, -- NULL if never; created_ns for a pod that came with a node
+    node         TEXT,    -- NULL if never bound
+    attempts     INTEGER,
+    started_ns   INTEGER, -- negative if before the run; NULL if never
+    ended_ns     INTEGER, -- when it finished or was removed; NULL if it outlived the run
+    fate         INTEGER, -- see `pods`
+    preplaced    INTEGER, -- 1 if it came with a node
+    real_node    TEXT,    -- where a recorded cluster placed it, or NULL
+    real_wait_ns INTEGER, -- how long that took, or NULL
     -- The parts of its wait, from creation until it was bound or gone, or the run ended.
-    arriving_ns  INTEGER NOT NULL, -- not yet seen by the scheduler
-    active_ns    INTEGER NOT NULL,
-    backoff_ns   INTEGER NOT NULL,
-    pool_ns      INTEGER NOT NULL,
-    gated_ns     INTEGER NOT NULL,
-    victims_ns   INTEGER NOT NULL, -- nominated, while its victims leave
-    attempt_ns   INTEGER NOT NULL,
-    permit_ns    INTEGER NOT NULL,
-    binding_ns   INTEGER NOT NULL,
+    arriving_ns  INTEGER, -- not yet seen by the scheduler
+    active_ns    INTEGER,
+    backoff_ns   INTEGER,
+    pool_ns      INTEGER,
+    gated_ns     INTEGER,
+    victims_ns   INTEGER, -- nominated, while its victims leave
+    attempt_ns   INTEGER,
+    permit_ns    INTEGER,
+    binding_ns   INTEGER,
     PRIMARY KEY (run_id, uid)
 ) WITHOUT ROWID;
 
@@ -370,17 +372,17 @@ CREATE TABLE outcome_rows (
 ) WITHOUT ROWID;
 
 CREATE TABLE attempt_rows (
-    run_id         INTEGER NOT NULL,
-    uid            INTEGER NOT NULL,
-    number         INTEGER NOT NULL, -- among the pod's attempts, from 1
-    start_ns       INTEGER NOT NULL,
-    duration_ns    INTEGER NOT NULL, -- binding included
-    algorithm_ns   INTEGER NOT NULL, -- in filters, scores and dry runs
-    outcome_id     INTEGER NOT NULL,
-    node           TEXT,
-    nodes_filtered INTEGER NOT NULL,
-    nodes_scored   INTEGER NOT NULL,
-    nodes_dry_run  INTEGER NOT NULL,
+    run_id         INTEGER,
+    uid            INTEGER,
+    number         INTEGER, -- among the pod's attempts, from 1
+    start_ns       INTEGER,
+    duration_ns    INTEGER, -- binding included
+    algorithm_ns   INTEGER, -- in filters, scores and dry runs
+    outcome_id     INTEGER,
+    node           TEXT,    -- chosen or nominated, or NULL
+    nodes_filtered INTEGER,
+    nodes_scored   INTEGER,
+    nodes_dry_run  INTEGER,
     PRIMARY KEY (run_id, uid, number)
 ) WITHOUT ROWID;
 

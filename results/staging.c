@@ -16,7 +16,7 @@ enum {
     LEAST_ROWS_FOR_BATCHES = 16 * ROWS_PER_STATEMENT,
 };
 
-/* A cell is stored as its tag, and then as much as the tag needs. */
+/* A cell is stored as its tag, and then as much as the tag needs: nothing, for the first two. */
 enum tag { TAG_NULL, TAG_ZERO, TAG_INT32, TAG_INT64, TAG_REAL, TAG_TEXT };
 
 struct block {
@@ -160,6 +160,13 @@ void staging_add(struct staged_table *table, struct cells row)
         spill(table);
 }
 
+/* An INSERT, and the tag that each of its parameters was last bound with. */
+struct statement {
+    sqlite3_stmt *handle;
+    size_t rows;
+    char *tags;
+};
+
 /* Binds the cell at `bytes`, and returns the next one. */
 static const char *bind_next(sqlite3_stmt *statement, int parameter, const char *bytes)
 {
@@ -198,12 +205,12 @@ struct insertion {
     struct database *database;
     const struct staged_table *table;
     int64_t run_id;
-    sqlite3_stmt *one_row;
-    sqlite3_stmt *many_rows; /* NULL for a short table */
+    struct statement one_row;
+    struct statement many_rows; /* zeroed for a short table */
 };
 
 /* OR FAIL spares SQLite a statement journal: a failure rolls back the whole run anyway. */
-static sqlite3_stmt *prepare_insert(const struct insertion *insertion, size_t rows)
+static struct statement prepare_insert(const struct insertion *insertion, size_t rows)
 {
     struct text sql = {0};
 
@@ -215,7 +222,8 @@ static sqlite3_stmt *prepare_insert(const struct insertion *insertion, size_t ro
         text_append(&sql, ")");
     }
 
-    sqlite3_stmt *statement = database_query(insertion->database, sql.items, NO_CELLS);
+    struct statement statement = {database_query(insertion->database, sql.items, NO_CELLS), rows,
+                                  memory_zeroed(rows, insertion->table->columns)};
 
     text_free(&sql);
     return statement;
@@ -226,16 +234,27 @@ static void insert_rows(const struct insertion *insertion, const char *bytes, si
     struct database *database = insertion->database;
 
     while (rows && !error_is_set(&database->error)) {
-        bool many = insertion->many_rows && rows >= ROWS_PER_STATEMENT;
-        sqlite3_stmt *statement = many ? insertion->many_rows : insertion->one_row;
-        int parameters = sqlite3_bind_parameter_count(statement);
+        bool many = insertion->many_rows.handle && rows >= ROWS_PER_STATEMENT;
+        const struct statement *statement = many ? &insertion->many_rows : &insertion->one_row;
+        int parameters = (int)(statement->rows * insertion->table->columns);
 
-        for (int parameter = 1; parameter <= parameters; parameter++)
-            bytes = bind_next(statement, parameter, bytes);
-        database_check(database, sqlite3_step(statement));
-        sqlite3_reset(statement);
-        rows -= many ? ROWS_PER_STATEMENT : 1;
+        for (int i = 0; i < parameters; i++) {
+            /* Many columns are NULL or 0 in row after row, and a binding stays. */
+            bool stays = *bytes <= TAG_ZERO && *bytes == statement->tags[i];
+
+            statement->tags[i] = *bytes;
+            bytes = stays ? bytes + 1 : bind_next(statement->handle, i + 1, bytes);
+        }
+        database_check(database, sqlite3_step(statement->handle));
+        sqlite3_reset(statement->handle);
+        rows -= statement->rows;
     }
+}
+
+static void finalize(struct statement *statement)
+{
+    sqlite3_finalize(statement->handle);
+    free(statement->tags);
 }
 
 static void insert_table(const struct staged_table *table, struct database *database,
@@ -255,8 +274,8 @@ static void insert_table(const struct staged_table *table, struct database *data
         insert_rows(&insertion, bytes.items, block->rows);
     }
     insert_rows(&insertion, table->bytes.items, table->rows);
-    sqlite3_finalize(insertion.one_row);
-    sqlite3_finalize(insertion.many_rows);
+    finalize(&insertion.one_row);
+    finalize(&insertion.many_rows);
     vector_free(&bytes);
 }
 

@@ -15,6 +15,7 @@ from kubelab.errors import LabError
 COMMANDS = {
     "check-decisions": ("decisions.check", "compare filters, scores and victims with recordings"),
     "check-timelines": ("timelines.check", "compare retries and evictions with recordings"),
+    "check-indexed-job": ("indexed_job", "submit an experiment's Job to the real API server"),
     "record-decisions": ("decisions.record", "record random decisions of the real scheduler"),
     "generate-timelines": ("timelines.generate", "write the scenarios of a timeline suite"),
     "record-timelines": ("timelines.record", "record scenarios on real control planes"),
