@@ -173,10 +173,11 @@ void cache_remove_node(struct cache *cache, symbol name)
     free_slot_if_unused(cache, slot);
 }
 
-/* Wraps as upstream's sums do, so that taking a pod off always undoes putting it on. */
-static int64_t add_to(int64_t *sum, int64_t amount, int delta)
+/* Wraps, so that taking a pod off always undoes putting it on. */
+static uint64_t add_to(int64_t *sum, int64_t amount, int delta)
 {
-    return *sum = (int64_t)((uint64_t)*sum + (uint64_t)(amount * delta));
+    *sum = (int64_t)((uint64_t)*sum + (uint64_t)(amount * delta));
+    return (uint64_t)*sum;
 }
 
 /* From the end, where a trial's latest pod is. */

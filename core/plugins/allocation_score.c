@@ -14,6 +14,7 @@ struct allocation_scorer {
     const struct handle *handle;
     struct scored_resources resources;
     double score_at_percent[FULL_PERCENT + 1]; /* RequestedToCapacityRatio */
+    int64_t odd_nodes; /* without cpu or memory, or with too much for doubles */
 };
 
 /* One pass over the nodes. Its switches are constants in each kernel, and so cost nothing. */
@@ -22,7 +23,7 @@ struct pass {
     const struct node_load *loads;
     enum scoring_strategy strategy;
     bool in_integers;
-    struct scored_resource usual[LOAD_RESOURCES];
+    double request[LOAD_RESOURCES];
     lane_words inexact;
 };
 
@@ -49,11 +50,30 @@ static int32_t interpolate(const struct plugin_args *args, int32_t percent)
     return below ? below->score * SHAPE_SCORE_SCALE : 0;
 }
 
+static bool is_odd(const struct node *node)
+{
+    if (!node)
+        return false;
+
+    const struct resources *has = &node->allocatable;
+
+    return !MIN(has->cpu_milli, has->memory_bytes) ||
+           (double)MAX(has->cpu_milli, has->memory_bytes) >= EXACT_BELOW;
+}
+
+static void track_node(void *context, node_slot slot, const struct node *old,
+                       const struct node *new)
+{
+    (void)slot;
+    ((struct allocation_scorer *)context)->odd_nodes += is_odd(new) - is_odd(old);
+}
+
 struct allocation_scorer *allocation_scorer_create(const struct handle *handle)
 {
     struct allocation_scorer *scorer = NEW(struct allocation_scorer);
 
     scorer->handle = handle;
+    cache_subscribe(handle->cache, (struct cache_listener){scorer, track_node});
     for (int32_t percent = 0; percent <= FULL_PERCENT; percent++)
         scorer->score_at_percent[percent] = interpolate(handle->args, percent);
     return scorer;
@@ -65,17 +85,26 @@ void allocation_scorer_destroy(struct allocation_scorer *scorer)
     free(scorer);
 }
 
-/* 0 where the part is not positive. The part must not exceed the whole. */
+/* What is free under LeastAllocated, and otherwise what is used: from 0 to all of it. */
+LANE_INLINE lane_reals scored_part(const struct pass *pass, struct usage usage)
+{
+    lane_reals free_part = usage.allocatable - usage.used;
+
+    return pass->strategy == LEAST_ALLOCATED ? lanes_where(free_part > 0, free_part)
+                                             : lanes_min(usage.used, usage.allocatable);
+}
+
+/* 0 where the whole is. */
 LANE_INLINE lane_ints percent_of(struct pass *pass, lane_reals part, lane_reals whole)
 {
     lane_ints percent = {0};
 
     if (!pass->in_integers) {
         pass->inexact |= whole >= EXACT_BELOW;
-        return LANES_TO_INTS(lanes_where(part > 0, part * FULL_PERCENT / whole));
+        return LANES_TO_INTS(lanes_where(whole > 0, part * FULL_PERCENT / whole));
     }
     for (size_t lane = 0; lane < LANES; lane++) {
-        if (part[lane] > 0)
+        if (whole[lane] > 0)
             percent[lane] = (int32_t)((int64_t)part[lane] * FULL_PERCENT / (int64_t)whole[lane]);
     }
     return percent;
@@ -84,11 +113,7 @@ LANE_INLINE lane_ints percent_of(struct pass *pass, lane_reals part, lane_reals 
 LANE_INLINE void add_resource(struct pass *pass, struct weighted_sum *sum, struct usage usage,
                               double weight)
 {
-    /* A sum that has wrapped around is negative. */
-    lane_reals part = pass->strategy == LEAST_ALLOCATED
-                          ? usage.allocatable - lanes_where(usage.used > 0, usage.used)
-                          : lanes_min(usage.used, usage.allocatable);
-    lane_ints percent = percent_of(pass, part, usage.allocatable);
+    lane_ints percent = percent_of(pass, scored_part(pass, usage), usage.allocatable);
     lane_reals score = LANES_TO_REALS(percent);
     lane_words counts = usage.allocatable > 0;
 
@@ -118,22 +143,18 @@ LANE_INLINE lane_ints score_listed(void *context, const node_slot *slots)
     return weighted_mean(pass, sum);
 }
 
-LANE_INLINE void add_usual(struct pass *pass, struct weighted_sum *sum, const node_slot *slots,
-                           size_t index)
+LANE_INLINE lane_ints plain_percent(const struct pass *pass, const node_slot *slots, size_t index)
 {
-    const struct scored_resource *resource = &pass->usual[index];
+    struct usage usage = usage_of_load(pass->loads, slots, index, true, pass->request[index]);
 
-    add_resource(pass, sum, usage_of_load(pass->loads, slots, index, true, resource->request),
-                 resource->weight);
+    return LANES_TO_INTS(scored_part(pass, usage) * FULL_PERCENT / usage.allocatable);
 }
 
-LANE_INLINE lane_ints score_usual(void *context, const node_slot *slots)
+/* The default case, in which the weighted mean is half a sum. It takes half the time. */
+LANE_INLINE lane_ints score_plainly(void *context, const node_slot *slots)
 {
-    struct weighted_sum sum = {0};
-
-    add_usual(context, &sum, slots, LOAD_CPU);
-    add_usual(context, &sum, slots, LOAD_MEMORY);
-    return weighted_mean(context, sum);
+    return (plain_percent(context, slots, LOAD_CPU) + plain_percent(context, slots, LOAD_MEMORY)) >>
+           1;
 }
 
 /* Returns whether the scores are exact. */
@@ -141,11 +162,14 @@ LANE_INLINE bool run_pass(const struct allocation_scorer *scorer, enum scoring_s
                           bool in_integers, const node_slot *slots, size_t count, int32_t *scores)
 {
     struct pass pass = {scorer, scorer->handle->cache->loads.items, strategy, in_integers};
+    const struct scored_resource *resources = scorer->resources.items;
 
-    if (!in_integers && scored_resources_are_usual(&scorer->resources)) {
-        pass.usual[LOAD_CPU] = scorer->resources.items[LOAD_CPU];
-        pass.usual[LOAD_MEMORY] = scorer->resources.items[LOAD_MEMORY];
-        lanes_score_each(slots, count, scores, score_usual, &pass);
+    if (strategy != REQUESTED_TO_CAPACITY_RATIO && !scorer->odd_nodes &&
+        scored_resources_are_usual(&scorer->resources) &&
+        resources[LOAD_CPU].weight == resources[LOAD_MEMORY].weight) {
+        pass.request[LOAD_CPU] = resources[LOAD_CPU].request;
+        pass.request[LOAD_MEMORY] = resources[LOAD_MEMORY].request;
+        lanes_score_each(slots, count, scores, score_plainly, &pass);
     } else {
         lanes_score_each(slots, count, scores, score_listed, &pass);
     }

@@ -33,10 +33,9 @@ static void destroy(void *self)
     free(plugin);
 }
 
-/* From 0 to 1. A sum that has wrapped around is negative. */
 LANE_INLINE lane_reals fraction_used(struct usage usage)
 {
-    return lanes_where(usage.used > 0, lanes_min(usage.used / usage.allocatable, LANES_OF(1)));
+    return lanes_min(usage.used, usage.allocatable) / usage.allocatable;
 }
 
 LANE_INLINE lane_reals deviation_of_two(lane_reals a, lane_reals b)

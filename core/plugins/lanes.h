@@ -35,6 +35,47 @@ typedef int32_t lane_ints __attribute__((vector_size(LANES * sizeof(int32_t))));
 #define LANES_TO_INTS(lanes) __builtin_convertvector(lanes, lane_ints)
 #define LANES_TO_REALS(lanes) __builtin_convertvector(lanes, lane_reals)
 
+/* An array of struct node_load, such as `requested`, on four nodes. */
+struct load_lanes {
+    lane_reals of[LOAD_RESOURCES];
+};
+
+#define LOAD_LANES(loads, slots, array)                                  \
+    lanes_of_pairs((loads)[(slots)[0]].array, (loads)[(slots)[1]].array, \
+                   (loads)[(slots)[2]].array, (loads)[(slots)[3]].array)
+
+/* Four of the lanes of `x` followed by `y`. GCC has had the built-in since version 12. */
+#if __has_builtin(__builtin_shufflevector)
+#define PICK_LANES __builtin_shufflevector
+#else
+#define PICK_LANE(x, y, i) ((i) < COUNT_OF(x) ? (x) : (y))[(i) % COUNT_OF(x)]
+#define PICK_LANES(x, y, a, b, c, d) \
+    ((lane_reals){PICK_LANE(x, y, a), PICK_LANE(x, y, b), PICK_LANE(x, y, c), PICK_LANE(x, y, d)})
+#endif
+
+typedef double real_pair __attribute__((vector_size(LOAD_RESOURCES * sizeof(double))));
+
+LANE_INLINE lane_reals join_pairs(const double *first, const double *second)
+{
+    real_pair low;
+    real_pair high;
+
+    memcpy(&low, first, sizeof low);
+    memcpy(&high, second, sizeof high);
+    return PICK_LANES(low, high, 0, 1, 2, 3);
+}
+
+/* Reading whole pairs and then parting them takes half the instructions of LANES_FROM. */
+LANE_INLINE struct load_lanes lanes_of_pairs(const double *a, const double *b, const double *c,
+                                             const double *d)
+{
+    lane_reals even = join_pairs(a, c);
+    lane_reals odd = join_pairs(b, d);
+
+    return (struct load_lanes){
+        {PICK_LANES(even, odd, 0, 4, 2, 6), PICK_LANES(even, odd, 1, 5, 3, 7)}};
+}
+
 /* The values where the mask holds, and 0 elsewhere. */
 LANE_INLINE lane_reals lanes_where(lane_words mask, lane_reals values)
 {

@@ -76,8 +76,8 @@ verdict demand_verdict(const struct demand *demand, node_slot slot)
 LANE_INLINE lane_words load_shortage(const struct demand *demand, const struct node_load *loads,
                                      const node_slot *slots, size_t index)
 {
-    lane_reals allocatable = LANES_FROM(lane_reals, loads, slots, .allocatable[index]);
-    lane_reals requested = LANES_FROM(lane_reals, loads, slots, .requested[index]);
+    lane_reals allocatable = LOAD_LANES(loads, slots, allocatable).of[index];
+    lane_reals requested = LOAD_LANES(loads, slots, requested).of[index];
 
     return SHORTAGE(LANE_MASK, demand->amounts[index], allocatable, requested,
                     REASON(FIT_CPU + index));

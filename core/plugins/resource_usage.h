@@ -35,11 +35,11 @@ struct usage {
 LANE_INLINE struct usage usage_of_load(const struct node_load *loads, const node_slot *slots,
                                        size_t index, bool stand_ins, double request)
 {
-    lane_reals placed = stand_ins ? LANES_FROM(lane_reals, loads, slots, .scored[index])
-                                  : LANES_FROM(lane_reals, loads, slots, .requested[index]);
+    struct load_lanes placed =
+        stand_ins ? LOAD_LANES(loads, slots, scored) : LOAD_LANES(loads, slots, requested);
 
-    return (struct usage){LANES_FROM(lane_reals, loads, slots, .allocatable[index]),
-                          placed + request};
+    return (struct usage){LOAD_LANES(loads, slots, allocatable).of[index],
+                          placed.of[index] + request};
 }
 
 LANE_INLINE struct usage usage_of(const struct scored_resource *resource,
@@ -48,14 +48,16 @@ LANE_INLINE struct usage usage_of(const struct scored_resource *resource,
 {
     const struct scalar_column *column = resource->column;
 
-    if (!column) {
-        size_t index = resource->name == SYMBOL_CPU ? LOAD_CPU : LOAD_MEMORY;
+    if (resource->name == SYMBOL_CPU)
+        return usage_of_load(loads, slots, LOAD_CPU, stand_ins, resource->request);
+    if (resource->name == SYMBOL_MEMORY)
+        return usage_of_load(loads, slots, LOAD_MEMORY, stand_ins, resource->request);
 
-        return usage_of_load(loads, slots, index, stand_ins, resource->request);
-    }
+    lane_reals placed = LANES_FROM(lane_reals, column->requested.items, slots, );
+
+    /* A sum that has wrapped around is negative. */
     return (struct usage){LANES_FROM(lane_reals, column->allocatable.items, slots, ),
-                          LANES_FROM(lane_reals, column->requested.items, slots, ) +
-                              resource->request};
+                          lanes_where(placed > 0, placed) + resource->request};
 }
 
 #endif

@@ -17,6 +17,7 @@ struct cluster {
     struct plugin_args args;
     struct handle handle;
     void *instances[NODE_MODEL_COUNT];
+    bool nodes_lack_nothing;
     int64_t memory_unit; /* in some clusters too large for doubles to divide exactly */
 };
 
@@ -93,6 +94,10 @@ static void put_node(struct cluster *cluster)
     node->unschedulable = one_in(cluster, 20);
     node->labels = draw_labels(cluster, 4);
     node->allocatable = draw_resources(cluster, 21);
+    if (cluster->nodes_lack_nothing) {
+        node->allocatable.cpu_milli += 250;
+        node->allocatable.memory_bytes += cluster->memory_unit;
+    }
     node->pod_limit = below(cluster, 8);
     for (int64_t count = below(cluster, 3); count--;) {
         struct taint taint = {numbered(cluster, "taint", 3)};
@@ -168,6 +173,7 @@ static void draw_args(struct cluster *cluster, int seed)
         slice_intern(catalog, &cluster->args.fit.ignored_resource_groups, &group, 1);
     if (one_in(cluster, 4))
         cluster->args.added_affinity = draw_affinity(cluster);
+    cluster->nodes_lack_nothing = seed >= SEEDS / 2;
     cluster->memory_unit = seed % 5 ? GIBIBYTE : (INT64_C(1) << 48) + 1;
 }
 
