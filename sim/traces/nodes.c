@@ -7,8 +7,12 @@
 #include "core/base/hash.h"
 #include "sim/traces/replay.h"
 
-/* A sized cluster is this full at the peak, which leaves room for fragmentation. */
-#define PEAK_FULLNESS 0.8
+/*
+ * How full a sized cluster is at the peak. The scheduler spreads pods, so within these bounds the
+ * average node keeps room for the largest one, which would otherwise starve.
+ */
+#define LEAST_FULLNESS 0.5
+#define MOST_FULLNESS 0.8
 
 enum { NODE_NAME_BYTES = 32 };
 
@@ -118,7 +122,8 @@ static bool cut_machines(struct trace *trace, bool replaced, struct error *error
     return true;
 }
 
-/* The user's size, or the format's, or a usual one that is doubled until the largest pod fits. */
+/* The user's size, or the format's, or a usual one that is doubled until the largest pod fits:
+ * twice over in CPU and memory. */
 static int64_t choose_size(const struct trace *trace, const struct demand *demand,
                            enum amount amount)
 {
@@ -130,7 +135,7 @@ static int64_t choose_size(const struct trace *trace, const struct demand *deman
         return trace->contents->defaults.node_size[amount];
     if (amount > AMOUNT_MEMORY_BYTES && !demand->largest[amount])
         return 0;
-    while (size < demand->largest[amount])
+    while (size < demand->largest[amount] * (amount <= AMOUNT_MEMORY_BYTES ? 2 : 1))
         size *= 2;
     return size;
 }
@@ -138,13 +143,16 @@ static int64_t choose_size(const struct trace *trace, const struct demand *deman
 static double count_for_peak(const struct trace *trace, const struct demand *demand,
                              const struct machine *machine)
 {
-    double count = demand->peak.pods / (double)trace->options.pods_per_node;
+    double count = demand->peak.pods / (double)trace->options.pods_per_node / MOST_FULLNESS;
 
     for (enum amount i = 0; i < AMOUNT_COUNT; i++) {
-        if (machine->amounts[i])
-            count = MAX(count, demand->peak.amounts[i] / (double)machine->amounts[i]);
+        double size = (double)machine->amounts[i];
+        double usable = MIN(size - (double)demand->largest[i], size * MOST_FULLNESS);
+
+        if (size)
+            count = MAX(count, demand->peak.amounts[i] / MAX(usable, size * LEAST_FULLNESS));
     }
-    return MAX(ceil(count / PEAK_FULLNESS), 1);
+    return MAX(ceil(count), 1);
 }
 
 static void note_sized_cluster(struct trace *trace, const struct machine *machine, const char *why)
