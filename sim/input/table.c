@@ -104,6 +104,10 @@ bool table_check_row(struct table_reader *table)
     size_t most = table->header.field_count;
     size_t least = table->header.written ? count_to_last_filled(&table->names) : most;
 
+    if (isupper((unsigned char)*table->fields.items[0]) &&
+        names_include(NAMES("Total", "TOTAL", "Totals", "Grand Total", "Sum"),
+                      table->fields.items[0]))
+        return error_at(table->error, table->origin, "this looks like a row of totals; remove it");
     return (table->fields.count >= least && count_to_last_filled(&table->fields) <= most) ||
            error_at(table->error, table->origin, "the row has %zu fields, and the table has %zu",
                     table->fields.count, least);

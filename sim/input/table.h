@@ -32,7 +32,8 @@ void table_free(struct table_reader *table);
 
 /* Moves to the next row, past empty rows, comments and repeated headers. */
 bool table_next(struct table_reader *table);
-/* Whether the row has as many fields as the header. Call it before reading cells. */
+/* Whether the row has as many fields as the header, and is no row of totals. Call it before reading
+ * cells. */
 bool table_check_row(struct table_reader *table);
 
 /* Empty if the table lacks the column. */

@@ -138,9 +138,13 @@ static size_t count_filled(const struct fields *fields)
 
 static bool matches_pattern(const struct fields *fields, const char *pattern)
 {
-    if (!pattern || fields->count != strlen(pattern) || 2 * count_filled(fields) <= fields->count)
+    size_t length = pattern ? strlen(pattern) : 0;
+    bool ends_in_delimiter = fields->count == length + 1 && !*fields->items[length];
+
+    if (!length || (fields->count != length && !ends_in_delimiter) ||
+        2 * count_filled(fields) <= length)
         return false;
-    for (size_t i = 0; i < fields->count; i++) {
+    for (size_t i = 0; i < length; i++) {
         const char *field = fields->items[i];
         bool is_number = !field[strspn(field, "0123456789+-.,eE")];
 
@@ -160,6 +164,7 @@ static struct table_header match_line(const struct fields *fields, bool only_tit
         match_names(&header, fields, layout, renames);
         return header;
     }
+    header.field_count = strlen(layout->pattern);
     for (int i = 0; layout->columns[i]; i++)
         header.positions[i] = i;
     return header;

@@ -6,7 +6,7 @@
 
 #include "sim/traces/contents.h"
 
-enum { MOST_TRACE_FILES = 100000 };
+enum { MOST_TRACE_FILES = 100000, LIKELIER_COLUMNS_FACTOR = 3 };
 
 struct match {
     const struct trace_format *format; /* NULL if there is none */
@@ -27,6 +27,13 @@ static bool fits(const struct match *match)
 static int columns_found(const struct match *match)
 {
     return match->table ? match->table->layout.required - match->header.missing : 0;
+}
+
+/* Such as a public trace's table that lacks one column, and by chance fits the plain CSV. */
+static bool is_likelier(const struct match *near_miss, const struct match *fit)
+{
+    return near_miss->table && near_miss->header.missing == 1 &&
+           columns_found(near_miss) > LIKELIER_COLUMNS_FACTOR * columns_found(fit);
 }
 
 /* The first format that fits, or else the table that lacks least. */
@@ -51,7 +58,7 @@ static struct match detect(const struct trace_contents *contents, const struct s
             if (table->look_alike && strstr(stream_origin(stream).file, table->look_alike))
                 continue;
             if (fits(&match))
-                return match;
+                return is_likelier(&best, &match) ? best : match;
             if (!best.format || columns_found(&match) - match.header.missing >
                                     columns_found(&best) - best.header.missing)
                 best = match;
@@ -80,7 +87,8 @@ static void explain_mismatch(const struct trace_contents *contents, const struct
         }
         text_append(text, "; trace.columns (--column) maps other names");
     } else {
-        text_append(text, "is in no known trace format; docs/traces.md lists them");
+        text_append(text, "is in no known trace format, by its header or by its first row; "
+                          "docs/traces.md lists the formats");
     }
 }
 

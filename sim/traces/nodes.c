@@ -122,8 +122,7 @@ static bool cut_machines(struct trace *trace, bool replaced, struct error *error
     return true;
 }
 
-/* The user's size, or the format's, or a usual one that is doubled until the largest pod fits:
- * twice over in CPU and memory. */
+/* The user's size, or the format's, or a usual one doubled until the largest pod fits twice. */
 static int64_t choose_size(const struct trace *trace, const struct demand *demand,
                            enum amount amount)
 {
@@ -135,7 +134,7 @@ static int64_t choose_size(const struct trace *trace, const struct demand *deman
         return trace->contents->defaults.node_size[amount];
     if (amount > AMOUNT_MEMORY_BYTES && !demand->largest[amount])
         return 0;
-    while (size < demand->largest[amount] * (amount <= AMOUNT_MEMORY_BYTES ? 2 : 1))
+    while (size < 2 * demand->largest[amount])
         size *= 2;
     return size;
 }

@@ -13,8 +13,8 @@
 #include "sim/traces/format.h"
 
 #define GIBIBYTE (INT64_C(1) << 30)
-/* Unix times fit up to the year 2096. */
-#define LATEST_TRACE_NS INT64_C(4000000000000000000)
+/* Unix times fit up to the year 2160, with room to add two durations. */
+#define LATEST_TRACE_NS INT64_C(6000000000000000000)
 
 enum {
     MILLI = 1000,

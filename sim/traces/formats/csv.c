@@ -8,6 +8,9 @@
 
 enum { MOST_NODES_PER_ROW = 100000, DATE_LENGTH = 10, TIME_BYTES = 64 };
 
+/* The years 2000 and 2050, as spreadsheets count days. */
+enum { EARLIEST_SERIAL_DATE = 36526, LATEST_SERIAL_DATE = 54789 };
+
 /* Both tables have their amounts and labels at the same indexes. */
 enum { ARRIVAL, CPU, MEMORY, GPU, DISK, LABELS, GPU_MODEL, COUNT, FIRST_OWN_COLUMN };
 enum { NODE_NAME = ARRIVAL, ZONE = FIRST_OWN_COLUMN };
@@ -34,6 +37,7 @@ struct state {
     int64_t cpu_unit_milli;
     int64_t memory_unit_bytes; /* 0 if it is not set */
     int64_t pods;
+    int64_t serial_dates; /* arrivals that could be a spreadsheet's days since 1900 */
 };
 
 static bool read_units(struct reading *reading)
@@ -177,6 +181,8 @@ static void read_pod(struct reading *reading, struct table_reader *row)
     task.texts[TASK_GPU_MODELS] = row_optional_text(row, GPU_MODEL);
     task.texts[TASK_REAL_NODE] = row_optional_text(row, NODE);
     read_life(state, row, &task);
+    state->serial_dates += task.arrival_ns >= EARLIEST_SERIAL_DATE * SECOND_NS &&
+                           task.arrival_ns <= LATEST_SERIAL_DATE * SECOND_NS;
     read_amounts(state, row, task.amounts);
     read_priority(row, &task, class);
     if (table_has(row, COUNT))
@@ -203,6 +209,18 @@ static void read_node(struct reading *reading, struct table_reader *row)
     add_machines(reading, &machine, count);
 }
 
+static bool warn_of_serial_dates(struct reading *reading)
+{
+    const struct state *state = reading->state;
+
+    if (state->pods && state->serial_dates == state->pods &&
+        !value_at(reading->section, "units.time"))
+        notes_add(reading->notes, NOTE_WARNING, (struct origin){0}, 1,
+                  "arrivals are read as seconds, and look like a spreadsheet's dates; if they are, "
+                  "save them as 2025-03-01 08:30:00");
+    return true;
+}
+
 static const struct trace_table tables[] = {
     {"table of pods",
      {{"arrival|arrival_time|submit|submit_time|created|creation_time", SHARED_COLUMNS,
@@ -226,4 +244,5 @@ const struct trace_format csv_format = {
     .state_size = sizeof(struct state),
     .tables = tables,
     .begin = read_units,
+    .finish = warn_of_serial_dates,
 };

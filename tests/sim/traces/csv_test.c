@@ -104,6 +104,12 @@ static const struct trace_case cases[] = {
      {HEADER ROWS},
      "columns: {priority: rank}",
      .error = "no file has a column \"rank\""},
+    {"a row of totals",
+     {HEADER ROWS "Total,1001.5,90,2.25,\n"},
+     .error = "a:4: this looks like a row of totals"},
+    {"a spreadsheet's dates",
+     {HEADER "p,45717.354,1,1,\n"},
+     .note = "look like a spreadsheet's dates"},
     {"an empty file", {""}, .error = "a: is empty"},
     {"prose", {"Dear reader\n"}, .error = "a: is in no known trace format"},
 };

@@ -59,6 +59,10 @@ static const struct trace_case cases[] = {
      {"0,5,0,plat=,0.5,0.25\n"},
      .operations = "0 load node machine-5 cpu=48 memory=98304Mi\n1 end\n",
      .note = "nodes offer 1.5 times"},
+    {"Borg 2011: saved with a title, and a delimiter after each row",
+     {"Machines;;;;;;\n0;5;0;plat=;0,5;0,25;\n"},
+     BORG_SCALE,
+     "0 load node machine-5 cpu=5 memory=250Mi\n1 end\n"},
     {"Borg 2011: the end of a task that was never seen to start",
      {"700000000,,2,7,5,4,user=,0,1,0.2,0.02,0,0\n"},
      .note = "rows dropped: end of a task whose start is missing (1)"},
@@ -133,6 +137,10 @@ static const struct trace_case cases[] = {
          "group=job-9 runs=60\n"
          "64 end\n",
      .note = "rows dropped: task with no instances (1)"},
+
+    {"Alibaba spot: a list that lacks a column is not taken for a plain CSV",
+     {"job_name,organization,gpu_model,cpu_request,gpu_request,submit_time,duration,job_type\n"},
+     .error = "job list of format alibaba-spot, but has no column worker_num"},
 
     {"SWF: the header gives the nodes, and a job is spread over as few as it needs",
      {"; MaxNodes: 2\n; MaxProcs: 8\n"
