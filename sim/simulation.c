@@ -350,8 +350,7 @@ void simulation_destroy(struct simulation *simulation)
     if (!simulation)
         return;
     /* So that each owner may cancel its timers or not, in any order. */
-    while (simulation->clock.timers.count)
-        heap_pop(&simulation->clock.timers);
+    clock_stop(&simulation->clock);
     if (simulation->scheduler)
         scheduler_destroy(simulation->scheduler);
     while (simulation->parts.count) {

@@ -23,6 +23,7 @@ struct timer {
     void (*fire)(void *context);
     void *context;
     bool background; /* does not keep a run going; change it only while the timer is not set */
+    bool distant;    /* the clock's own: which of its heaps holds the timer */
     struct heap_link link;
 };
 
@@ -30,7 +31,9 @@ struct clock {
     int64_t now_ns;
     size_t foreground_timers;
     int64_t sequence;
-    struct heap timers;
+    /* Most timers fire within moments; apart, they need not sift through every pod's lifetime. */
+    struct heap imminent;
+    struct heap distant;
 };
 
 /* Sets the timer, or moves it if it is set. A time in the past means now. */
@@ -60,6 +63,8 @@ static inline int64_t next_tick_ns(int64_t origin_ns, int64_t period_ns, int64_t
 int64_t clock_next_ns(const struct clock *clock);
 /* Advances to the next timer and fires it. Returns false if there is none. */
 bool clock_step(struct clock *clock);
+/* Cancels every timer. */
+void clock_stop(struct clock *clock);
 /* Does not touch the timers that are still set. */
 void clock_free(struct clock *clock);
 
