@@ -69,6 +69,7 @@ static void set_controller(struct family *family, const struct controller *contr
     if (family->controller && family->controller->free_state)
         family->controller->free_state(family->state);
     free(family->state);
+    vector_free(&family->deletion_order);
     family->controller = controller;
     family->state =
         controller && controller->state_size ? memory_zeroed(1, controller->state_size) : NULL;
@@ -220,6 +221,8 @@ static void follow_pod(struct family *family, struct pod_entry *entry, const str
     struct pod_counts before = counts_of(old, entry);
     bool ready = counts_of(new, entry).ready;
 
+    if (!entry->owned.dismissed && (pod_is_active(old) || pod_is_active(new)))
+        family->deletion_order.count = 0;
     if (ready != (before.ready != 0))
         follow_readiness(family, entry, ready, loaded);
 

@@ -44,6 +44,17 @@ struct family_key {
     struct owner owner;
 };
 
+struct ranked_pod {
+    struct heap_key rank;
+    struct pod_entry *entry;
+};
+
+/* The active pods, the next to be deleted last. A change that is no such deletion empties it. */
+struct deletion_order {
+    VECTOR_OF(struct ranked_pod);
+    size_t stale_at; /* the count from which it is to be ranked again */
+};
+
 struct family {
     struct families *families;
     struct world *world;
@@ -56,6 +67,7 @@ struct family {
 
     struct list pods;     /* in order of joining; see `family_pod_at` */
     struct list maturing; /* those that are Ready and not yet available */
+    struct deletion_order deletion_order;
     struct pod_counts counts;
     int32_t desired;
     struct availability availability;

@@ -5,6 +5,8 @@
 #include "sim/input/manifest.h"
 
 enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
+/* A large rollout in small steps ranks its pods again only after one in so many has gone. */
+enum { RERANKING_SHARE = 64 };
 
 static bool selects_pods(const struct pod_shape *shape)
 {
@@ -125,17 +127,12 @@ void pod_control_delete(struct family *family, struct pod_entry *entry)
     api_delete(family->world->api, entry->pod, OWN_GRACE);
 }
 
-struct ranked_pod {
-    struct heap_key rank;
-    struct pod_entry *entry;
-};
-
-static int compare_ranks(const void *a, const void *b)
+static int compare_ranks_descending(const void *a, const void *b)
 {
     const struct heap_key *first = &((const struct ranked_pod *)a)->rank;
     const struct heap_key *second = &((const struct ranked_pod *)b)->rank;
 
-    return heap_key_less(second, first) - heap_key_less(first, second);
+    return heap_key_less(first, second) - heap_key_less(second, first);
 }
 
 /* The pods of the same workload on a node, those of a Deployment's other ReplicaSets included. */
@@ -162,20 +159,29 @@ static struct heap_key rank_of(const struct family *family, const struct pod *po
                               -(int64_t)pod->meta.uid}};
 }
 
-void pod_control_delete_excess(struct family *family, int32_t count)
+static void rank_pods(struct family *family)
 {
-    VECTOR(struct ranked_pod) ranked = {0};
+    struct deletion_order *order = &family->deletion_order;
 
+    order->count = 0;
     LIST_FOR_EACH (link, family->pods) {
         struct pod_entry *entry = family_pod_at(link);
 
         if (pod_is_active(entry->pod))
-            vector_push(&ranked, (struct ranked_pod){rank_of(family, entry->pod), entry});
+            vector_push(order, (struct ranked_pod){rank_of(family, entry->pod), entry});
     }
-    vector_sort(&ranked, compare_ranks);
-    for (size_t i = 0; i < MIN(ranked.count, (size_t)count); i++)
-        pod_control_delete(family, ranked.items[i].entry);
-    vector_free(&ranked);
+    vector_sort(order, compare_ranks_descending);
+    order->stale_at = order->count - order->count / RERANKING_SHARE;
+}
+
+void pod_control_delete_excess(struct family *family, int32_t count)
+{
+    struct deletion_order *order = &family->deletion_order;
+
+    if (order->count <= order->stale_at)
+        rank_pods(family);
+    while (count-- && order->count)
+        pod_control_delete(family, vector_pop(order).entry);
 }
 
 void pod_control_set_owner(struct world *world, struct pod_entry *entry, struct owner owner)

@@ -192,6 +192,9 @@ static bool fill_ordinals(struct family *family)
     struct stateful_state *state = family->state;
     const struct workload *set = family->workload;
 
+    if (!state->condemned.count && state->by_ordinal.count == family->pods.count &&
+        family->pods.count == (size_t)set->replicas && family->counts.available == set->replicas)
+        state->present_below = end_ordinal(set);
     for (int32_t ordinal = MAX(state->present_below, set->first_ordinal);
          ordinal < end_ordinal(set); ordinal++) {
         struct pod_entry *entry = pod_at(family, ordinal);
