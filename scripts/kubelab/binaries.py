@@ -33,10 +33,11 @@ def install_control_plane(version: str) -> dict[str, Path]:
     """By name, every program that a control plane of this release takes."""
     openssl = require("openssl", "install it to run a control plane")
     packages = [f"kubernetes-server={version}", f"kubernetes-client={version}"]
+    programs = ["kube-apiserver", "kube-scheduler", "kube-controller-manager", "kubectl"]
     return {
         "openssl": openssl,
         **_install("etcd", ["etcd"], ["etcd"]),
-        **_install(version, packages, ["kube-apiserver", "kube-scheduler", "kubectl"]),
+        **_install(version, packages, programs),
     }
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "record-decisions": ("decisions.record", "record random decisions of the real scheduler"),
     "generate-timelines": ("timelines.generate", "write the scenarios of a timeline suite"),
     "record-timelines": ("timelines.record", "record scenarios on real control planes"),
+    "record-controllers": ("controllers.record", "record the real kube-controller-manager"),
     "workloads": ("benchmarks.workloads", "write the benchmark scenarios"),
     "measure-real": ("benchmarks.measure", "time the real control plane on a benchmark scenario"),
 }

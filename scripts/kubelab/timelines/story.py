@@ -24,6 +24,7 @@ class Story:
     policies: Sequence[str] = ()  # none: all
     step: float = 3
     config: Json = field(default_factory=SHORT_BACKOFF.copy)
+    model: Json = field(default_factory=lambda: {"kubelet": False, "controllers": False})
 
     def scenario(self) -> str:
         now, timed = 0.0, []
@@ -39,7 +40,7 @@ class Story:
                 f"name: {self.name}",
                 f"until: {now + self.step:g}s",
                 *([f"scheduler: {one_line({'config': self.config})}"] if self.config else []),
-                "model: {kubelet: false, controllers: false}",
+                f"model: {one_line(self.model)}",
                 "objects:",
                 *(f"  - {one_line(obj)}" for obj in self.objects),
                 "events:",

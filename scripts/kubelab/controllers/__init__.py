@@ -1,0 +1,1 @@
+"""What kube-controller-manager does with workloads and budgets."""
