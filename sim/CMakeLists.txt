@@ -6,7 +6,7 @@ if(sources)
   add_library(schedsim_sim STATIC ${sources})
   target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
                                             PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
-                                            Threads::Threads m)
+                                            Threads::Threads ${CMAKE_DL_LIBS} m)
 endif()
 
 if(command_sources)
@@ -15,5 +15,8 @@ if(command_sources)
   target_compile_definitions(schedsim PRIVATE SCHEDSIM_VERSION="${PROJECT_VERSION}")
   embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
   embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
+  # Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others.
+  target_link_options(schedsim PRIVATE LINKER:--undefined=schedsim_state
+                                       LINKER:--export-dynamic-symbol=schedsim_*)
   set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

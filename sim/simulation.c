@@ -4,6 +4,7 @@
 
 #include "core/scheduler.h"
 #include "sim/cluster/watch.h"
+#include "sim/extensions/adapter.h"
 #include "sim/feed.h"
 
 enum { STEPS_BETWEEN_CALLS = 4096 };
@@ -35,6 +36,7 @@ struct simulation {
     struct error failure; /* that a part met while the clock ran */
     VECTOR(struct running_part) parts;
     struct scheduler_config config;
+    struct adapters adapters;
     struct api_client client;
     struct scheduler_host host;
     struct scheduler *scheduler;
@@ -106,6 +108,7 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
         return false;
     simulation->config.seed = request->seed;
     simulation->config.audit = request->audit;
+    adapters_create(&simulation->adapters, request->catalog, &simulation->config);
     simulation->client = api_scheduler_client(simulation->world.api);
     simulation->host = (struct scheduler_host){
         .catalog = request->catalog,
@@ -116,6 +119,7 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
         .explanation = request->explanation,
     };
     simulation->scheduler = scheduler_create(&simulation->config, &simulation->host, error);
+    adapters_attach(&simulation->adapters, simulation->scheduler);
     return simulation->scheduler != NULL;
 }
 
@@ -362,6 +366,7 @@ void simulation_destroy(struct simulation *simulation)
     watch_destroy(simulation->watch);
     feed_free(&simulation->feed);
     api_server_destroy(simulation->world.api);
+    adapters_free(&simulation->adapters);
     scheduler_config_free(&simulation->config);
     arena_free(&simulation->decoder.arena);
     clock_free(&simulation->clock);

@@ -21,3 +21,13 @@ foreach(source ${test_sources})
   add_dependencies(test_programs ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# The example plugins, built as their users would: against the public header alone.
+file(GLOB plugin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/plugins/*.c)
+foreach(source ${plugin_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_library(${name} MODULE EXCLUDE_FROM_ALL ${source})
+  set_target_properties(${name} PROPERTIES PREFIX "" INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
+  add_dependencies(end_to_end_plugins ${name})
+endforeach()
+target_compile_definitions(end_to_end_plugins PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")

@@ -94,4 +94,6 @@ void scheduler_config_free(struct scheduler_config *config)
     vector_free(&config->profiles);
     vector_free(&config->hint_overrides);
     vector_free(&config->loaded_plugins);
+    vector_free(&config->hint_replacements);
+    vector_free(&config->custom_kinds);
 }

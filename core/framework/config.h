@@ -148,6 +148,8 @@ struct scheduler_config {
     int64_t gang_timeout_ns; /* at Permit, for a group that states none; NEVER for its form's */
     VECTOR(struct hint_override) hint_overrides;
     VECTOR(const struct plugin *) loaded_plugins; /* on unless disabled, after the built-in ones */
+    VECTOR(struct hint_replacement) hint_replacements;
+    VECTOR(const char *) custom_kinds; /* their names, from KIND_FIRST_CUSTOM */
     bool audit;
     uint64_t seed;
 };

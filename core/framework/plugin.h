@@ -115,7 +115,17 @@ static inline enum hint hint_if_own(void *self, const struct pod_shape *waiting,
 struct registration {
     enum kind resource;
     unsigned actions;
-    hint_fn *hint; /* NULL always queues */
+    hint_fn *hint; /* without this or the next, it always queues */
+    /* A loaded plugin's hint may tell alike pods apart, so it is asked pod by pod. */
+    enum hint (*pod_hint)(const void *context, const struct pod *waiting,
+                          const struct cluster_event *event);
+    const void *context;
+};
+
+/* Takes the place of a plugin's own registrations for these actions. */
+struct hint_replacement {
+    symbol plugin;
+    struct registration registration;
 };
 
 struct plugin {
@@ -123,6 +133,7 @@ struct plugin {
     /* Without `create`, `self` is the handle. */
     void *(*create)(const struct handle *handle);
     void (*destroy)(void *self);
+    void *shared_instance; /* in place of both: a loaded plugin has one `self` for all profiles */
 
     bool sorts_queue;           /* PrioritySort, which the queue carries out itself */
     bool extends_more_upstream; /* it may be enabled at points where it does nothing here */

@@ -16,32 +16,46 @@ static enum hint_mode hint_mode_of(const struct scheduler_config *config, symbol
     return HINT_MODE_UPSTREAM;
 }
 
+static void replace_hints(struct plugin_instance *instance, const struct registration *replacement)
+{
+    FOR_EACH (registration, instance->registrations) {
+        if (registration->resource == replacement->resource)
+            registration->actions &= ~replacement->actions;
+    }
+    vector_push(&instance->registrations, *replacement);
+}
+
 static void register_events(struct profile *profile, const struct scheduler_config *config,
                             struct plugin_instance *instance)
 {
     const struct plugin *plugin = instance->plugin;
     enum hint_mode mode = hint_mode_of(config, instance->name);
+    bool asks_hints = config->requeue != REQUEUE_EVENTS;
     const struct registration *list = plugin->hints;
     unsigned node_actions = 0;
 
-    if (config->requeue == REQUEUE_EVENTS && plugin->events[0].actions)
+    if (!asks_hints && plugin->events[0].actions)
         list = plugin->events;
-    else if (mode == HINT_MODE_CORRECTED && plugin->corrected_hints[0].actions)
+    else if (asks_hints && mode == HINT_MODE_CORRECTED)
         list = plugin->corrected_hints;
-    for (size_t i = 0; i < MOST_REGISTRATIONS && list[i].actions; i++) {
-        struct registration registration = list[i];
-
-        if (mode == HINT_MODE_OFF || config->requeue == REQUEUE_EVENTS)
-            registration.hint = NULL;
-        if (registration.resource == KIND_NODE)
-            node_actions |= registration.actions;
-        vector_push(&instance->registrations, registration);
+    for (size_t i = 0; i < MOST_REGISTRATIONS && list[i].actions; i++)
+        vector_push(&instance->registrations, list[i]);
+    FOR_EACH (replacement, config->hint_replacements) {
+        if (asks_hints && replacement->plugin == instance->name && mode == HINT_MODE_UPSTREAM)
+            replace_hints(instance, &replacement->registration);
+    }
+    FOR_EACH (registration, instance->registrations) {
+        if (!asks_hints || mode == HINT_MODE_OFF)
+            *registration = (struct registration){registration->resource, registration->actions};
+        if (registration->resource == KIND_NODE)
+            node_actions |= registration->actions;
+        profile->registered_actions[registration->resource] |= registration->actions;
     }
     /* Upstream's guard against a node whose Add preCheck dropped while it was tainted not-ready. */
-    if ((node_actions & ACTION_ADD) && !(node_actions & ACTION_NODE_TAINT))
+    if ((node_actions & ACTION_ADD) && !(node_actions & ACTION_NODE_TAINT)) {
         vector_push(&instance->registrations, (struct registration){KIND_NODE, ACTION_NODE_TAINT});
-    FOR_EACH (registration, instance->registrations)
-        profile->registered_actions[registration->resource] |= registration->actions;
+        profile->registered_actions[KIND_NODE] |= ACTION_NODE_TAINT;
+    }
 }
 
 /* NULL if the profile is full. */
@@ -61,7 +75,9 @@ static struct plugin_instance *instance_of(struct profile *profile,
     instance->index = (unsigned)profile->instance_count++;
     instance->plugin = plugin;
     instance->name = symbol_intern(profile->handle.catalog, plugin->name);
-    instance->self = plugin->create ? plugin->create(&profile->handle) : &profile->handle;
+    instance->self = plugin->create ? plugin->create(&profile->handle) : plugin->shared_instance;
+    if (!instance->self)
+        instance->self = &profile->handle;
     if (plugin->node_local)
         profile->node_local |= plugin_bit(instance);
     register_events(profile, config, instance);

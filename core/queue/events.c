@@ -78,7 +78,9 @@ static const char *resource_name(const struct event_labels *labels, size_t row)
     case KIND_STORAGE_CLASS:
         return old ? "StorageClass" : "storage.k8s.io/StorageClass";
     default:
-        return kind_name((enum kind)row);
+        return row < KIND_FIRST_CUSTOM
+                   ? kind_name((enum kind)row)
+                   : labels->config->custom_kinds.items[row - KIND_FIRST_CUSTOM];
     }
 }
 

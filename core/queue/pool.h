@@ -49,7 +49,7 @@ struct pool {
     size_t pod_count;
 };
 
-/* A pod that is `alone` gets its own group: a probe cannot answer for it by its shape. */
+/* A pod that is `alone` gets its own group: its shape does not tell how it will fare. */
 void pool_add(struct pool *pool, struct queue_entry *entry, bool alone);
 /* Frees the entry's group if that leaves it empty. */
 void pool_remove(struct pool *pool, struct queue_entry *entry);

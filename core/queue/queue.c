@@ -84,7 +84,9 @@ static void put_in_pool(struct queue *queue, struct queue_entry *entry, struct c
     enum place waiting = entry->gate ? PLACE_GATED : PLACE_POOL;
 
     entry->location = IN_POOL;
-    pool_add(&queue->pool, entry, nominated || entry->pod->shape->volumes.count);
+    pool_add(&queue->pool, entry,
+             nominated || entry->pod->shape->volumes.count ||
+                 queue->host.config->loaded_plugins.count);
     schedule_pool_flush(queue);
     queue_record_place(queue, entry, nominated ? PLACE_VICTIMS : waiting, cause);
     if (queue->host.prospects)

@@ -63,10 +63,18 @@ static void open_hearing(struct hearing *hearing, struct queue *queue,
 }
 
 static enum hint call_hint(const struct hearing *hearing, const struct listener *listener,
-                           hint_fn *hint, const struct pod_shape *shape, int64_t pods)
+                           const struct registration *registration, const struct pod *pod,
+                           int64_t pods)
 {
     struct queue *queue = hearing->queue;
-    enum hint answer = hint(listener->instance->self, shape, &hearing->what->event);
+    const struct cluster_event *event = &hearing->what->event;
+
+    if (!registration->hint && !registration->pod_hint)
+        return HINT_QUEUE;
+
+    enum hint answer = registration->hint
+                           ? registration->hint(listener->instance->self, pod->shape, event)
+                           : registration->pod_hint(registration->context, pod, event);
     int64_t cost_ns = pods * queue->host.config->costs.hint_ns;
 
     listener->totals->hint_calls += pods;
@@ -76,17 +84,16 @@ static enum hint call_hint(const struct hearing *hearing, const struct listener 
     return answer;
 }
 
-/* The first listener that queues this many pods of the shape, or NULL. */
-static const struct listener *first_to_queue(const struct hearing *hearing,
-                                             const struct pod_shape *shape, int64_t pods)
+/* The first listener that queues this many pods like `pod`, or NULL. */
+static const struct listener *first_to_queue(const struct hearing *hearing, const struct pod *pod,
+                                             int64_t pods)
 {
     for (size_t i = 0; i < hearing->listener_count; i++) {
         const struct listener *listener = &hearing->listeners[i];
 
         FOR_EACH (registration, listener->instance->registrations) {
             if (matches(registration, &hearing->what->event) &&
-                (!registration->hint ||
-                 call_hint(hearing, listener, registration->hint, shape, pods) == HINT_QUEUE))
+                call_hint(hearing, listener, registration, pod, pods) == HINT_QUEUE)
                 return listener;
         }
     }
@@ -144,7 +151,8 @@ static void hear_group(const struct hearing *hearing, const struct move_request 
     if (request->concerns && !request->concerns(hearing->queue, request, &group->key)) {
         dropped_by = request->refused_by;
     } else if (request->asks_rejectors && group->key.class->rejectors) {
-        const struct listener *listener = first_to_queue(hearing, group->key.shape, pods);
+        const struct listener *listener =
+            first_to_queue(hearing, pool_entry_at(group->entries.first)->pod, pods);
 
         dropped_by = listener ? NULL : "hint";
         totals = listener ? listener->totals : totals;
@@ -201,7 +209,7 @@ bool wake_asks_for(struct queue *queue, const struct queue_entry *entry,
 
     open_hearing(&hearing, queue, what, entry->profile, entry->rejectors);
 
-    const struct listener *listener = first_to_queue(&hearing, entry->pod->shape, 1);
+    const struct listener *listener = first_to_queue(&hearing, entry->pod, 1);
 
     if (listener) {
         listener->totals->moved++;

@@ -143,7 +143,8 @@ static void print_job(struct job *job, const char *experiment, bool for_slurm)
 
     name_job(job, experiment);
     FOR_EACH (given, job->arguments->flags) {
-        if (!names_include(NAMES("--seeds", "--set", "--record", "--audit"), given->flag->name))
+        if (!names_include(NAMES("--seeds", "--set", "--record", "--audit", "--plugin"),
+                           given->flag->name))
             continue;
         vector_push(&job->passed_on, given->flag->name);
         if (given->flag->value)

@@ -11,6 +11,7 @@ const struct flag experiment_flags[] = {
     {"--seeds", "N", "play seeds 1 to N, in place of the experiment's"},
     {"--set", "KEY=VALUE", "change the scenario of every variant at a dotted path",
      .repeats = true},
+    PLUGIN_FLAG,
     {0},
 };
 

@@ -7,7 +7,7 @@
 
 enum { MOST_SHARDS = 100000 };
 
-/* --seeds and --set. */
+/* --seeds, --set and --plugin. */
 extern const struct flag experiment_flags[];
 
 struct experiment_plan {

@@ -55,7 +55,7 @@ static struct scenario *plan_run(const struct arguments *arguments, struct plann
         return NULL;
     }
     for (const struct flag *flag = scenario_flags; flag->name; flag++) {
-        if (arguments_have(arguments, flag->name))
+        if (arguments_have(arguments, flag->name) && strcmp(flag->name, "--plugin") != 0)
             error_at(error, (struct origin){flag->name},
                      "a stored run is played as it was; choose one with --run");
     }

@@ -6,6 +6,7 @@
 #include "results/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
+#include "sim/extensions/libraries.h"
 
 #define COMMAND_ADDRESS(name) &name,
 static const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
@@ -76,6 +77,18 @@ static bool asks_for_help(int count, char **words)
     return false;
 }
 
+static bool load_plugins(const struct arguments *arguments, struct error *error)
+{
+    struct words paths = {0};
+    bool loaded = true;
+
+    arguments_values(arguments, "--plugin", &paths);
+    FOR_EACH (path, paths)
+        loaded = loaded && library_load(*path, error);
+    vector_free(&paths);
+    return loaded;
+}
+
 /* `words` start with the command's name. Help is appended to `out`. */
 static void dispatch(int count, char **words, struct text *out, struct error *error)
 {
@@ -93,7 +106,7 @@ static void dispatch(int count, char **words, struct text *out, struct error *er
             return;
         }
         if (arguments_parse(command, count - 1, words + 1, &arguments, error) &&
-            !command->run(&arguments, error))
+            load_plugins(&arguments, error) && !command->run(&arguments, error))
             error_failed(error, "%s failed", command->name);
         arguments_free(&arguments);
     }

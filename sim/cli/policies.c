@@ -11,6 +11,7 @@ const struct flag scenario_flags[] = {
     {"--requeue", "P[,P...]", "unconditional (1.20), events (1.31), hints (1.34) or ideal"},
     {"--seed", "N", "the seed of every random choice, in place of the scenario's"},
     {"--set", "KEY=VALUE", "change the scenario at a dotted path", .repeats = true},
+    PLUGIN_FLAG,
     {0},
 };
 

@@ -4,7 +4,14 @@
 
 #include "sim/cli/batch.h"
 
-/* --set and --seed and --requeue: what shapes a run. */
+/* Its libraries are loaded before any command that has it runs. */
+#define PLUGIN_FLAG                                                                  \
+    {                                                                                \
+        "--plugin", "FILE", "load a plugin library, which runs as part of schedsim", \
+            .repeats = true                                                          \
+    }
+
+/* --set, --seed, --requeue and --plugin: what shapes a run. */
 extern const struct flag scenario_flags[];
 /* --db, --record, --audit and --jobs: how runs are played and stored. */
 extern const struct flag recording_flags[];

@@ -83,7 +83,13 @@ static bool check_inputs(struct database *database, int64_t run_id, const struct
                             ", which therefore cannot be played again",
                             run_id);
     }
-    return true;
+    /* A database never names code to load: the user does. */
+    return database_integer(database, "SELECT count(*) FROM inputs WHERE run_id = ?",
+                            CELLS(INTEGER_CELL(run_id)), 0) <= (int64_t)scenario->inputs.count ||
+           error_at(error, (struct origin){database->path},
+                    "run %" PRId64
+                    " read more files, listed in its `inputs`; give its --plugin again",
+                    run_id);
 }
 
 struct scenario *stored_run_load(const char *database_path, int64_t run_id,

@@ -1,5 +1,6 @@
 #include "sim/cluster/operations.h"
 
+#include "sim/extensions/libraries.h"
 #include "sim/input/manifest.h"
 
 enum load_stage { STAGE_CLASSES, STAGE_OTHERS, STAGE_PLACED_PODS, STAGE_WAITING_PODS, STAGE_COUNT };
@@ -39,7 +40,7 @@ static void load_one(struct world *world, const struct operation *load, struct e
 
     if (status == HTTP_CONFLICT)
         error_at(error, load->origin, "there is already a %s called %s%s%s",
-                 world_kind_text(object->kind), world_text(world, object->namespace),
+                 known_kind_name(object->kind), world_text(world, object->namespace),
                  object->namespace == SYMBOL_EMPTY ? "" : "/", object->name);
     else if (status == HTTP_FORBIDDEN)
         error_at(error, load->origin,
@@ -77,7 +78,7 @@ static enum outcome create(struct world *world, const struct operation *operatio
     if (status == HTTP_CONFLICT)
         notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
                   "a %s was not created, since one of its name still existed",
-                  world_kind_text(kind));
+                  known_kind_name(kind));
     return status == HTTP_CREATED ? OUTCOME_DONE : OUTCOME_SKIPPED;
 }
 

@@ -1,5 +1,7 @@
 #include "sim/cluster/world.h"
 
+#include "sim/extensions/libraries.h"
+
 void world_emit_row(const struct world *world, const char *table, const struct cell *cells,
                     size_t count)
 {
@@ -15,15 +17,10 @@ void world_emit_total(const struct world *world, const char *name, double value)
     recorder_emit(world->recorder, &record);
 }
 
-const char *world_kind_text(enum kind kind)
-{
-    return kind < KIND_FIRST_CUSTOM ? kind_name(kind) : "custom object";
-}
-
 void world_note_missing_target(const struct world *world, const struct operation *operation)
 {
     if (!operation->target_may_be_gone)
         notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
                   "an event did nothing, since the %s that it names did not exist at that time",
-                  world_kind_text(operation->kind));
+                  known_kind_name(operation->kind));
 }

@@ -66,8 +66,7 @@ static inline const char *world_text(const struct world *world, symbol name)
 void world_emit_row(const struct world *world, const char *table, const struct cell *cells,
                     size_t count);
 void world_emit_total(const struct world *world, const char *name, double value);
-/* A name for messages, for custom kinds too. */
-const char *world_kind_text(enum kind kind);
+
 /* Counts a warning that the operation's target does not exist, unless it may be gone. */
 void world_note_missing_target(const struct world *world, const struct operation *operation);
 

@@ -246,6 +246,26 @@ static const struct value *parse_compressed(struct arena *arena, const char *pat
     return documents;
 }
 
+static struct digest digest_of(const struct text *content)
+{
+    XXH128_hash_t hash = XXH3_128bits(content->items, content->count);
+    struct digest digest;
+
+    snprintf(digest.text, sizeof digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return digest;
+}
+
+bool digest_file(const char *path, struct digest *digest, struct error *error)
+{
+    struct text content = {0};
+    bool is_read = read_file(path, (struct origin){0}, &content, error);
+
+    if (is_read)
+        *digest = digest_of(&content);
+    text_free(&content);
+    return is_read;
+}
+
 const struct value *document_load(struct arena *arena, const char *path, struct origin named_at,
                                   struct digest *digest, struct error *error)
 {
@@ -259,12 +279,8 @@ const struct value *document_load(struct arena *arena, const char *path, struct 
                         ? parse_compressed(arena, path, bytes, error)
                         : document_parse(arena, path, bytes.start, bytes.size, error);
     }
-    if (documents && digest) {
-        XXH128_hash_t hash = XXH3_128bits(content.items, content.count);
-
-        snprintf(digest->text, sizeof digest->text, "%016" PRIx64 "%016" PRIx64, hash.high64,
-                 hash.low64);
-    }
+    if (documents && digest)
+        *digest = digest_of(&content);
     text_free(&content);
     return documents;
 }

@@ -23,6 +23,8 @@ struct digest {
     char text[32 + 1];
 };
 
+bool digest_file(const char *path, struct digest *digest, struct error *error);
+
 /* A list of the YAML documents or top-level JSON values, without the empty ones; or NULL. */
 const struct value *document_parse(struct arena *arena, const char *file, const char *bytes,
                                    size_t size, struct error *error);

@@ -7,6 +7,7 @@
 #include "core/api/pod.h"
 #include "core/api/volume.h"
 #include "core/api/workload.h"
+#include "sim/extensions/libraries.h"
 #include "sim/input/manifest_kinds.h"
 
 enum { LONGEST_NAME = 253, LONGEST_GENERATED_PREFIX = 58, SUFFIX_LENGTH = 5 };
@@ -16,7 +17,7 @@ static const struct kind_format {
     kind_reader_fn *read;
     /* Other API groups have kinds of the same names, such as Knative's Service. */
     const char *const *groups;
-} formats[KIND_FIRST_CUSTOM] = {
+} formats[KIND_FIRST_CUSTOM + 1] = {
     [KIND_NODE] = {sizeof(struct node), manifest_read_node, NAMES("core")},
     [KIND_POD] = {sizeof(struct pod), manifest_read_pod, NAMES("core")},
     [KIND_SERVICE] = {sizeof(struct service), manifest_read_service, NAMES("core")},
@@ -42,7 +43,13 @@ static const struct kind_format {
     [KIND_STORAGE_CLASS] = {sizeof(struct storage_class), manifest_read_storage_class,
                             NAMES("storage.k8s.io")},
     [KIND_CSI_NODE] = {sizeof(struct csi_node), manifest_read_csi_node, NAMES("storage.k8s.io")},
+    [KIND_FIRST_CUSTOM] = {sizeof(struct labelled_object), manifest_read_labelled},
 };
+
+static const struct kind_format *format_of(enum kind kind)
+{
+    return &formats[MIN(kind, KIND_FIRST_CUSTOM)];
+}
 
 #define METADATA_FIELDS                                                                           \
     NAMES("name", "labels", "namespace", "annotations", "generateName", "uid", "resourceVersion", \
@@ -66,20 +73,20 @@ int manifest_api_group_among(const struct value *manifest, const char *const *gr
 
 bool manifest_kind(const struct value *manifest, enum kind *kind)
 {
-    return kind_from_name(value_text(value_get(manifest, "kind"), ""), kind) &&
-           formats[*kind].read && manifest_api_group_among(manifest, formats[*kind].groups) >= 0;
+    return known_kind_from_name(value_text(value_get(manifest, "kind"), ""), kind) &&
+           (*kind >= KIND_FIRST_CUSTOM ||
+            manifest_api_group_among(manifest, formats[*kind].groups) >= 0);
 }
 
-static void list_kinds(const char *names[KIND_FIRST_CUSTOM + 1])
+static void list_kinds(const char *names[KIND_LIMIT + 1])
 {
-    for (int kind = 0; kind < KIND_FIRST_CUSTOM; kind++)
-        names[kind] = kind_name((enum kind)kind);
-    names[KIND_FIRST_CUSTOM] = NULL;
+    for (int kind = 0; kind <= KIND_LIMIT; kind++)
+        names[kind] = known_kind_name((enum kind)kind);
 }
 
 bool manifest_read_kind(const struct value *value, enum kind *kind, struct error *error)
 {
-    const char *names[KIND_FIRST_CUSTOM + 1];
+    const char *names[KIND_LIMIT + 1];
     int choice = (int)*kind;
 
     list_kinds(names);
@@ -92,7 +99,7 @@ bool manifest_read_kind(const struct value *value, enum kind *kind, struct error
 static void note_unknown_kind(struct decoder *decoder, const struct value *manifest,
                               const char *kind)
 {
-    const char *names[KIND_FIRST_CUSTOM + 1];
+    const char *names[KIND_LIMIT + 1];
     struct text remark = {0};
 
     list_kinds(names);
@@ -150,7 +157,7 @@ static struct object *new_object(struct decoder *decoder, enum kind kind,
         !read_name(value_get(metadata, "namespace"), &namespace, error))
         return NULL;
     if (!*name && !*prefix) {
-        error_at(error, value_origin(metadata), "a %s needs metadata.name", kind_name(kind));
+        error_at(error, value_origin(metadata), "a %s needs metadata.name", known_kind_name(kind));
         return NULL;
     }
     if (!*name)
@@ -158,7 +165,7 @@ static struct object *new_object(struct decoder *decoder, enum kind kind,
 
     symbol home = *namespace ? symbol_intern(decoder->catalog, namespace) : SYMBOL_DEFAULT;
 
-    return object_new(kind, formats[kind].size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
+    return object_new(kind, format_of(kind)->size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
                       *name ? name : generated);
 }
 
@@ -172,7 +179,7 @@ static bool read_new_object(struct decoder *decoder, struct object *object, stru
                               &object->generation, error) &&
            field_read_time(decoder, field_get(metadata, "creationTimestamp"), 0,
                            &object->created_ns, error) &&
-           formats[object->kind].read(decoder, manifest, object, error);
+           format_of(object->kind)->read(decoder, manifest, object, error);
 }
 
 static bool check_sections(const struct value *manifest, struct error *error)
@@ -235,10 +242,9 @@ static bool check_patch(const struct decoder *decoder, const struct object *curr
 {
     if (patch->type != VALUE_MAP)
         return value_refuse(patch, error, "a map");
-    if (current->kind >= KIND_FIRST_CUSTOM || !formats[current->kind].read)
-        return error_at(error, value_origin(patch), "objects of this kind cannot be patched");
+
     return check_sections(patch, error) &&
-           check_unchanged(value_get(patch, "kind"), kind_name(current->kind), error) &&
+           check_unchanged(value_get(patch, "kind"), known_kind_name(current->kind), error) &&
            check_unchanged(value_at(patch, "metadata.name"), current->name, error) &&
            check_unchanged(value_at(patch, "metadata.namespace"),
                            symbol_text(decoder->catalog, current->namespace), error);
@@ -260,7 +266,7 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
     struct field spec = field_get(manifest, "spec");
 
     next->generation += spec.mention && !value_equal(spec.value, spec.before);
-    if (formats[current->kind].read(decoder, manifest, next, error))
+    if (format_of(current->kind)->read(decoder, manifest, next, error))
         return next;
     object_release(next);
     return NULL;

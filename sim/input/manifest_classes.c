@@ -14,13 +14,19 @@ bool manifest_read_service(struct decoder *decoder, struct field manifest, void 
                              &service->selector, error);
 }
 
+bool manifest_read_labelled(struct decoder *decoder, struct field manifest, void *object,
+                            struct error *error)
+{
+    return field_read_labels(decoder, field_get(field_get(manifest, "metadata"), "labels"),
+                             &((struct labelled_object *)object)->labels, error);
+}
+
 bool manifest_read_namespace(struct decoder *decoder, struct field manifest, void *object,
                              struct error *error)
 {
     struct labelled_object *namespace = object;
 
-    if (!field_read_labels(decoder, field_get(field_get(manifest, "metadata"), "labels"),
-                           &namespace->labels, error))
+    if (!manifest_read_labelled(decoder, manifest, object, error))
         return false;
     namespace->labels = labels_with(decoder->catalog, namespace->labels, SYMBOL_NAMESPACE_NAME,
                                     symbol_intern(decoder->catalog, namespace->meta.name));

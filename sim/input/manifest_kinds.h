@@ -11,6 +11,7 @@ typedef bool kind_reader_fn(struct decoder *decoder, struct field manifest, void
 kind_reader_fn manifest_read_node;
 kind_reader_fn manifest_read_pod;
 kind_reader_fn manifest_read_service;
+kind_reader_fn manifest_read_labelled;
 kind_reader_fn manifest_read_namespace;
 kind_reader_fn manifest_read_priority_class;
 kind_reader_fn manifest_read_runtime_class;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "sim/extensions/libraries.h"
 #include "sim/generators/generators.h"
 #include "sim/input/document.h"
 #include "sim/input/override.h"
@@ -145,6 +146,8 @@ struct scenario *scenario_load(const char *path, const char *const *overrides,
     struct scenario *scenario = scenario_new(path);
 
     scenario->root = path ? read_root(scenario, error) : &empty;
+    for (size_t i = 0; library_at(i); i++)
+        scenario_add_input(scenario, library_at(i)->path, library_at(i)->digest.text);
     return finish(scenario, NULL, overrides, override_count, error);
 }
 

@@ -1,0 +1,134 @@
+#include "sim/extensions/libraries.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#include "core/plugins/registry.h"
+
+static struct {
+    struct library libraries[MOST_LIBRARIES];
+    size_t library_count;
+    const char *kinds[KIND_LIMIT - KIND_FIRST_CUSTOM];
+    size_t kind_count;
+} loaded;
+
+const struct library *library_at(size_t index)
+{
+    return index < loaded.library_count ? &loaded.libraries[index] : NULL;
+}
+
+const char *known_kind_name(enum kind kind)
+{
+    if (kind < KIND_FIRST_CUSTOM)
+        return kind_name(kind);
+    return kind < KIND_FIRST_CUSTOM + loaded.kind_count ? loaded.kinds[kind - KIND_FIRST_CUSTOM]
+                                                        : NULL;
+}
+
+bool known_kind_from_name(const char *name, enum kind *kind)
+{
+    const char *known;
+
+    for (enum kind candidate = 0; (known = known_kind_name(candidate)); candidate++) {
+        if (strcmp(known, name) == 0) {
+            *kind = candidate;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_built_in(const char *plugin)
+{
+    return registry_find(&(struct scheduler_config){0}, plugin);
+}
+
+static bool check_identity(const struct schedsim_plugin *plugin, struct origin origin,
+                           struct error *error)
+{
+    if (plugin->version < 1 || plugin->version > SCHEDSIM_PLUGIN_VERSION)
+        return error_at(error, origin, "its version is %d, and this schedsim loads 1 to %d",
+                        plugin->version, SCHEDSIM_PLUGIN_VERSION);
+    if (!plugin->name || !*plugin->name || strchr(plugin->name, ','))
+        return error_at(error, origin, "a plugin needs a name, without a comma");
+
+    bool taken = is_built_in(plugin->name);
+
+    for (size_t i = 0; i < loaded.library_count; i++)
+        taken |= strcmp(loaded.libraries[i].plugin->name, plugin->name) == 0;
+    return !taken || error_at(error, origin, "there is a plugin %s already", plugin->name);
+}
+
+static bool register_kinds(const struct schedsim_plugin *plugin, struct origin origin,
+                           struct error *error)
+{
+    enum kind kind;
+
+    for (const char *const *name = plugin->kinds; name && *name; name++) {
+        if (known_kind_from_name(*name, &kind)) {
+            if (kind < KIND_FIRST_CUSTOM)
+                return error_at(error, origin, "the kind %s is built in", *name);
+        } else if (loaded.kind_count == COUNT_OF(loaded.kinds)) {
+            return error_at(error, origin, "there can be at most %zu custom kinds",
+                            COUNT_OF(loaded.kinds));
+        } else {
+            loaded.kinds[loaded.kind_count++] = *name;
+        }
+    }
+    return true;
+}
+
+static bool check_events(const struct schedsim_plugin *plugin, struct origin origin,
+                         struct error *error)
+{
+    enum kind kind;
+
+    for (const struct schedsim_event *event = plugin->events; event && event->kind; event++) {
+        if (event - plugin->events == MOST_REGISTRATIONS)
+            return error_at(error, origin, "a plugin can have at most %d events",
+                            MOST_REGISTRATIONS);
+        if (!known_kind_from_name(event->kind, &kind))
+            return error_at(error, origin, "an event has the unknown kind %s; list it in `kinds`",
+                            event->kind);
+        if (!event->actions || (event->actions & ~(unsigned)ACTION_ALL))
+            return error_at(error, origin, "an event of %s has no valid actions", event->kind);
+        if (event->replaces && !is_built_in(event->replaces))
+            return error_at(error, origin, "there is no built-in plugin %s to replace a hint of",
+                            event->replaces);
+    }
+    return true;
+}
+
+static const struct schedsim_plugin *open_library(const char *path, struct error *error)
+{
+    struct text local = {0};
+
+    /* Without a slash, dlopen would search the system's libraries and not the directory. */
+    text_printf(&local, "%s%s", strchr(path, '/') ? "" : "./", path);
+
+    void *library = dlopen(text_string(&local), RTLD_NOW | RTLD_LOCAL);
+    const struct schedsim_plugin *plugin = library ? dlsym(library, "schedsim_plugin") : NULL;
+
+    text_free(&local);
+    if (!plugin)
+        error_at(error, (struct origin){path}, "%s",
+                 library ? "it defines no `schedsim_plugin`" : dlerror());
+    return plugin;
+}
+
+bool library_load(const char *path, struct error *error)
+{
+    struct origin origin = {path};
+    struct library library = {path};
+
+    if (loaded.library_count == MOST_LIBRARIES)
+        return error_at(error, origin, "at most %d plugins can be loaded", MOST_LIBRARIES);
+    if (!digest_file(path, &library.digest, error) ||
+        !(library.plugin = open_library(path, error)) ||
+        !check_identity(library.plugin, origin, error) ||
+        !register_kinds(library.plugin, origin, error) ||
+        !check_events(library.plugin, origin, error))
+        return false;
+    loaded.libraries[loaded.library_count++] = library;
+    return true;
+}
