@@ -49,38 +49,32 @@ static sqlite3_stmt *bind_row(sqlite3_stmt *statement, sqlite3_stmt *row, int co
 
 #define INVOCATION_COLUMNS \
     "command, directory, started_at, experiment, plan_digest, baseline, planned_runs"
-enum { INVOCATION_COLUMN_COUNT = 7, FIRST_WALL_COLUMN = 7, INVOCATION_ID_COLUMN = 8 };
+enum { INVOCATION_COLUMN_COUNT = 7 };
 
-/* One that has no plan is known by when it began, and by how long its first run took. */
+/* The invocation's number in the target, which may have it already. */
 static int64_t adopt_invocation(struct database *target, sqlite3_stmt *row)
 {
-    static const char find[] =
-        "SELECT invocation_id FROM invocations JOIN runs USING (invocation_id)"
-        " WHERE plan_digest IS NULL AND command = ?1 AND started_at = ?3 AND wall_ns = ?8";
-    static const char insert[] =
+    sqlite3_stmt *insert = database_query(
+        target,
         "INSERT INTO invocations (" INVOCATION_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?)"
         " ON CONFLICT (plan_digest) DO UPDATE"
-        " SET planned_runs = max(planned_runs, excluded.planned_runs) RETURNING invocation_id";
-    int64_t id = database_first_integer(
-        target, bind_row(database_query(target, find, NO_CELLS), row, FIRST_WALL_COLUMN + 1), 0);
+        " SET planned_runs = max(planned_runs, excluded.planned_runs) RETURNING invocation_id",
+        NO_CELLS);
 
-    if (id)
-        return id;
-    return database_first_integer(
-        target, bind_row(database_query(target, insert, NO_CELLS), row, INVOCATION_COLUMN_COUNT),
-        0);
+    return database_first_integer(target, bind_row(insert, row, INVOCATION_COLUMN_COUNT), 0);
 }
 
 static void list_runs(struct merge *merge, struct database *source, size_t index)
 {
     FOR_EACH_ROW (invocation, source,
-                  "SELECT " INVOCATION_COLUMNS ", wall_ns, invocation_id, min(position)"
-                  " FROM invocations JOIN runs USING (invocation_id) GROUP BY invocation_id",
+                  "SELECT " INVOCATION_COLUMNS
+                  ", invocation_id FROM invocations ORDER BY invocation_id",
                   NO_CELLS) {
         int64_t id = adopt_invocation(merge->target, invocation);
 
-        FOR_EACH_ROW (run, source, "SELECT position, run_id FROM runs WHERE invocation_id = ?",
-                      CELLS(INTEGER_CELL(sqlite3_column_int64(invocation, INVOCATION_ID_COLUMN))))
+        FOR_EACH_ROW (
+            run, source, "SELECT position, run_id FROM runs WHERE invocation_id = ?",
+            CELLS(INTEGER_CELL(sqlite3_column_int64(invocation, INVOCATION_COLUMN_COUNT))))
             vector_push(&merge->copies, (struct copy){id, sqlite3_column_int64(run, 0), index,
                                                       sqlite3_column_int64(run, 1)});
     }

@@ -15,9 +15,9 @@ CREATE TABLE invocations (
     command       TEXT NOT NULL, -- as typed, quoted for a shell
     directory     TEXT NOT NULL, -- where it was typed
     started_at    TEXT NOT NULL, -- UTC, ISO 8601
-    experiment    TEXT,          -- its name; NULL for other commands, like the next two
-    plan_digest   TEXT UNIQUE,   -- of its inputs and variants, which a restart or a shard shares
-    baseline      TEXT,          -- the variant that others are compared with
+    experiment    TEXT,          -- its name; NULL for other commands
+    plan_digest   TEXT UNIQUE,   -- shared by an experiment's shards and restarts; otherwise random
+    baseline      TEXT,          -- the variant that an experiment compares the others with
     planned_runs  INTEGER NOT NULL
 );
 

@@ -44,7 +44,8 @@ static int64_t insert_invocation(struct database *database, const struct invocat
         database,
         "INSERT INTO invocations"
         " (command, directory, started_at, experiment, plan_digest, baseline, planned_runs)"
-        " VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?)"
+        " VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?,"
+        " ifnull(?, lower(hex(randomblob(8)))), ?, ?)"
         " ON CONFLICT (plan_digest) DO UPDATE"
         " SET planned_runs = max(planned_runs, excluded.planned_runs)"
         " RETURNING invocation_id",

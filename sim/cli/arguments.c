@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "sim/input/value.h"
+
 static bool is_spelled(const char *name, const char *word, size_t length)
 {
     return name && strlen(name) == length && strncmp(name, word, length) == 0;
@@ -21,6 +23,26 @@ static const struct flag *find_flag(const struct command *command, const char *w
     return NULL;
 }
 
+static bool refuse_unknown_flag(const struct command *command, const char *word,
+                                struct error *error)
+{
+    struct words names = {0};
+
+    for (size_t list = 0; list < MOST_FLAG_LISTS; list++) {
+        for (const struct flag *flag = command->flags[list]; flag && flag->name; flag++)
+            vector_push(&names, flag->name);
+    }
+    vector_push(&names, NULL);
+
+    const char *nearest = names_nearest(names.items, word);
+
+    vector_free(&names);
+    if (nearest)
+        return error_at(error, (struct origin){word}, "unknown flag; did you mean %s?", nearest);
+    return error_at(error, (struct origin){word}, "unknown flag; see `schedsim %s --help`",
+                    command->name);
+}
+
 /* Reads the flag at `*next`, with its value, and steps past them. */
 static bool parse_flag(const struct command *command, char *const **next, char *const *end,
                        struct arguments *arguments, struct error *error)
@@ -31,8 +53,7 @@ static bool parse_flag(const struct command *command, char *const **next, char *
     const char *value = word[length] ? &word[length + 1] : NULL;
 
     if (!flag)
-        return error_at(error, (struct origin){word}, "unknown flag; see `schedsim %s --help`",
-                        command->name);
+        return refuse_unknown_flag(command, word, error);
 
     struct origin origin = {flag->name};
 

@@ -33,7 +33,7 @@ static const char *setting_of(struct experiment *experiment, const char *prefix,
 static bool read_settings(struct experiment *experiment, const struct value *value,
                           struct setting_list *settings, struct error *error)
 {
-    if (value_is_scalar(value))
+    if (value_text(value, NULL))
         return value_refuse(value, error, "a map from paths to values, or a list of PATH=VALUE");
     FOR_EACH (item, value_items(value)) {
         if (!item->key && !strchr(value_text(item, ""), '='))
@@ -185,7 +185,7 @@ static bool add_variant(struct experiment *experiment, const struct value *named
 
         vector_push(&variant.settings, setting_of(experiment, "", axis, value));
         text_printf(&name, "%s%s=", name.count ? "," : "", axis_name(grid, axis));
-        if (value_is_scalar(value))
+        if (value_text(value, NULL))
             text_append(&name, value->text);
         else
             value_write_json(value, &name);

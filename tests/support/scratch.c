@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/arena.h"
+#include "core/base/hash.h"
 #include "core/base/text.h"
 
 enum { OPEN_DIRECTORIES = 16, BUSY_TIMEOUT_MS = 60000 };
@@ -51,16 +52,21 @@ static const char *keep(struct text *text)
     return kept;
 }
 
-void write_file(const char *path, const char *content)
+static void write_bytes(const char *path, const char *bytes, size_t size)
 {
     FILE *file = fopen(path, "w");
 
     ck_assert_msg(file, "cannot write %s", path);
-    fputs(content, file);
+    fwrite(bytes, 1, size, file);
     ck_assert_int_eq(fclose(file), 0);
 }
 
-const char *read_file(const char *path)
+void write_file(const char *path, const char *content)
+{
+    write_bytes(path, content, strlen(content));
+}
+
+static struct text read_bytes(const char *path)
 {
     FILE *file = fopen(path, "r");
     struct text content = {0};
@@ -71,7 +77,31 @@ const char *read_file(const char *path)
     while ((count = fread(bytes, 1, sizeof bytes, file)))
         text_append_bytes(&content, bytes, count);
     fclose(file);
+    return content;
+}
+
+const char *read_file(const char *path)
+{
+    struct text content = read_bytes(path);
+
     return keep(&content);
+}
+
+void copy_file(const char *from, const char *to)
+{
+    struct text content = read_bytes(from);
+
+    write_bytes(to, text_string(&content), content.count);
+    text_free(&content);
+}
+
+uint64_t hash_file(const char *path)
+{
+    struct text content = read_bytes(path);
+    uint64_t hash = hash_bytes(text_string(&content), content.count);
+
+    text_free(&content);
+    return hash;
 }
 
 struct outcome outcome_of(struct program program)
@@ -118,6 +148,19 @@ double sql_number(const char *database, const char *sql)
 
     ck_assert_msg(end != rows, "%s: no number in \"%.200s\"", sql, rows);
     return number;
+}
+
+void assert_same_results(const char *database, const char *other)
+{
+    /* A query that writes the queries: one for each table with results. */
+    const char *queries = sql_text(
+        database,
+        "SELECT format('SELECT * FROM %s ORDER BY run_id;', name) FROM sqlite_schema"
+        " WHERE type = 'table' AND name NOT IN ('invocations', 'runs', 'inputs') UNION ALL"
+        " SELECT 'SELECT run_id, position, variant, requeue, seed, status, sim_ns FROM runs;'");
+
+    ck_assert_msg(strcmp(sql_text(database, queries), sql_text(other, queries)) == 0,
+                  "%s and %s hold different results", database, other);
 }
 
 void check_contains(const char *text, const char *part, const char *file, int line)

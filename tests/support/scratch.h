@@ -12,6 +12,9 @@ void use_scratch_directory(TCase *tests);
 /* Texts that the functions below return last until the test ends. */
 void write_file(const char *path, const char *content);
 const char *read_file(const char *path);
+void copy_file(const char *from, const char *to);
+/* Of its bytes. */
+uint64_t hash_file(const char *path);
 
 struct outcome {
     int status; /* the exit status, or 128 plus the signal that killed it */
@@ -31,6 +34,10 @@ const char *output_of_success(struct outcome outcome);
 const char *sql_text(const char *database, const char *sql);
 /* The first column of the first row, which must not be NULL. */
 double sql_number(const char *database, const char *sql);
+
+#define assert_rows(database, sql, expected) ck_assert_str_eq(sql_text(database, sql), expected)
+/* Fails unless the two hold the same results under the same numbers, real times aside. */
+void assert_same_results(const char *database, const char *other);
 
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);
