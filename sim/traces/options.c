@@ -60,11 +60,20 @@ static bool check_columns(const struct value *columns, struct error *error)
         append_column_names(&names, (*format)->tables, &arena);
     vector_push(&names, NULL);
 
-    bool known = !columns || value_check_keys(columns, names.items, error);
+    value_expect(columns, VALUE_MAP, error);
+    FOR_EACH (column, value_items(columns)) {
+        if (error_is_set(error) || names_include(names.items, column->key))
+            continue;
 
+        const char *nearest = names_nearest(names.items, column->key);
+
+        error_at(error, value_origin(column), "no format has a column \"%s\"; %s%s%s", column->key,
+                 nearest ? "did you mean \"" : "", nearest ? nearest : "docs/traces.md lists them",
+                 nearest ? "\"?" : "");
+    }
     vector_free(&names);
     arena_free(&arena);
-    return known;
+    return !error_is_set(error);
 }
 
 static bool read_format(const struct value *value, const struct trace_format **format,

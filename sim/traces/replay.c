@@ -165,7 +165,7 @@ static bool count_tasks(struct trace *trace, struct error *error)
     }
     spool_close(cursor);
     note_count(trace, NOTE_INFO, in_place, "pods that were running at time 0 start on their nodes");
-    note_count(trace, NOTE_INFO, displaced, "pods that were running at time 0 arrive then instead");
+    note_count(trace, NOTE_INFO, displaced, "pods that were running at time 0 are scheduled anew");
     note_count(trace, NOTE_WARNING, too_large, "pods are larger than every node of the trace");
     note_count(trace, NOTE_WARNING, trace->is_sized ? with_models : 0,
                "pods ask for a GPU model, which is ignored on a sized cluster");
