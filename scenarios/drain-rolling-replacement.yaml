@@ -35,6 +35,7 @@ objects:
       template:
         metadata: {labels: {app: agent}}
         spec:
+          priorityClassName: system-node-critical
           tolerations: [{operator: Exists}]
           containers: [{name: agent, resources: {requests: {cpu: 500m, memory: 512Mi}}}]
   - apiVersion: apps/v1
