@@ -188,11 +188,6 @@ bool simulation_validate(struct simulation *simulation, struct error *error)
     while ((operation = feed_peek(&simulation->feed))) {
         if (feed_drop_endless(&simulation->feed))
             continue;
-        FOR_EACH (running, simulation->parts) {
-            if (takes(running, operation) && running->part->validate &&
-                !running->part->validate(running->state, operation, error))
-                return false;
-        }
         object_release(operation->object);
         if (!feed_advance(&simulation->feed, error))
             return false;

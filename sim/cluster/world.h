@@ -39,8 +39,6 @@ struct world_part {
     /* The types of operation that `operate` carries out, as a mask of 1 << type. */
     unsigned operations;
     bool (*operate)(void *state, const struct operation *operation, struct error *error);
-    /* Finds what is wrong with such an operation, without carrying it out. */
-    bool (*validate)(void *state, const struct operation *operation, struct error *error);
     /*
      * Asked when only background timers remain, in a run without an end. While it answers false,
      * they go on firing.

@@ -96,7 +96,7 @@ static bool operate(void *state, const struct operation *operation, struct error
     struct drain_settings settings;
     struct node_names names = {0};
 
-    if (!drain_settings_read(drains->world->decoder, operation, &settings, error))
+    if (!drain_settings_read(drains->world->decoder, operation->body, &settings, error))
         return false;
     find_targets(drains->world, operation, &settings, &names);
     /* Subscribing only now spares the runs that have no drain. */
@@ -110,19 +110,26 @@ static bool operate(void *state, const struct operation *operation, struct error
     return true;
 }
 
-static bool validate(void *state, const struct operation *operation, struct error *error)
+/* A mistake should show at once, not when the event's time has come. */
+static bool check_events(const struct world *world, struct error *error)
 {
-    struct drains *drains = state;
     struct drain_settings settings;
 
-    return drain_settings_read(drains->world->decoder, operation, &settings, error);
+    FOR_EACH (event, value_items(value_get(world->scenario, "events"))) {
+        if (value_get(event, "drain") &&
+            !drain_settings_read(world->decoder, event, &settings, error))
+            return false;
+    }
+    return true;
 }
 
 static void *create(struct world *world, struct error *error)
 {
+    if (!check_events(world, error))
+        return NULL;
+
     struct drains *drains = NEW(struct drains);
 
-    (void)error;
     drains->world = world;
     drains->names = drain_names_intern(world->catalog);
     drains->retries.clock = world->clock;
@@ -155,6 +162,5 @@ const struct world_part drains_part = {
     .destroy = destroy,
     .operations = 1U << OPERATION_DRAIN,
     .operate = operate,
-    .validate = validate,
     .finish = finish,
 };

@@ -144,14 +144,13 @@ static bool read_target(struct decoder *decoder, const struct value *target,
             manifest_read_selector(decoder, selector, &settings->selector, error));
 }
 
-bool drain_settings_read(struct decoder *decoder, const struct operation *operation,
+bool drain_settings_read(struct decoder *decoder, const struct value *event,
                          struct drain_settings *settings, struct error *error)
 {
-    const struct value *event = operation->body;
     int tool = TOOL_KUBECTL;
 
     *settings = (struct drain_settings){
-        .origin = operation->origin,
+        .origin = value_origin(event),
         .client.latency_ns = DEFAULT_LATENCY_NS,
         .grace_ns = -1,
         .timeout_ns = NEVER,

@@ -42,7 +42,7 @@ struct drain_settings {
 };
 
 const char *drain_tool_name(enum drain_tool tool);
-bool drain_settings_read(struct decoder *decoder, const struct operation *operation,
+bool drain_settings_read(struct decoder *decoder, const struct value *event,
                          struct drain_settings *settings, struct error *error);
 
 #endif

@@ -75,3 +75,12 @@ struct story *story_play_drain(const char *yaml, const char *settings)
     text_free(&filled);
     return story;
 }
+
+void assert_bad_input(const char *yaml, const char *words)
+{
+    struct story *story = story_play_with((struct story_options){yaml, .may_fail = true});
+
+    ck_assert_int_eq(story->error.status, EXIT_BAD_INPUT);
+    assert_contains(story->error.message, words);
+    story_free(story);
+}

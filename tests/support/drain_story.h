@@ -57,6 +57,9 @@ struct drain_row {
 /* Counting from 0. The test fails if there is no such row. */
 struct drain_row story_drain(const struct story *story, size_t index);
 
+/* Fails the test unless the scenario is bad input, with `words` in the message. */
+void assert_bad_input(const char *yaml, const char *words);
+
 #define assert_contains(text, words) \
     ck_assert_msg(strstr(text, words), "\"%s\" lacks \"%s\"", text, words)
 

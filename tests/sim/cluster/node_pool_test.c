@@ -152,12 +152,7 @@ static const struct {
 
 START_TEST(a_mistake_in_a_pool_is_bad_input)
 {
-    struct story *story =
-        story_play_with((struct story_options){mistakes[_i].yaml, .may_fail = true});
-
-    ck_assert_int_eq(story->error.status, EXIT_BAD_INPUT);
-    assert_contains(story->error.message, mistakes[_i].cause);
-    story_free(story);
+    assert_bad_input(mistakes[_i].yaml, mistakes[_i].cause);
 }
 END_TEST
 

@@ -186,17 +186,12 @@ static const struct {
     {STILL_CLUSTER DRAIN_N1("by: autoscaler"), "karpenter"},
     {"events: [{at: 0s, drain: {kind: Node}}]", "either `name` or `selector`"},
     {"events: [{at: 0s, drain: {kind: Node, selector: {pool: old}}}]", "pool"},
-    {STILL_CLUSTER DRAIN_N1("maxConcurrent: 0"), "maxConcurrent"},
+    {"until: 1s\n" DRAIN_N1("maxConcurrent: 0"), "maxConcurrent"},
 };
 
 START_TEST(a_mistake_in_the_event_is_bad_input)
 {
-    struct story *story =
-        story_play_with((struct story_options){mistakes[_i].yaml, .may_fail = true});
-
-    ck_assert_int_eq(story->error.status, EXIT_BAD_INPUT);
-    assert_contains(story->error.message, mistakes[_i].cause);
-    story_free(story);
+    assert_bad_input(mistakes[_i].yaml, mistakes[_i].cause);
 }
 END_TEST
 
