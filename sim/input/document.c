@@ -205,7 +205,7 @@ static bool read_file(const char *path, struct origin named_at, struct text *con
 static bool is_compressed(struct bytes content)
 {
     static const char *const marks[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\xFD\x37\x7A\x58\x5A",
-                                        "BZh9"};
+                                        "BZh"};
 
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (starts_with(content, marks[i], strlen(marks[i])))

@@ -1,5 +1,6 @@
 /* JSON, on yajl. A whole text is read as a stream whose only chunk is already there. */
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
@@ -173,9 +174,9 @@ static bool fail_as_yajl_says(struct json_reader *reader)
 {
     unsigned char *message = yajl_get_error(reader->parser, 0, NULL, 0);
     const char *cause = strstr((const char *)message, ": ");
-    char copy[ERROR_MESSAGE_BYTES] = "";
+    char copy[ERROR_MESSAGE_BYTES];
 
-    strncat(copy, cause ? cause + strlen(": ") : (const char *)message, sizeof copy - 1);
+    snprintf(copy, sizeof copy, "%s", cause ? cause + strlen(": ") : (const char *)message);
     yajl_free_error(reader->parser, message);
     return fail(reader, copy);
 }
@@ -192,7 +193,7 @@ static void skip_space(struct json_reader *reader)
     const char *next = reader->next;
 
     while (next < reader->end &&
-           (isspace((unsigned char)*next) || memchr(UTF8_BOM, *next, strlen(UTF8_BOM))))
+           (isspace((unsigned char)*next) || (*next && strchr(UTF8_BOM, *next))))
         next++;
     advance(reader, next);
 }

@@ -70,7 +70,7 @@ static bool is_decimal(const char *text)
 
 enum value_type scalar_type(const char *text)
 {
-    char plain[LONGEST_NUMBER];
+    char plain[LONGEST_NUMBER] = "";
     int64_t integer = 0;
 
     if (isdigit((unsigned char)*text) || (*text && strchr("+-.", *text))) {
@@ -96,7 +96,7 @@ static bool copy_number(const struct value *value, char plain[LONGEST_NUMBER])
 
 bool scalar_to_integer(const struct value *value, int64_t *out)
 {
-    char plain[LONGEST_NUMBER];
+    char plain[LONGEST_NUMBER] = "";
     struct decimal decimal;
     int64_t floor = 0;
     int64_t ceiling = 0;
@@ -119,7 +119,7 @@ bool scalar_to_integer(const struct value *value, int64_t *out)
 
 bool scalar_to_real(const struct value *value, double *out)
 {
-    char plain[LONGEST_NUMBER];
+    char plain[LONGEST_NUMBER] = "";
     int64_t integer = 0;
 
     if (!copy_number(value, plain))

@@ -114,14 +114,15 @@ static bool add_document(struct scenario *scenario, const struct value *document
                          struct error *error)
 {
     struct step_list *steps = &scenario->files->steps;
-    const struct value *holder = is_list_kind(document) ? document : NULL;
-    const struct value *list = holder ? value_get(holder, "items") : document;
+    bool is_bare_list = document->type == VALUE_LIST;
 
-    if (holder || document->type == VALUE_LIST) {
+    if (is_bare_list || is_list_kind(document)) {
+        const struct value *list = is_bare_list ? document : value_get(document, "items");
+
         if (!value_expect(list, VALUE_LIST, error))
             return false;
         FOR_EACH (item, value_items(list)) {
-            if (!add_document(scenario, with_kind_of_list(&scenario->arena, item, holder), step,
+            if (!add_document(scenario, with_kind_of_list(&scenario->arena, item, document), step,
                               error))
                 return false;
         }
