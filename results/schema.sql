@@ -233,9 +233,10 @@ CREATE TABLE node_pools (
     node_hours   REAL NOT NULL     -- a node counts from its launch, so also while it boots
 );
 
--- Each Deployment, StatefulSet, DaemonSet, Job and free-standing ReplicaSet, at the end of the run
--- or at its deletion. Availability counts from time 0 if it had Ready pods then, and otherwise from
--- when all were first Ready; it is NULL if they never were, and for a Job.
+-- Each Deployment, StatefulSet, DaemonSet, Job and free-standing ReplicaSet, and each other owner
+-- of pods at time 0, at the end of the run or at its deletion. Availability counts from time 0 if
+-- it had Ready pods then, and otherwise from when all were first Ready; it is NULL if they never
+-- were, and for a Job.
 CREATE TABLE workloads (
     run_id         INTEGER NOT NULL,
     namespace      TEXT NOT NULL,

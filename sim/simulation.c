@@ -208,6 +208,7 @@ static void apply(struct simulation *simulation, const struct operation *operati
     bool taken = outcome == OUTCOME_DONE;
 
     world->work_done++;
+    simulation->pulse.changed_ns = simulation->clock.now_ns;
     if (outcome == OUTCOME_SKIPPED || outcome == OUTCOME_FAILED)
         return;
     FOR_EACH (running, simulation->parts) {

@@ -37,6 +37,8 @@ void selector_index_add(struct selector_index *index, symbol namespace, struct s
     uint64_t best = fallback;
     size_t fewest = SIZE_MAX;
 
+    if (SLICES_EQUAL(selector, selector_of_nothing()))
+        return;
     FOR_EACH (requirement, selector) {
         uint64_t key = key_of_requirement(namespace, requirement);
         const struct bucket *bucket = map_get(&index->buckets, key);

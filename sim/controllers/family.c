@@ -94,7 +94,7 @@ static void drop_if_unused(struct family *family)
 {
     struct families *families = family->families;
 
-    if (family->workload || family->pods.count || family->children.count ||
+    if (family->workload || family->presumed || family->pods.count || family->children.count ||
         timer_is_set(&family->timer))
         return;
     map_erase(&families->by_key, hash_key(&family->key), family);
@@ -217,7 +217,7 @@ static void wake_for_pod(struct family *family)
 static void follow_pod(struct family *family, struct pod_entry *entry, const struct pod *old,
                        const struct pod *new, bool loaded)
 {
-    struct availability *tally = &(family->parent ? family->parent : family)->availability;
+    struct availability *tally = &family_head(family)->availability;
     struct pod_counts before = counts_of(old, entry);
     bool ready = counts_of(new, entry).ready;
 
@@ -309,6 +309,7 @@ static struct family *deployment_of(struct families *families, const struct work
 static void take_workload(struct family *family, const struct workload *workload)
 {
     family->deleted = false;
+    family->presumed = false;
     family->availability = (struct availability){0};
     set_controller(family, controllers[workload->meta.kind]);
     if (workload->meta.kind == KIND_DAEMON_SET)
@@ -365,8 +366,7 @@ void families_on_workload(void *context, const struct change *change)
 
 void family_emit_row(struct family *family)
 {
-    if (!family->workload ||
-        (family->parent && (family->parent->workload || family->parent->deleted)))
+    if (!(family->workload || family->presumed) || family_head(family) != family)
         return;
     observe(family);
 

@@ -77,6 +77,7 @@ struct family {
     struct list children; /* oldest first; see `family_child_at` */
     uint64_t revision;    /* the workload's, or that of the Deployment that adopted it */
 
+    bool presumed;     /* it had pods at time 0 and no workload; those pods are what it desires */
     bool spec_changed; /* since the last sync */
     bool relabelled;   /* a pod's labels have changed since then */
     bool deleted;      /* its pods are to follow the workload */
@@ -103,6 +104,14 @@ static inline struct family *family_child_at(const struct list_link *link)
 static inline struct family *family_at(const struct list_link *link)
 {
     return CONTAINER_OF(link, struct family, link);
+}
+
+/* The family that is reported for this one: its Deployment, if that is simulated. */
+static inline struct family *family_head(struct family *family)
+{
+    struct family *parent = family->parent;
+
+    return parent && (parent->workload || parent->deleted) ? parent : family;
 }
 
 static inline bool pod_is_active(const struct pod *pod)

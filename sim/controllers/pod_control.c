@@ -94,7 +94,7 @@ struct pod_entry *pod_control_submit(struct family *family, struct pod *pod)
                   world_text(family->world, family->key.owner.name));
     if (status != HTTP_CREATED)
         return NULL;
-    (family->parent ? family->parent : family)->availability.pods_created++;
+    family_head(family)->availability.pods_created++;
     return family_pod_at(family->pods.last);
 }
 

@@ -80,6 +80,17 @@ static void *create(struct world *world, struct error *error)
     return families;
 }
 
+/* So that a dump of pods alone still reports on its workloads. A trace's jobs are none. */
+static void presume_workload(struct family *family)
+{
+    if (family->workload || !family->pods.count || !stand_in_can_replace(family) ||
+        family_is_of_kind(family, KIND_JOB) ||
+        !family_pod_at(family->pods.first)->pod->meta.manifest)
+        return;
+    family->presumed = true;
+    family_set_desired(family, family->counts.active);
+}
+
 static void start(void *state)
 {
     struct families *families = state;
@@ -96,6 +107,7 @@ static void start(void *state)
     LIST_FOR_EACH (link, families->all) {
         struct family *family = family_at(link);
 
+        presume_workload(family);
         if (family->counts.ready && family->desired)
             availability_begin(&family->availability);
     }
