@@ -22,6 +22,15 @@ enum place {
     PLACE_COUNT,
 };
 
+static inline const char *place_name(enum place place)
+{
+    static const char *const names[PLACE_COUNT] = {
+        "arriving", "active", "backoff", "pool", "gated", "victims", "attempt", "permit", "binding",
+    };
+
+    return names[place];
+}
+
 enum attempt_result { RESULT_SCHEDULED, RESULT_UNSCHEDULABLE, RESULT_ERROR };
 
 /* What put a pod where it is. */

@@ -6,10 +6,6 @@
 
 static const char *const result_names[] = {"scheduled", "unschedulable", "error"};
 
-static const char *const place_names[PLACE_COUNT] = {
-    "arriving", "active", "backoff", "pool", "gated", "victims", "attempt", "permit", "binding",
-};
-
 struct cause_counts {
     struct requeue_record requeues;
     int64_t useful;
@@ -55,7 +51,7 @@ struct queueing *queueing_create(struct sink *sink, struct metrics *metrics)
 const char *queue_label(enum place place)
 {
     if (place == PLACE_ACTIVE || place == PLACE_BACKOFF || place == PLACE_GATED)
-        return place_names[place];
+        return place_name(place);
     return place == PLACE_POOL || place == PLACE_VICTIMS ? "unschedulable" : NULL;
 }
 
@@ -176,7 +172,7 @@ void queueing_move(struct queueing *queueing, int64_t at_ns, const struct move_r
     if (queue && move->cause.event != SYMBOL_EMPTY)
         metrics_add(queueing->metrics, METRIC_INCOMING_PODS,
                     symbol_text(queueing->sink->catalog, move->cause.event), queue, 1);
-    add_step(queueing, at_ns, move->pod, move->cause, place_names[move->place], "");
+    add_step(queueing, at_ns, move->pod, move->cause, place_name(move->place), "");
 }
 
 void queueing_skip(struct queueing *queueing, int64_t at_ns, const struct skip_record *skip)

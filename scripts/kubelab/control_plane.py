@@ -249,9 +249,13 @@ class ControlPlane:
             )
         return created
 
+    def scrape(self) -> str:
+        """The scheduler's /metrics."""
+        return self._send(self.scheduler_port, "GET", "/metrics")
+
     def metrics(self, name: str) -> list[tuple[dict[str, str], float]]:
         """The labelled samples of one scheduler metric."""
-        text = self._send(self.scheduler_port, "GET", "/metrics")
+        text = self.scrape()
         rows = re.findall(rf"^{re.escape(name)}(?:\{{(.*)\}})? (\S+)$", text, re.MULTILINE)
         return [
             (dict(re.findall(r'(\w+)="([^"]*)"', labels)), float(value)) for labels, value in rows

@@ -15,6 +15,7 @@
     X(compare_command) \
     X(experiment_command) \
     X(distribute_command) \
+    X(report_command) \
     X(merge_command) \
     /* end of the list */
 // clang-format on

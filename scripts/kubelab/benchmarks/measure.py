@@ -66,7 +66,7 @@ def read_workload(path: Path, policy: str) -> tuple[str, Case]:
         raise LabError(f"{path}: not a benchmark scenario in JSON: {error!r}") from None
 
 
-def measure(path: Path, policy: str, gates: str) -> Json:
+def measure(path: Path, policy: str, gates: str, scrape: Path | None = None) -> Json:
     name, case = read_workload(path, policy)
     pending = sum(map(is_pending, case.objects))
     with ControlPlane(RELEASES[policy]) as plane:
@@ -86,6 +86,8 @@ def measure(path: Path, policy: str, gates: str) -> Json:
                 raise LabError(f"{path}: pods still pending")
             time.sleep(0.25)
         wall = time.monotonic() - zero
+        if scrape:
+            scrape.write_text(plane.scrape())
         points = "scheduler_framework_extension_point_duration_seconds"
         return {
             "scenario": name,
@@ -123,10 +125,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="as kube-scheduler takes them: SchedulerPopFromBackoffQ=false",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="also append the line here")
+    parser.add_argument("--scrape", type=Path, metavar="FILE", help="save the final /metrics here")
 
 
 def run(args: argparse.Namespace) -> int:
-    line = json.dumps(measure(args.scenario, args.requeue, args.feature_gates))
+    line = json.dumps(measure(args.scenario, args.requeue, args.feature_gates, args.scrape))
     print(line)
     if args.out:
         args.out.parent.mkdir(parents=True, exist_ok=True)

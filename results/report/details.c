@@ -1,0 +1,168 @@
+/* The sections that are tables straight from queries.sql. */
+#include "results/report/sections.h"
+
+enum { FEW_ROWS = 10, SOME_ROWS = 25, MOST_COMMANDS = 20 };
+
+static void say(const struct subject *subject, const char *paragraph)
+{
+    document_add_paragraph(subject->document, paragraph);
+}
+
+static void remark_on_unrecorded_pods(const struct subject *subject)
+{
+    if (subject_count(subject, "summary_run_count"))
+        say(subject, "Runs recorded at the level summary name no pods. Use --record pods.");
+}
+
+static void add_requeues_section(const struct subject *subject)
+{
+    document_begin_section(subject->document, "requeues", "Requeues");
+    if (!subject_count(subject, "requeue_count")) {
+        say(subject, "No event met a pod in the pool.");
+        return;
+    }
+    say(subject, "A requeue is useful if the attempt that follows chooses or nominates a node, and "
+                 "wasted otherwise. It is avoided if the event leaves the pod in the pool.");
+    subject_add_sheet(subject,
+                      &(struct query_sheet){{"requeue_outcomes", "Attempts after a requeue",
+                                             "For the whole run.", FORM_BARS, PALETTE_OUTCOMES},
+                                            .most_rows = 1});
+    subject_add_sheet(subject, &(struct query_sheet){
+                                   {"requeues", "Requeues by event and plugin",
+                                    "A pod counts once an event, under the plugin that decided."},
+                                   .most_rows = MOST_ROWS,
+                                   .barred = BARRED("useful", "wasted", "avoided")});
+}
+
+static void add_missed_section(const struct subject *subject)
+{
+    size_t worst = subject_extreme(subject, "missed_wakeups", true);
+
+    document_begin_section(subject->document, "missed", "Missed wake-ups");
+    say(subject, "A wake-up is missed when an event lets a pod be placed, and yet leaves it in the "
+                 "pool. The delay runs until the pod is woken, or else to the end of the run.");
+    if (worst == ALL_VARIANTS) {
+        say(subject, "These runs were not audited. Add --audit to look for missed wake-ups.");
+        return;
+    }
+    if (subject_mean(subject, worst, "missed_wakeups") == 0) {
+        say(subject, "The audit found none.");
+        return;
+    }
+    remark_on_unrecorded_pods(subject);
+    subject_add_sheet(subject, &(struct query_sheet){{"missed_by_cause", "By cause"},
+                                                     .most_rows = SOME_ROWS,
+                                                     .barred = BARRED("missed", "max_delay_ns")});
+    subject_add_sheet(subject, &(struct query_sheet){{"missed_wakeups", "The longest delays"},
+                                                     .most_rows = FEW_ROWS,
+                                                     .barred = BARRED("delay_ns")});
+}
+
+void add_queue_sections(const struct subject *subject)
+{
+    add_requeues_section(subject);
+    add_missed_section(subject);
+    document_begin_section(subject->document, "waits", "Longest waits");
+    remark_on_unrecorded_pods(subject);
+    if (subject_add_sheet(
+            subject, &(struct query_sheet){
+                         {"longest_waits", "The pods that waited longest",
+                          "Other is the time in transit, in attempts, at Permit and in binding."},
+                         .most_rows = FEW_ROWS,
+                         .barred = BARRED("wait_ns")}))
+        say(subject, "For the whole story of one pod: schedsim why DB NAMESPACE/NAME --run RUN");
+    else if (!subject_count(subject, "summary_run_count"))
+        say(subject, "No pod waited.");
+}
+
+/* Returns whether any has rows. */
+static bool add_sheets(const struct subject *subject, const struct query_sheet *queries,
+                       size_t count)
+{
+    bool any = false;
+
+    for (size_t i = 0; i < count; i++)
+        any = subject_add_sheet(subject, &queries[i]) || any;
+    return any;
+}
+
+void add_disruption_sections(const struct subject *subject)
+{
+    const struct query_sheet preemptions[] = {
+        {{"victims", "Victims by owner and priority",
+          "Work lost is a victim's requests times how long it had run."},
+         SOME_ROWS,
+         .barred = BARRED("victims", "lost_cpu_seconds")},
+        {{"preemption_loops", "Loops", "Pods that preempted in three or more attempts."}, FEW_ROWS},
+        {{"preemptions", "The costliest preemptions",
+          "A victim is in vain if its preemptor was never bound, or was bound elsewhere."},
+         FEW_ROWS,
+         .barred = BARRED("lost_cpu_seconds")},
+    };
+    const struct query_sheet drains[] = {
+        {{"drains", "Drains", "Those that did not finish, and then the slowest."},
+         SOME_ROWS,
+         .barred = BARRED("duration_ns", "blocked_ns")},
+        {{"drain_blockers", "What held up drains"}, FEW_ROWS, .barred = BARRED("blocked_ns")},
+        {{"workloads", "Workload availability",
+          "The least available first. A workload is degraded with fewer Ready pods than desired."},
+         SOME_ROWS,
+         .barred = BARRED("degraded_ns")},
+        {{"node_pools", "Node pools"}, FEW_ROWS},
+    };
+
+    document_begin_section(subject->document, "preemptions", "Preemptions");
+    if (!add_sheets(subject, preemptions, COUNT_OF(preemptions)))
+        say(subject, "No pod was preempted.");
+    document_begin_section(subject->document, "drains", "Drains and availability");
+    add_sheets(subject, drains, COUNT_OF(drains));
+    if (!document_sheet(subject->document, "drains"))
+        say(subject, "No node was drained.");
+}
+
+static void add_commands(const struct subject *subject)
+{
+    enum { COMMAND, DIRECTORY, STARTED_AT };
+    struct document *document = subject->document;
+    struct sheet *sheet =
+        document_new_sheet(document, (struct sheet){"commands", "Commands", .form = FORM_LISTING});
+    size_t count = 0;
+
+    sheet_add_column(sheet, "line", "Line", COLUMN_PLAIN);
+    FOR_EACH_RESULT (row, subject, "commands", ALL_VARIANTS, NULL_CELL) {
+        sheet->cut_short = ++count > MOST_COMMANDS;
+        if (sheet->cut_short)
+            continue;
+        sheet_add_text(sheet, document_printf(document, "# %s, in %s", row_text(row, STARTED_AT),
+                                              row_text(row, DIRECTORY)));
+        sheet_add_text(sheet, document_keep(document, row_text(row, COMMAND), MOST_TEXT_BYTES));
+    }
+    document_place_sheet(document, sheet);
+}
+
+void add_provenance_sections(const struct subject *subject)
+{
+    const struct query_sheet settings[] = {
+        {{"runs", "Runs"}, 1},
+        {{"inputs", "Input files", .folded = true}, SOME_ROWS, SCOPE_ALL_RUNS},
+        {{"settings", "The first run's scenario", "Without its objects and events.",
+          .folded = true},
+         MOST_ROWS,
+         SCOPE_ALL_RUNS},
+    };
+
+    document_begin_section(subject->document, "limits", "Not modelled");
+    say(subject, "Times come from a cost model (model.costs) and are those of no real cluster, "
+                 "until schedsim calibrate has fitted the model to one. Utilisation counts "
+                 "requests: what containers really use is not simulated.");
+    if (!subject_count(subject, "unmodelled_count"))
+        say(subject, "No field of the input was found that would change real scheduling and is "
+                     "left out here.");
+    subject_add_sheet(subject, &(struct query_sheet){{"notes", "Notes on the input and the runs"},
+                                                     MOST_ROWS,
+                                                     SCOPE_ALL_RUNS});
+    document_begin_section(subject->document, "settings", "Settings");
+    say(subject, "The same command, input files and version give the same results.");
+    add_commands(subject);
+    add_sheets(subject, settings, COUNT_OF(settings));
+}

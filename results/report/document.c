@@ -1,0 +1,184 @@
+#include "results/report/document.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "results/table.h"
+
+void document_free(struct document *document)
+{
+    FOR_EACH (sheet, document->sheets) {
+        vector_free(&(*sheet)->columns);
+        vector_free(&(*sheet)->data);
+    }
+    FOR_EACH (section, document->sections) {
+        vector_free(&section->paragraphs);
+        vector_free(&section->sheets);
+    }
+    vector_free(&document->sheets);
+    vector_free(&document->sections);
+    vector_free(&document->findings);
+    text_free(&document->comparison_json);
+    arena_free(&document->arena);
+}
+
+const char *document_keep(struct document *document, const char *string, size_t most_bytes)
+{
+    enum { LEAD_MASK = 0xc0, CONTINUATION = 0x80 };
+    struct text text = {0};
+
+    text_append_printable(&text, string);
+    if (text.count > most_bytes) {
+        text.count = most_bytes;
+        while ((text.items[text.count] & LEAD_MASK) == CONTINUATION)
+            text.count--;
+        text_append(&text, "…");
+    }
+
+    const char *kept = arena_copy_string(&document->arena, text_string(&text), text.count);
+
+    text_free(&text);
+    return kept;
+}
+
+const char *document_printf(struct document *document, const char *format, ...)
+{
+    char line[2 * MOST_TEXT_BYTES];
+    va_list values;
+
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    return document_keep(document, line, MOST_TEXT_BYTES);
+}
+
+const char *document_value(struct document *document, enum unit unit, double value)
+{
+    struct text text = {0};
+
+    format_value(&text, unit, value);
+
+    const char *kept = document_keep(document, text.items, MOST_CELL_BYTES);
+
+    text_free(&text);
+    return kept;
+}
+
+void document_begin_section(struct document *document, const char *name, const char *title)
+{
+    vector_push(&document->sections, (struct section){name, title});
+}
+
+static struct section *last_section(struct document *document)
+{
+    return &document->sections.items[document->sections.count - 1];
+}
+
+void document_add_paragraph(struct document *document, const char *paragraph)
+{
+    vector_push(&last_section(document)->paragraphs, paragraph);
+}
+
+struct sheet *document_new_sheet(struct document *document, struct sheet model)
+{
+    struct sheet *sheet = arena_copy(&document->arena, &model, sizeof model);
+
+    vector_push(&document->sheets, sheet);
+    return sheet;
+}
+
+bool document_place_sheet(struct document *document, struct sheet *sheet)
+{
+    if (sheet->data.count)
+        vector_push(&last_section(document)->sheets, sheet);
+    return sheet->data.count > 0;
+}
+
+const struct sheet *document_sheet(const struct document *document, const char *name)
+{
+    FOR_EACH (sheet, document->sheets) {
+        if ((*sheet)->data.count && strcmp((*sheet)->name, name) == 0)
+            return *sheet;
+    }
+    return NULL;
+}
+
+void sheet_add_column(struct sheet *sheet, const char *name, const char *label,
+                      enum column_style style)
+{
+    vector_push(&sheet->columns, (struct column){name, label, style});
+}
+
+struct datum *sheet_add_number(struct sheet *sheet, enum unit unit, double number)
+{
+    vector_push(&sheet->data,
+                (struct datum){.number = isfinite(number) ? number : NAN, .unit = unit});
+    return &sheet->data.items[sheet->data.count - 1];
+}
+
+struct datum *sheet_add_text(struct sheet *sheet, const char *text)
+{
+    struct datum *datum = sheet_add_number(sheet, UNIT_NUMBER, NAN);
+
+    datum->text = text;
+    return datum;
+}
+
+size_t sheet_row_count(const struct sheet *sheet)
+{
+    return sheet->columns.count ? sheet->data.count / sheet->columns.count : 0;
+}
+
+const struct datum *sheet_row(const struct sheet *sheet, size_t row)
+{
+    return &sheet->data.items[row * sheet->columns.count];
+}
+
+size_t sheet_column(const struct sheet *sheet, const char *name)
+{
+    size_t column = 0;
+
+    while (column < sheet->columns.count && strcmp(sheet->columns.items[column].name, name) != 0)
+        column++;
+    assert(column < sheet->columns.count);
+    return column;
+}
+
+bool sheet_column_is_text(const struct sheet *sheet, size_t column)
+{
+    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
+        if (sheet_row(sheet, row)[column].text)
+            return true;
+    }
+    return false;
+}
+
+double sheet_column_peak(const struct sheet *sheet, size_t column)
+{
+    double peak = 0;
+
+    for (size_t row = 0; row < sheet_row_count(sheet); row++)
+        peak = fmax(peak, sheet_row(sheet, row)[column].number);
+    return peak;
+}
+
+void datum_write(const struct datum *datum, enum column_style style, struct text *out)
+{
+    if (datum->text)
+        text_append(out, datum->text);
+    else if (style == COLUMN_CHANGE)
+        format_change(out, datum->unit, datum->number);
+    else if (style == COLUMN_EXACT && !isnan(datum->number))
+        number_write_plain(datum->number, out);
+    else
+        format_value(out, datum->unit, datum->number);
+}
+
+void number_write_plain(double number, struct text *out)
+{
+    if (!isnan(number))
+        text_printf(out, number == round(number) ? "%.0f" : "%.12g", number);
+}

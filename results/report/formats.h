@@ -1,0 +1,24 @@
+/* The formats of a report. Each writer appends a whole file. */
+#ifndef SCHEDSIM_RESULTS_REPORT_FORMATS_H
+#define SCHEDSIM_RESULTS_REPORT_FORMATS_H
+
+#include "results/report/document.h"
+
+/* How every file of a format starts, by which an earlier report is told from a foreign file. */
+#define HTML_SIGNATURE "<!doctype html>\n<!-- schedsim report -->\n"
+#define MARKDOWN_SIGNATURE "<!-- schedsim report -->\n"
+#define JSON_SIGNATURE "{\"kind\": \"schedsim report\","
+#define CSV_SIGNATURE "section,table,row,about,column,value,unit\n"
+
+void report_write_html(const struct document *document, struct text *out);
+void report_write_markdown(const struct document *document, struct text *out);
+void report_write_json(const struct document *document, struct text *out);
+void report_write_csv(const struct document *document, struct text *out);
+
+/* One sheet as CSV of its own shape, under a line of column names. */
+void sheet_write_csv(const struct sheet *sheet, struct text *out);
+/* What programs call a unit and a tone. */
+const char *unit_name(enum unit unit);
+const char *tone_name(enum tone tone);
+
+#endif

@@ -1,0 +1,60 @@
+#include "results/report/report.h"
+
+#include <inttypes.h>
+
+#include "results/comparison_text.h"
+#include "results/report/sections.h"
+#include "results/summary.h"
+
+static void add_titles(const struct subject *subject)
+{
+    struct document *document = subject->document;
+    const struct stored_run *first = subject->comparison->variants.items[0].runs.items[0];
+    struct text line = {0};
+
+    if (subject->variants > 1)
+        text_printf(&line, "%zu variants against the baseline %s", subject->variants,
+                    subject_variant_name(subject, 0));
+    else
+        text_printf(&line, "Requeue policy %s", first->requeue);
+    if (subject->seeds > 1)
+        text_printf(&line, " · means of %zu seeds", subject->seeds);
+    else
+        text_printf(&line, " · seed %" PRIu64, first->seed);
+    text_printf(&line, " · %s pods to schedule · %s simulated",
+                document_value(document, UNIT_NUMBER, subject_mean(subject, 0, "pods")),
+                document_value(document, UNIT_NANOSECONDS, subject_mean(subject, 0, "sim_ns")));
+    summary_write_window(first, &line);
+    document->title = document_keep(document, first->scenario, MOST_CELL_BYTES);
+    document->subtitle = document_keep(document, line.items, MOST_TEXT_BYTES);
+    text_free(&line);
+}
+
+void report_build(const struct comparison *comparison, struct database *database,
+                  struct document *document)
+{
+    size_t variants = comparison->variants.count;
+    struct subject subject = {
+        .document = document,
+        .comparison = comparison,
+        .database = database,
+        .variants = variants,
+        .charted = MIN(variants, MOST_CHARTED_VARIANTS),
+        .detailed = MIN(variants, MOST_DETAILED_VARIANTS),
+    };
+    struct measure_list measures = measures_shown(comparison->set, SHOW_ON_REQUEST);
+
+    FOR_EACH (variant, comparison->variants)
+        subject.seeds = MAX(subject.seeds, variant->runs.count);
+    comparison_write_json(comparison, &measures, &document->comparison_json);
+    vector_free(&measures);
+    add_titles(&subject);
+    add_overview_section(&subject);
+    add_intervals_section(&subject);
+    add_latency_section(&subject);
+    add_over_time_section(&subject);
+    add_queue_sections(&subject);
+    add_disruption_sections(&subject);
+    add_provenance_sections(&subject);
+    add_findings(&subject);
+}

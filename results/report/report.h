@@ -1,0 +1,12 @@
+/* The efficiency report on stored runs. formats.h writes it out. */
+#ifndef SCHEDSIM_RESULTS_REPORT_REPORT_H
+#define SCHEDSIM_RESULTS_REPORT_REPORT_H
+
+#include "results/comparison.h"
+#include "results/report/document.h"
+
+/* Fills an empty document, which the caller frees. A failure sticks to the database. */
+void report_build(const struct comparison *comparison, struct database *database,
+                  struct document *document);
+
+#endif

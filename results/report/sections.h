@@ -1,0 +1,21 @@
+/* The parts of a report, in its order. Each appends its sections to the subject's document. */
+#ifndef SCHEDSIM_RESULTS_REPORT_SECTIONS_H
+#define SCHEDSIM_RESULTS_REPORT_SECTIONS_H
+
+#include "results/report/subject.h"
+
+/* overview.c */
+void add_overview_section(const struct subject *subject);
+void add_intervals_section(const struct subject *subject);
+/* latency.c */
+void add_latency_section(const struct subject *subject);
+/* over_time.c */
+void add_over_time_section(const struct subject *subject);
+/* details.c */
+void add_queue_sections(const struct subject *subject);
+void add_disruption_sections(const struct subject *subject);
+void add_provenance_sections(const struct subject *subject);
+/* findings.c: comes last, since it reads the sheets of the others. */
+void add_findings(const struct subject *subject);
+
+#endif

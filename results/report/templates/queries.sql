@@ -1,0 +1,182 @@
+-- The report's queries. template.h describes parts.
+--
+-- Each query follows the part `chosen`, and is run once for each variant. A column is named
+-- "name: Label": the name is for programs, and its ending gives the unit (`_ns`, `_share`). Counts
+-- are means per run. A LIMIT is appended, so the rows that matter most come first.
+
+-- @part chosen
+WITH chosen(run_id) AS (SELECT value FROM json_each(?1)),
+     seeds(n) AS (SELECT 1.0 * json_array_length(?1))
+
+-- @part latency_by_priority
+SELECT priority AS "priority: Priority", sum(bound) / n AS "bound: Bound",
+       sum(waiting) / n AS "waiting: Still waiting",
+       sum(abandoned) / n AS "abandoned: Deleted first", avg(mean_ns) AS "mean_ns: Mean",
+       avg(p50_ns) AS "p50_ns: p50", avg(p90_ns) AS "p90_ns: p90", avg(p99_ns) AS "p99_ns: p99",
+       avg(max_ns) AS "max_ns: Max"
+FROM priorities, seeds WHERE run_id IN chosen GROUP BY priority ORDER BY priority DESC
+
+-- @part priority_sizes
+SELECT priority, sum(bound + waiting + abandoned) AS pods
+FROM priorities WHERE run_id IN chosen GROUP BY priority ORDER BY pods DESC, priority DESC
+
+-- @part latency_range
+SELECT min(high_ns), max(high_ns) FROM latencies WHERE run_id IN chosen AND high_ns > 1
+
+-- @part latency_shares
+SELECT high_ns, sum(pods),
+       (SELECT sum(bound + waiting + abandoned) FROM priorities
+        WHERE run_id IN chosen AND ifnull(priority = ?2, TRUE))
+FROM latencies WHERE run_id IN chosen AND ifnull(priority = ?2, TRUE)
+GROUP BY high_ns ORDER BY high_ns
+
+-- @part samples
+SELECT start_ns, end_ns, arriving, active, backoff, pool, gated, victims, attempt, permit, binding,
+       arriving + active + backoff + pool + gated + victims + attempt + permit + binding, nodes,
+       cpu_requested_milli / cpu_allocatable_milli,
+       memory_requested_bytes / memory_allocatable_bytes, gpu_requested / gpu_allocatable
+FROM samples WHERE run_id IN chosen
+
+-- @part requeue_count
+SELECT count(*) FROM requeues WHERE run_id IN chosen
+
+-- @part requeue_outcomes
+SELECT total(useful) / n AS "useful: useful", total(wasted) / n AS "wasted: wasted"
+FROM seeds LEFT JOIN requeues ON run_id IN chosen
+
+-- @part requeues
+SELECT event AS "event: Event", nullif(plugin, '') AS "plugin: Plugin",
+       sum(moved) / n AS "moved: Requeued", sum(useful) / n AS "useful: Useful",
+       sum(wasted) / n AS "wasted: Wasted",
+       1.0 * sum(wasted) / sum(useful + wasted) AS "wasted_share: Share wasted",
+       sum(skipped) / n AS "avoided: Avoided", sum(hint_calls) / n AS "hint_calls: Hint calls"
+FROM requeues, seeds WHERE run_id IN chosen GROUP BY event, plugin
+ORDER BY sum(wasted) DESC, sum(useful) DESC, sum(skipped) DESC, event, plugin
+
+-- @part missed_by_cause
+SELECT event AS "event: Event", nullif(plugin, '') AS "plugin: Plugin",
+       dropped_by AS "dropped_by: Dropped by", count(*) / n AS "missed: Missed",
+       total(woken_by = 'UnschedulableTimeout') / n AS "until_flush: Until the flush",
+       total(woken_ns IS NULL) / n AS "never_woken: Never woken",
+       avg(ifnull(woken_ns, sim_ns) - placeable_ns) AS "mean_delay_ns: Mean delay",
+       max(ifnull(woken_ns, sim_ns) - placeable_ns) AS "max_delay_ns: Longest"
+FROM missed_wakeups JOIN runs USING (run_id), seeds WHERE run_id IN chosen
+GROUP BY event, plugin, dropped_by
+ORDER BY total(ifnull(woken_ns, sim_ns) - placeable_ns) DESC, event, plugin, dropped_by
+
+-- @part missed_wakeups
+SELECT (SELECT namespace || '/' || name FROM pods WHERE run_id = m.run_id AND uid = m.uid)
+           AS "pod: Pod",
+       run_id AS "run: Run", placeable_ns AS "placeable_ns: Placeable at",
+       ifnull(woken_ns, sim_ns) - placeable_ns AS "delay_ns: Delay", event AS "event: Event",
+       nullif(plugin, '') AS "plugin: Plugin", dropped_by AS "dropped_by: Dropped by",
+       iif(woken_ns IS NULL, 'never', woken_by) AS "woken_by: Woken by"
+FROM missed_wakeups AS m JOIN runs USING (run_id) WHERE run_id IN chosen
+ORDER BY ifnull(woken_ns, sim_ns) - placeable_ns DESC, run_id, uid
+
+-- @part longest_waits
+SELECT namespace || '/' || name AS "pod: Pod", run_id AS "run: Run",
+       priority AS "priority: Priority", wait_ns AS "wait_ns: Wait",
+       active_ns AS "active_ns: Active", backoff_ns AS "backoff_ns: Backoff",
+       pool_ns AS "pool_ns: Pool", gated_ns AS "gated_ns: Gated",
+       victims_ns AS "victims_ns: For victims",
+       arriving_ns + attempt_ns + permit_ns + binding_ns AS "other_ns: Other",
+       attempts AS "attempts: Attempts", iif(bound_ns IS NULL, fate, 'bound') AS "outcome: Outcome"
+FROM pods WHERE run_id IN chosen AND wait_ns > 0 ORDER BY wait_ns DESC, run_id, uid
+
+-- @part victims
+SELECT namespace || ifnull('/' || owner_name, '') AS "owner: Namespace and owner",
+       owner_kind AS "owner_kind: Kind", priority AS "priority: Priority",
+       sum(victims) / n AS "victims: Victims",
+       sum(budgets_broken) / n AS "budgets_broken: Against a budget",
+       sum(lost_cpu_seconds) / n AS "lost_cpu_seconds: CPU seconds lost",
+       sum(lost_gpu_seconds) / n AS "lost_gpu_seconds: GPU seconds lost"
+FROM victims, seeds WHERE run_id IN chosen GROUP BY priority, namespace, owner_kind, owner_name
+ORDER BY sum(victims) DESC, priority, namespace, owner_kind, owner_name
+
+-- @part preemptions
+SELECT (SELECT namespace || '/' || name FROM pods WHERE run_id = p.run_id AND uid = preemptor_uid)
+           AS "preemptor: Preemptor",
+       run_id AS "run: Run", at_ns AS "at_ns: At", min(node) AS "node: Node",
+       count(*) AS "victims: Victims", sum(in_vain) AS "in_vain: In vain",
+       sum(lost_cpu_seconds) AS "lost_cpu_seconds: CPU seconds lost",
+       max(preemptor_wait_ns) AS "preemptor_wait_ns: Bound after"
+FROM preemption_rows AS p WHERE run_id IN chosen GROUP BY run_id, preemptor_uid, at_ns
+ORDER BY sum(lost_cpu_seconds) DESC, count(*) DESC, run_id, at_ns, preemptor_uid
+
+-- @part preemption_loops
+SELECT preemptor AS "preemptor: Preemptor", run_id AS "run: Run", rounds AS "rounds: Rounds",
+       victims AS "victims: Victims", last_victim AS "last_victim: Last victim",
+       first_ns AS "first_ns: From", last_ns AS "last_ns: Until",
+       iif(bound, 'bound', 'never bound') AS "outcome: Outcome"
+FROM preemption_loops WHERE run_id IN chosen ORDER BY rounds DESC, run_id, preemptor_uid
+
+-- @part drains
+SELECT node AS "node: Node", run_id AS "run: Run", tool AS "tool: Tool",
+       outcome AS "outcome: Outcome", start_ns AS "start_ns: Start",
+       duration_ns AS "duration_ns: Duration", blocked_ns AS "blocked_ns: Blocked",
+       status_201 AS "evicted: Evicted", status_429 + status_500 AS "refused: Refused",
+       reason AS "reason: Reason"
+FROM drains WHERE run_id IN chosen
+ORDER BY outcome = 'drained', duration_ns DESC, blocked_ns DESC, run_id, drain_id
+
+-- @part drain_blockers
+SELECT namespace || '/' || name AS "blocker: Budget or pod", kind AS "kind: Kind",
+       count(*) / n AS "drains: Drains held", total(blocked_ns) / n AS "blocked_ns: Time, summed",
+       sum(refusals) / n AS "refusals: Refusals"
+FROM drain_blockers, seeds WHERE run_id IN chosen GROUP BY kind, namespace, name
+ORDER BY total(blocked_ns) DESC, namespace, name, kind
+
+-- @part workloads
+SELECT namespace || '/' || name AS "workload: Workload", kind AS "kind: Kind",
+       avg(desired) AS "desired: Desired", avg(ready) AS "ready: Ready at the end",
+       min(1.0 * lowest_ready / lowest_desired) AS "lowest_ready_share: Lowest share Ready",
+       avg(degraded_ns) AS "degraded_ns: Time degraded",
+       sum(pods_disrupted) / n AS "pods_disrupted: Pods disrupted"
+FROM workloads, seeds WHERE run_id IN chosen GROUP BY namespace, name, kind
+ORDER BY min(1.0 * lowest_ready / lowest_desired) NULLS LAST, avg(degraded_ns) DESC,
+         namespace, name, kind
+
+-- @part node_pools
+SELECT name AS "pool: Pool", sum(launched) / n AS "launched: Launched",
+       sum(replacements) / n AS "replacements: Replacements",
+       avg(peak_nodes) AS "peak_nodes: Peak", avg(final_nodes) AS "final_nodes: At the end",
+       avg(node_hours) AS "node_hours: Node-hours"
+FROM node_pools, seeds WHERE run_id IN chosen GROUP BY name ORDER BY avg(node_hours) DESC, name
+
+-- @part notes
+SELECT category AS "category: Kind", text AS "text: Note", max(count) AS "count: Count",
+       nullif(first_at, '') AS "first_at: First at", count(DISTINCT run_id) AS "runs: Runs"
+FROM notes WHERE run_id IN chosen GROUP BY category, text
+ORDER BY category != 'not modelled', category != 'warning', min(notes.rowid)
+
+-- @part unmodelled_count
+SELECT count(DISTINCT text) FROM notes WHERE run_id IN chosen AND category = 'not modelled'
+
+-- @part summary_run_count
+SELECT count(*) FROM runs WHERE run_id IN chosen AND level = 'summary'
+
+-- @part commands
+SELECT command, directory, started_at FROM invocations
+WHERE invocation_id IN (SELECT invocation_id FROM runs WHERE run_id IN chosen)
+ORDER BY invocation_id
+
+-- @part runs
+SELECT scenario AS "scenario: Scenario", requeue AS "requeue: Policy",
+       iif(count(*) = 1, format('%u', min(seed)),
+           format('%d, from %u to %u', count(*), min(seed), max(seed))) AS "seeds: Seeds",
+       min(run_id) AS "run: First run", level AS "level: Recorded",
+       iif(min(audit), 'yes', 'no') AS "audit: Audited",
+       (SELECT group_concat(value, ' ') FROM json_each(overrides)) AS "overrides: Overrides",
+       version AS "version: Version", avg(wall_ns) AS "wall_ns: Real time"
+FROM runs WHERE run_id IN chosen GROUP BY variant
+
+-- @part inputs
+SELECT DISTINCT path AS "path: File", digest AS "digest: Digest"
+FROM inputs WHERE run_id IN chosen ORDER BY path, digest
+
+-- @part settings
+SELECT replace(substr(fullkey, 3), '"', '') AS "setting: Setting",
+       iif(type IN ('true', 'false', 'null'), type, CAST(atom AS TEXT)) AS "value: Value"
+FROM json_tree((SELECT settings FROM runs WHERE run_id = json_extract(?1, '$[0]')))
+WHERE type NOT IN ('object', 'array')
