@@ -24,6 +24,7 @@
     "{nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, "  \
     "values: [" node "]}]}]}}}}"
 #define LOCAL_VOLUME(name, size, node) "- " LOCAL_VOLUME_MANIFEST(name, size, node) "\n"
+#define LIMIT(count) "{drivers: [{name: csi.test, allocatable: {count: " count "}}]}"
 #define MOUNT(claim) "{name: " claim ", persistentVolumeClaim: {claimName: " claim "}}"
 #define USER(name, claim) POD_WITH(name, "1", "", "volumes: [" MOUNT(claim) "]")
 #define SCRATCH \
@@ -159,8 +160,7 @@ START_TEST(an_ephemeral_volume_counts_against_the_limit_and_goes_with_its_pod)
 {
     struct story *story = story_play(
         "objects:\n" ZONAL_NODE("n1", "a", "8") LAZY_CLASS("")
-        "- {kind: CSINode, metadata: {name: n1}, "
-        "spec: {drivers: [{name: csi.test, allocatable: {count: 1}}]}}\n"
+        "- {kind: CSINode, metadata: {name: n1}, spec: " LIMIT("1") "}\n"
         POD_WITH("p1", "1", "annotations: {schedsim/duration: 20s}", SCRATCH)
         POD_WITH("p2", "1", "annotations: {schedsim/duration: 20s}", SCRATCH));
 
@@ -170,6 +170,24 @@ START_TEST(an_ephemeral_volume_counts_against_the_limit_and_goes_with_its_pod)
     ck_assert_str_eq(story_pod(story, "p2")->node, "n1");
     ck_assert_uint_eq(count_of(story, KIND_CLAIM), 0);
     ck_assert_uint_eq(count_of(story, KIND_VOLUME), 0);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_limit_follows_changes_to_volumes_and_to_the_csi_node)
+{
+    struct story *story = story_play(
+        "objects:\n" ZONAL_NODE("n1", "a", "8") LAZY_CLASS("")
+        "- {kind: CSINode, metadata: {name: n1}, spec: " LIMIT("1") "}\n"
+        CLAIM("c1", "1Gi") CLAIM("c2", "1Gi") CLAIM("c3", "1Gi")
+        USER("p1", "c1") USER("p2", "c2") USER("p3", "c3")
+        "events:\n"
+        "- {at: 20s, patch: {kind: CSINode, name: n1}, with: {spec: " LIMIT("2") "}}\n"
+        "- {at: 40s, create: " POD_MANIFEST("sharer", "1", "", "volumes: [" MOUNT("c2") "]") "}\n");
+
+    assert_soon_after(story_pod(story, "p2")->bound_ns, 24);
+    assert_soon_after(story_pod(story, "sharer")->bound_ns, 40);
+    ck_assert_int_eq(story_pod(story, "p3")->bound_ns, NEVER);
     story_free(story);
 }
 END_TEST
@@ -266,6 +284,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_immediate_claim_holds_its_pod_until_it_is_provisioned);
     tcase_add_test(tests, a_pod_is_tried_again_if_its_node_goes_during_provisioning);
     tcase_add_test(tests, an_ephemeral_volume_counts_against_the_limit_and_goes_with_its_pod);
+    tcase_add_test(tests, a_limit_follows_changes_to_volumes_and_to_the_csi_node);
     tcase_add_test(tests, a_retained_volume_serves_again_only_once_its_claim_reference_is_removed);
     tcase_add_test(tests, without_controllers_a_binding_times_out);
     tcase_add_test(tests, a_claim_that_nothing_can_bind_is_explained);
