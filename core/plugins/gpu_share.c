@@ -22,13 +22,20 @@ struct shared_cards {
     VECTOR(struct seat) seats;
 };
 
+/* A card that a pod has left in this instant, and may be put back on. */
+struct vacancy {
+    const struct pod *pod; /* retained */
+    size_t card;
+    uint64_t revision; /* of the cache */
+};
+
 struct gpu_share {
     struct cache *cache;
+    const struct clock *clock;
     VECTOR(struct shared_cards) nodes; /* by slot */
     bool in_use;                       /* some pod has asked for a share */
-    struct seat vacated; /* by the last pod to leave, which an update brings back at once */
-    node_slot vacated_slot;
-    uint64_t vacated_revision;
+    struct map vacancies;              /* by UID */
+    int64_t vacancies_ns;
 
     const struct scalar_column *cards;
     int64_t whole_wanted; /* by the pod in hand */
@@ -82,14 +89,51 @@ static void take_seat(struct shared_cards *node, const struct pod *pod, size_t c
     vector_push(&node->seats, (struct seat){pod->meta.uid, card, on_trial});
 }
 
-static struct seat leave_seat(struct shared_cards *node, const struct pod *pod)
+/* Returns the card. */
+static size_t leave_seat(struct shared_cards *node, const struct pod *pod)
 {
     struct seat *seat = seat_of(node, pod);
-    struct seat left = *seat;
+    size_t card = seat->card;
 
-    node->used_milli.items[left.card] -= pod->shape->gpu_share_milli;
+    node->used_milli.items[card] -= pod->shape->gpu_share_milli;
     vector_swap_remove(&node->seats, seat - node->seats.items);
-    return left;
+    return card;
+}
+
+static void vacancy_destroy(void *value)
+{
+    struct vacancy *vacancy = value;
+
+    object_release(vacancy->pod);
+    free(vacancy);
+}
+
+static void note_vacancy(struct gpu_share *plugin, const struct pod *pod, size_t card)
+{
+    struct vacancy *vacancy = NEW(struct vacancy);
+
+    if (plugin->vacancies_ns != plugin->clock->now_ns) {
+        map_free_with(&plugin->vacancies, vacancy_destroy);
+        plugin->vacancies_ns = plugin->clock->now_ns;
+    }
+    *vacancy = (struct vacancy){object_retain(pod), card, plugin->cache->revision};
+    map_put(&plugin->vacancies, pod->meta.uid, vacancy);
+}
+
+/* A pod stays on its card through an update, and when a gang's trial is undone. Else NO_CARD. */
+static size_t reclaim_card(struct gpu_share *plugin, const struct pod *pod)
+{
+    struct vacancy *vacancy = map_remove(&plugin->vacancies, pod->meta.uid);
+
+    if (!vacancy)
+        return NO_CARD;
+
+    bool updated =
+        vacancy->revision + 1 == plugin->cache->revision && vacancy->pod->node == pod->node;
+    size_t card = updated || vacancy->pod == pod ? vacancy->card : NO_CARD;
+
+    vacancy_destroy(vacancy);
+    return card;
 }
 
 static void track_pod(void *context, node_slot slot, const struct pod *pod, int delta)
@@ -100,18 +144,10 @@ static void track_pod(void *context, node_slot slot, const struct pod *pod, int 
         return;
     plugin->in_use = true;
     vector_extend(&plugin->nodes, (size_t)slot + 1);
-    if (delta < 0) {
-        plugin->vacated = leave_seat(&plugin->nodes.items[slot], pod);
-        plugin->vacated_slot = slot;
-        plugin->vacated_revision = plugin->cache->revision;
-        return;
-    }
-
-    /* A pod that has only begun to terminate, or been relabelled, stays on its card. */
-    bool returns = plugin->vacated.uid == pod->meta.uid && plugin->vacated_slot == slot &&
-                   plugin->vacated_revision + 1 == plugin->cache->revision;
-
-    take_seat(&plugin->nodes.items[slot], pod, returns ? plugin->vacated.card : NO_CARD, false);
+    if (delta > 0)
+        take_seat(&plugin->nodes.items[slot], pod, reclaim_card(plugin, pod), false);
+    else
+        note_vacancy(plugin, pod, leave_seat(&plugin->nodes.items[slot], pod));
 }
 
 static void *create(const struct handle *handle)
@@ -119,6 +155,7 @@ static void *create(const struct handle *handle)
     struct gpu_share *plugin = NEW(struct gpu_share);
 
     plugin->cache = handle->cache;
+    plugin->clock = handle->clock;
     cache_subscribe(handle->cache, (struct cache_listener){plugin, .pod_changed = track_pod});
     return plugin;
 }
@@ -132,6 +169,7 @@ static void destroy(void *self)
         vector_free(&node->seats);
     }
     vector_free(&plugin->nodes);
+    map_free_with(&plugin->vacancies, vacancy_destroy);
     free(plugin);
 }
 

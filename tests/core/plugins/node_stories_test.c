@@ -67,6 +67,29 @@ START_TEST(preemption_clears_room_on_one_card_and_the_nominee_keeps_it)
 }
 END_TEST
 
+/* Put back by best fit, a low pod would move to the first card, and leave room on the second. */
+START_TEST(a_gang_that_fails_to_preempt_leaves_every_pod_on_its_card)
+{
+    struct story *story = story_play(
+        "scheduler: {featureGates: {WorkloadAwarePreemption: true}}\n"
+        "objects:\n" GPU_NODE("n1", "2")
+        POD_WITH("kept", "1", SHARE("700", ""), "nodeName: n1, priority: 9")
+        POD_WITH("half", "1", SHARE("500", ""), "nodeName: n1, priority: 9")
+        POD_WITH("filler", "1", SHARE("300", "schedsim/duration: 5s"), "nodeName: n1, priority: 9")
+        POD_WITH("low1", "1", SHARE("125", ""), "nodeName: n1, priority: 0")
+        POD_WITH("low2", "1", SHARE("125", ""), "nodeName: n1, priority: 0")
+        "- {kind: PodGroup, metadata: {name: g}, spec: {schedulingPolicy: {gang: {minCount: 1}}}}\n"
+        "events:\n"
+        "- {at: 10s, create: " POD_MANIFEST("member", "1", SHARE("900", ""),
+                                            "priority: 5, schedulingGroup: {podGroupName: g}") "}\n"
+        "- {at: 20s, create: " POD_MANIFEST("probe", "1", SHARE("350", ""), "priority: 0") "}\n");
+
+    ck_assert_uint_eq(story->preemptions.count, 0);
+    ck_assert_str_eq(story_pod(story, "probe")->node, "");
+    story_free(story);
+}
+END_TEST
+
 START_TEST(a_service_keeps_to_the_rack_of_its_first_pod_until_it_is_deleted)
 {
     struct story *story = story_play(
@@ -112,6 +135,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, shares_are_packed_by_card_and_not_pooled);
     tcase_add_test(tests, whole_cards_and_shared_cards_exclude_each_other);
     tcase_add_test(tests, preemption_clears_room_on_one_card_and_the_nominee_keeps_it);
+    tcase_add_test(tests, a_gang_that_fails_to_preempt_leaves_every_pod_on_its_card);
     tcase_add_test(tests, a_service_keeps_to_the_rack_of_its_first_pod_until_it_is_deleted);
     tcase_add_test(tests, the_corrected_fit_hint_sleeps_until_preemption_would_help);
 }
