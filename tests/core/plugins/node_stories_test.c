@@ -114,7 +114,39 @@ static const char sizes[] =
     POD_WITH("low", "2", "", "nodeName: n1, priority: 0, terminationGracePeriodSeconds: 0")
     POD_WITH("large", "4", "", "priority: 5");
 
+#define DISK "volumes: [{name: d, gcePersistentDisk: {pdName: d}}]"
+
+/* In each, `waiter` could be placed at 20 s, and upstream leaves it to the flush. */
+static const struct {
+    const char *correction;
+    const char *yaml;
+} faults[] = {
+    {"scheduler.hints.NodeAffinity=corrected",
+     "scheduler: {config: {profiles: [{pluginConfig: [{name: NodeAffinity, args: {addedAffinity: "
+     "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
+     "[{matchExpressions: [{key: rack, operator: In, values: [b]}]}]}}}}]}]}}\n"
+     "objects:\n" RACK_NODE("n1", "a", "4") POD("waiter", "1")
+     "events:\n- {at: 20s, patch: {kind: Node, name: n1}, with: {metadata: {labels: {rack: b}}}}\n"},
+    {"scheduler.hints.VolumeRestrictions=corrected",
+     "objects:\n" NODE("n1", "4")
+     POD_WITH("holder", "1", "namespace: other, annotations: {schedsim/duration: 20s}", DISK)
+     POD_WITH("waiter", "1", "", DISK)},
+};
+
 /* clang-format on */
+
+START_TEST(a_corrected_hint_wakes_the_pod_that_upstream_misses)
+{
+    struct story *upstream = story_play(faults[_i].yaml);
+    struct story *corrected = story_play_with(
+        (struct story_options){faults[_i].yaml, .overrides = NAMES(faults[_i].correction)});
+
+    ck_assert_int_ge(story_pod(upstream, "waiter")->bound_ns, 5 * MINUTE_NS);
+    assert_soon_after(story_pod(corrected, "waiter")->bound_ns, 20);
+    story_free(upstream);
+    story_free(corrected);
+}
+END_TEST
 
 START_TEST(the_corrected_fit_hint_sleeps_until_preemption_would_help)
 {
@@ -137,5 +169,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, preemption_clears_room_on_one_card_and_the_nominee_keeps_it);
     tcase_add_test(tests, a_gang_that_fails_to_preempt_leaves_every_pod_on_its_card);
     tcase_add_test(tests, a_service_keeps_to_the_rack_of_its_first_pod_until_it_is_deleted);
+    tcase_add_loop_test(tests, a_corrected_hint_wakes_the_pod_that_upstream_misses, 0,
+                        COUNT_OF(faults));
     tcase_add_test(tests, the_corrected_fit_hint_sleeps_until_preemption_would_help);
 }
