@@ -1,5 +1,7 @@
 #include "results/recording/metrics.h"
 
+#include <string.h>
+
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
@@ -8,29 +10,68 @@ enum { MOST_LABELS = 2, MOST_BUCKETS = 20 };
 /* Each bucket's bound is twice that of the one before. */
 static const struct family {
     const char *name;
+    const char *help;
     const char *type;
     const char *labels[MOST_LABELS];
     double first_bound;
     int buckets;
 } families[] = {
-    [METRIC_PENDING_PODS] = {"scheduler_pending_pods", "gauge", {"queue"}},
-    [METRIC_INCOMING_PODS] = {"scheduler_queue_incoming_pods_total", "counter", {"event", "queue"}},
-    [METRIC_ATTEMPTS] = {"scheduler_schedule_attempts_total", "counter", {"profile", "result"}},
+    [METRIC_PENDING_PODS] = {"scheduler_pending_pods",
+                             "Pods in each queue at the end of the run.",
+                             "gauge",
+                             {"queue"}},
+    [METRIC_INCOMING_PODS] = {"scheduler_queue_incoming_pods_total",
+                              "Entries into each queue, by the event behind them.",
+                              "counter",
+                              {"event", "queue"}},
+    [METRIC_ATTEMPTS] = {"scheduler_schedule_attempts_total",
+                         "Attempts, by how they ended.",
+                         "counter",
+                         {"profile", "result"}},
     [METRIC_ATTEMPT_DURATION] = {"scheduler_scheduling_attempt_duration_seconds",
+                                 "Simulated time of an attempt, binding included.",
                                  "histogram",
                                  {"profile", "result"},
                                  0.001,
                                  15},
-    [METRIC_ALGORITHM_DURATION] =
-        {"scheduler_scheduling_algorithm_duration_seconds", "histogram", {0}, 0.001, 15},
-    [METRIC_PERMIT_DURATION] =
-        {"scheduler_permit_wait_duration_seconds", "histogram", {"result"}, 0.001, 15},
-    [METRIC_POD_DURATION] =
-        {"scheduler_pod_scheduling_sli_duration_seconds", "histogram", {"attempts"}, 0.01, 20},
-    [METRIC_POD_ATTEMPTS] = {"scheduler_pod_scheduling_attempts", "histogram", {0}, 1, 5},
-    [METRIC_PREEMPTION_ATTEMPTS] = {"scheduler_preemption_attempts_total", "counter"},
-    [METRIC_PREEMPTION_VICTIMS] = {"scheduler_preemption_victims", "histogram", {0}, 1, 7},
+    [METRIC_ALGORITHM_DURATION] = {"scheduler_scheduling_algorithm_duration_seconds",
+                                   "Simulated time in filters, scores and dry runs.",
+                                   "histogram",
+                                   {0},
+                                   0.001,
+                                   15},
+    [METRIC_PERMIT_DURATION] = {"scheduler_permit_wait_duration_seconds",
+                                "Simulated time that a pod was held at Permit.",
+                                "histogram",
+                                {"result"},
+                                0.001,
+                                15},
+    [METRIC_POD_DURATION] = {"scheduler_pod_scheduling_sli_duration_seconds",
+                             "Simulated time from a pod's first queueing to its binding.",
+                             "histogram",
+                             {"attempts"},
+                             0.01,
+                             20},
+    [METRIC_POD_ATTEMPTS] = {"scheduler_pod_scheduling_attempts",
+                             "Attempts that each bound pod took.",
+                             "histogram",
+                             {0},
+                             1,
+                             5},
+    [METRIC_PREEMPTION_ATTEMPTS] = {"scheduler_preemption_attempts_total",
+                                    "Attempts that looked for victims.", "counter"},
+    [METRIC_PREEMPTION_VICTIMS] =
+        {"scheduler_preemption_victims", "Victims of each preemption.", "histogram", {0}, 1, 7},
 };
+
+const char *metric_help(const char *family)
+{
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (strcmp(families[i].name, family) == 0)
+            return families[i].help;
+    }
+    return "Recorded by another version of schedsim.";
+}
 
 struct series {
     const struct family *family;

@@ -18,6 +18,9 @@ enum metric {
     METRIC_PREEMPTION_VICTIMS,
 };
 
+/* A sentence on the family with this name. */
+const char *metric_help(const char *family);
+
 struct metrics {
     VECTOR(struct series *) series; /* in order of first use */
     struct map by_labels;

@@ -8,6 +8,17 @@ static void say(const struct subject *subject, const char *paragraph)
     document_add_paragraph(subject->document, paragraph);
 }
 
+/* Returns whether any has rows. */
+static bool add_sheets(const struct subject *subject, const struct query_sheet *queries,
+                       size_t count)
+{
+    bool any = false;
+
+    for (size_t i = 0; i < count; i++)
+        any = subject_add_sheet(subject, &queries[i]) || any;
+    return any;
+}
+
 static void remark_on_unrecorded_pods(const struct subject *subject)
 {
     if (subject_count(subject, "summary_run_count"))
@@ -27,11 +38,17 @@ static void add_requeues_section(const struct subject *subject)
                       &(struct query_sheet){{"requeue_outcomes", "Attempts after a requeue",
                                              "For the whole run.", FORM_BARS, PALETTE_OUTCOMES},
                                             .most_rows = 1});
-    subject_add_sheet(subject, &(struct query_sheet){
-                                   {"requeues", "Requeues by event and plugin",
-                                    "A pod counts once an event, under the plugin that decided."},
-                                   .most_rows = MOST_ROWS,
-                                   .barred = BARRED("useful", "wasted", "avoided")});
+    subject_add_sheet(
+        subject, &(struct query_sheet){{"requeues_avoided", "Requeues avoided",
+                                        "Times that an event left a pod in the pool.", FORM_BARS},
+                                       .most_rows = 1});
+    subject_add_sheet(subject,
+                      &(struct query_sheet){{"requeues", "Requeues by event and plugin",
+                                             "A pod counts once an event: under the plugin that "
+                                             "decided, or else one that had rejected it."},
+                                            .most_rows = MOST_ROWS,
+                                            .barred = BARRED("wasted", "useful", "avoided"),
+                                            .ranked = true});
 }
 
 static void add_missed_section(const struct subject *subject)
@@ -55,35 +72,37 @@ static void add_missed_section(const struct subject *subject)
                                                      .barred = BARRED("missed", "max_delay_ns")});
     subject_add_sheet(subject, &(struct query_sheet){{"missed_wakeups", "The longest delays"},
                                                      .most_rows = FEW_ROWS,
-                                                     .barred = BARRED("delay_ns")});
+                                                     .barred = BARRED("delay_ns"),
+                                                     .ranked = true});
+}
+
+static void add_waits_section(const struct subject *subject)
+{
+    const struct query_sheet waits[] = {
+        {{"longest_waits", "The bound pods that waited longest",
+          "Other is the time in transit, in attempts, at Permit and in binding."},
+         FEW_ROWS,
+         .barred = BARRED("wait_ns"),
+         .ranked = true},
+        {{"never_bound", "Pods never bound",
+          "The longest waiter among those with the same owner, priority and rejectors."},
+         FEW_ROWS,
+         .barred = BARRED("alike")},
+    };
+
+    document_begin_section(subject->document, "waits", "Longest waits");
+    remark_on_unrecorded_pods(subject);
+    if (add_sheets(subject, waits, COUNT_OF(waits)))
+        say(subject, "For the whole story of one pod: schedsim why DB NAMESPACE/NAME --run RUN");
+    else if (!subject_count(subject, "summary_run_count"))
+        say(subject, "No pod waited.");
 }
 
 void add_queue_sections(const struct subject *subject)
 {
     add_requeues_section(subject);
     add_missed_section(subject);
-    document_begin_section(subject->document, "waits", "Longest waits");
-    remark_on_unrecorded_pods(subject);
-    if (subject_add_sheet(
-            subject, &(struct query_sheet){
-                         {"longest_waits", "The pods that waited longest",
-                          "Other is the time in transit, in attempts, at Permit and in binding."},
-                         .most_rows = FEW_ROWS,
-                         .barred = BARRED("wait_ns")}))
-        say(subject, "For the whole story of one pod: schedsim why DB NAMESPACE/NAME --run RUN");
-    else if (!subject_count(subject, "summary_run_count"))
-        say(subject, "No pod waited.");
-}
-
-/* Returns whether any has rows. */
-static bool add_sheets(const struct subject *subject, const struct query_sheet *queries,
-                       size_t count)
-{
-    bool any = false;
-
-    for (size_t i = 0; i < count; i++)
-        any = subject_add_sheet(subject, &queries[i]) || any;
-    return any;
+    add_waits_section(subject);
 }
 
 void add_disruption_sections(const struct subject *subject)
@@ -156,8 +175,7 @@ void add_provenance_sections(const struct subject *subject)
                  "until schedsim calibrate has fitted the model to one. Utilisation counts "
                  "requests: what containers really use is not simulated.");
     if (!subject_count(subject, "unmodelled_count"))
-        say(subject, "No field of the input was found that would change real scheduling and is "
-                     "left out here.");
+        say(subject, "The input uses none of the features that schedsim knows it leaves out.");
     subject_add_sheet(subject, &(struct query_sheet){{"notes", "Notes on the input and the runs"},
                                                      MOST_ROWS,
                                                      SCOPE_ALL_RUNS});

@@ -165,6 +165,26 @@ double sheet_column_peak(const struct sheet *sheet, size_t column)
     return peak;
 }
 
+/* By insertion, which is stable; a sheet has few rows. */
+void sheet_sort_falling(struct sheet *sheet, size_t column)
+{
+    size_t width = sheet->columns.count;
+
+    for (size_t next = 1; next < sheet_row_count(sheet); next++) {
+        struct datum *row = &sheet->data.items[next * width];
+
+        for (; row > sheet->data.items && (row - width)[column].number < row[column].number;
+             row -= width) {
+            for (size_t i = 0; i < width; i++) {
+                struct datum above = (row - width)[i];
+
+                (row - width)[i] = row[i];
+                row[i] = above;
+            }
+        }
+    }
+}
+
 void datum_write(const struct datum *datum, enum column_style style, struct text *out)
 {
     if (datum->text)

@@ -28,10 +28,11 @@ struct datum {
 
 enum column_style {
     COLUMN_PLAIN,
-    COLUMN_BARS,   /* with a bar behind each number */
-    COLUMN_CHANGE, /* with a sign also if positive */
-    COLUMN_EXACT,  /* a number that names something, such as a seed: never rounded */
-    COLUMN_HIDDEN, /* for programs only */
+    COLUMN_BARS,     /* with a bar behind each number */
+    COLUMN_REMARKED, /* with room for remarks */
+    COLUMN_CHANGE,   /* with a sign also if positive */
+    COLUMN_EXACT,    /* a number that names something, such as a seed: never rounded */
+    COLUMN_HIDDEN,   /* for programs only */
 };
 
 struct column {
@@ -122,6 +123,9 @@ size_t sheet_column(const struct sheet *sheet, const char *name);
 bool sheet_column_is_text(const struct sheet *sheet, size_t column);
 /* The column's highest number; 0 if none is higher. */
 double sheet_column_peak(const struct sheet *sheet, size_t column);
+
+/* Rows that are equal in the column keep their order. */
+void sheet_sort_falling(struct sheet *sheet, size_t column);
 
 /* Appends the datum as people read it, without its remark. */
 void datum_write(const struct datum *datum, enum column_style style, struct text *out);

@@ -4,14 +4,14 @@
 
 #include "results/report/sections.h"
 
-enum { MOST_WARNINGS = 3, MOST_PODS_NAMED = 2 };
+enum { MOST_WARNINGS = 3, MOST_PODS_NAMED = 2, MOST_VARIANTS_NAMED = 4 };
 
 /* Differences of a smaller share are not worth naming a winner for. */
 #define NEGLIGIBLE_SHARE 0.01
 
 /* These use the variable `subject`. */
 #define WORDS(...) document_printf(subject->document, __VA_ARGS__)
-#define NAME(variant) subject_variant_name(subject, variant)
+#define NAME(variant) WORDS("“%s”", subject_variant_name(subject, variant))
 #define DURATION(value) document_value(subject->document, UNIT_NANOSECONDS, value)
 #define NUMBER(value) document_value(subject->document, UNIT_NUMBER, value)
 #define SHARE(value) document_value(subject->document, UNIT_FRACTION, value)
@@ -25,7 +25,7 @@ static void add(const struct subject *subject, const char *section, enum tone to
 
 static const char *counted(const struct subject *subject, double count, const char *noun)
 {
-    return WORDS("%s %s%s", NUMBER(count), noun, count == 1 ? "" : "s");
+    return WORDS("%s %s%s", count == 0 ? "no" : NUMBER(count), noun, count == 1 ? "" : "s");
 }
 
 /* ` under NAME`, unless there is but one variant. */
@@ -36,8 +36,11 @@ static const char *under(const struct subject *subject, size_t variant)
 
 static const char *figure(const struct subject *subject, size_t variant, const char *name)
 {
-    return document_value(subject->document, figure_named(name).unit,
-                          subject_mean(subject, variant, name));
+    enum unit unit = figure_named(name).unit;
+    double mean = subject_mean(subject, variant, name);
+
+    return mean == 0 && unit == UNIT_NUMBER ? "none"
+                                            : document_value(subject->document, unit, mean);
 }
 
 /* A row of a sheet that has a row or more for each variant. `data` is NULL if there is none. */
@@ -179,16 +182,18 @@ static const char *describe_contest(const struct subject *subject, const struct 
     enum unit unit = figure_named(contest->figure).unit;
     struct text detail = {0};
 
-    text_printf(&detail, "%s under %s", figure(subject, contest->best, contest->figure),
+    text_printf(&detail, "It is %s under %s", figure(subject, contest->best, contest->figure),
                 NAME(contest->best));
-    if (contest->best != 0 && contest->worst != 0)
-        text_printf(&detail, ", %s under %s", figure(subject, 0, contest->figure), NAME(0));
+    for (size_t i = 0; i < (subject->variants > MOST_VARIANTS_NAMED ? 1 : subject->variants); i++) {
+        if (i != contest->best && i != contest->worst && i != contest->ideal)
+            text_printf(&detail, ", %s under %s", figure(subject, i, contest->figure), NAME(i));
+    }
     if (contest->worst != contest->best)
         text_printf(&detail, " and %s under %s", figure(subject, contest->worst, contest->figure),
                     NAME(contest->worst));
     text_append(&detail, ".");
     if (contest->ideal != ALL_VARIANTS)
-        text_printf(&detail, " With ideal requeueing: %s.",
+        text_printf(&detail, " Ideal requeueing gives %s.",
                     figure(subject, contest->ideal, contest->figure));
     if (!isnan(difference.change.low) && difference.verdict != VERDICT_IDENTICAL) {
         text_printf(&detail, " The 95%% interval of %s less %s is ",
@@ -275,10 +280,10 @@ static void find_worst_cause(const struct subject *subject)
     add(subject, "requeues", TONE_BAD,
         WORDS("The most wasteful %s is %s.", hint.data ? "hint" : "wake-up",
               cause_in(subject, row)),
-        WORDS("It led to %s%s, and %s. It spared %s.",
+        WORDS("It led to %s and %s%s, and it avoided %s.",
               counted(subject, number_in(row, "wasted"), "wasted attempt"),
-              under(subject, variant_of(row)),
               counted(subject, number_in(row, "useful"), "useful one"),
+              under(subject, variant_of(row)),
               counted(subject, number_in(row, "avoided"), "requeue")));
 }
 
@@ -314,7 +319,8 @@ static void find_missed_wakeups(const struct subject *subject)
     add(subject, "missed", TONE_BAD,
         WORDS("Pods that could be placed were left waiting %s%s.",
               missed == 1 ? "once" : counted(subject, missed, "time"), under(subject, worst)),
-        WORDS("The delays add up to %s; the flush ended %s of them, and %s never ended.%s%s",
+        WORDS("The delays add up to %s. The periodic flush ended %s of them, and %s lasted to the "
+              "end.%s%s",
               figure(subject, worst, "missed_delay_ns"),
               figure(subject, worst, "missed_until_flush"),
               figure(subject, worst, "missed_never_woken"),
@@ -334,17 +340,18 @@ static void find_waiting_pods(const struct subject *subject)
         return;
 
     bool differs = subject_mean(subject, best, "pods_waiting") < most;
-    struct row longest = nth_row(subject, "longest_waits", worst, 0);
+    struct row group = nth_row(subject, "never_bound", worst, 0);
 
     add(subject, "waits", TONE_CAUTION,
         WORDS("%s still waited at the end%s.", counted(subject, most, "pod"),
               differs || subject->variants == 1 ? under(subject, worst) : ", under every variant"),
-        WORDS("%sLatencies leave them out; the mean wait counts them.%s",
+        WORDS("%sLatency counts bound pods only.%s",
               differs ? WORDS("Under %s: %s. ", NAME(best), figure(subject, best, "pods_waiting"))
                       : "",
-              longest.data ? WORDS(" The longest wait of all is that of %s, %s.",
-                                   text_in(longest, "pod"), DURATION(number_in(longest, "wait_ns")))
-                           : ""));
+              group.data && *text_in(group, "rejectors")
+                  ? WORDS(" Pods like %s were last rejected by %s.", text_in(group, "pod"),
+                          text_in(group, "rejectors"))
+                  : ""));
 }
 
 static void find_preemptions(const struct subject *subject)
@@ -358,9 +365,9 @@ static void find_preemptions(const struct subject *subject)
         return;
     add(subject, "preemptions", loop.data ? TONE_BAD : TONE_PLAIN,
         WORDS("Preemption took %s%s.", counted(subject, most, "victim"), under(subject, worst)),
-        WORDS("They lost %s CPU seconds of work; %s went in vain, and %s against a budget.%s%s",
-              figure(subject, worst, "lost_cpu_seconds"), figure(subject, worst, "victims_in_vain"),
-              figure(subject, worst, "budgets_broken"),
+        WORDS("They lost %s of work. Of them, %s went in vain and %s against a budget.%s%s",
+              counted(subject, subject_mean(subject, worst, "lost_cpu_seconds"), "CPU second"),
+              figure(subject, worst, "victims_in_vain"), figure(subject, worst, "budgets_broken"),
               best != worst
                   ? WORDS(" Under %s it took %s.", NAME(best), figure(subject, best, "victims"))
                   : "",

@@ -21,7 +21,7 @@ static void write_cell(const struct datum *datum, const struct column *column, b
 
     datum_write(datum, column->style, &shown);
     number_write_plain(datum->number, &value);
-    if (datum->remark)
+    if (column->style == COLUMN_REMARKED)
         PAGE(&remark, "remark", {"text", datum->remark});
     if (has_bar)
         text_printf(&percent, "%.1f", 100 * datum->number / peak);
@@ -60,7 +60,10 @@ static void write_table(const struct sheet *sheet, struct text *out)
     for (size_t i = 0; i < sheet->columns.count; i++) {
         if (sheet->columns.items[i].style != COLUMN_HIDDEN)
             PAGE(&headings, "heading", {"label", sheet->columns.items[i].label},
-                 {"kind", sheet_column_is_text(sheet, i) ? "text" : "number"});
+                 {"name", sheet->columns.items[i].name},
+                 {"kind", sheet_column_is_text(sheet, i)                     ? "text"
+                          : sheet->columns.items[i].style == COLUMN_REMARKED ? "remarked"
+                                                                             : "number"});
     }
     for (size_t row = 0; row < sheet_row_count(sheet); row++)
         write_row(sheet, row, &rows);

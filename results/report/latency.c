@@ -25,7 +25,7 @@ static bool lay_grid(const struct subject *subject, struct grid *grid)
     return !isnan(low);
 }
 
-/* Of all pods to schedule, so a curve stays below 1 if some were never bound. */
+/* Of all pods to schedule, so the shares stay below 1 if some were never bound. */
 static void read_shares_bound(const struct subject *subject, const struct grid *grid,
                               size_t variant, struct cell priority, double *shares)
 {
@@ -44,7 +44,7 @@ static void read_shares_bound(const struct subject *subject, const struct grid *
         shares[point++] = share;
 }
 
-/* A logarithmic `model` shows the tail: the share that is not bound. */
+/* A logarithmic `model` shows the tail: of the bound pods, the share that took longer. */
 static void add_curves(const struct subject *subject, const struct grid *grid, struct sheet model,
                        struct cell priority)
 {
@@ -64,8 +64,9 @@ static void add_curves(const struct subject *subject, const struct grid *grid, s
         sheet_add_number(sheet, UNIT_NANOSECONDS, grid->latency_ns[point]);
         for (size_t variant = 0; variant < subject->charted; variant++)
             sheet_add_number(sheet, UNIT_FRACTION,
-                             model.logarithmic_y ? 1 - shares[variant][point]
-                                                 : shares[variant][point]);
+                             model.logarithmic_y
+                                 ? 1 - shares[variant][point] / shares[variant][POINTS - 1]
+                                 : shares[variant][point]);
     }
     document_place_sheet(subject->document, sheet);
 }
@@ -102,17 +103,16 @@ void add_latency_section(const struct subject *subject)
 
     document_begin_section(subject->document, "latency", "Latency");
     document_add_paragraph(subject->document,
-                           "Latency runs from a pod's creation to its binding. Curves count every "
-                           "pod to schedule, so one that stays below 100% shows pods never bound.");
+                           "Latency runs from a pod's creation to its binding. A curve of pods "
+                           "bound stays below 100% if some never were.");
     if (lay_grid(subject, &grid)) {
         add_curves(subject, &grid,
                    (struct sheet){"bound_within", "Pods bound",
                                   "By time since creation. Higher is better."},
                    NULL_CELL);
         add_curves(subject, &grid,
-                   (struct sheet){"unbound_after", "The tail: pods not yet bound",
-                                  "By time since creation. Lower is better.",
-                                  .logarithmic_y = true},
+                   (struct sheet){"slower_than", "The tail: bound pods that took longer",
+                                  "Lower is better.", .logarithmic_y = true},
                    NULL_CELL);
         add_priority_curves(subject, &grid);
     } else {

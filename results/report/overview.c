@@ -5,6 +5,9 @@
 
 enum { MOST_RANKED_VARIANTS = 1000 };
 
+/* A smaller change would read as 0.0%. */
+#define LEAST_SHARE_REMARKED 0.0005
+
 static const struct headline {
     const char *figure;
     const char *title;
@@ -34,15 +37,15 @@ static void add_mean(const struct subject *subject, struct sheet *sheet, size_t 
     struct datum *datum = sheet_add_number(sheet, measure->figure.unit,
                                            subject_mean(subject, variant, measure->figure.name));
     struct text remark = {0};
-
-    if (variant == 0)
-        return;
-
     struct difference difference = difference_of(subject, variant, measure);
 
-    if (difference.change.mean != 0 && !isnan(difference.relative))
+    if (difference.relative >= 1)
+        text_printf(&remark, "×%s",
+                    document_value(subject->document, UNIT_NUMBER, 1 + difference.relative));
+    else if (fabs(difference.relative) >= LEAST_SHARE_REMARKED)
         format_change(&remark, UNIT_FRACTION, difference.relative);
-    datum->remark = document_keep(subject->document, text_string(&remark), MOST_CELL_BYTES);
+    if (remark.count)
+        datum->remark = document_keep(subject->document, remark.items, MOST_CELL_BYTES);
     datum->tone = tone_of(difference.verdict);
     text_free(&remark);
 }
@@ -80,14 +83,14 @@ static void add_figures(const struct subject *subject)
     struct sheet *sheet = document_new_sheet(
         subject->document,
         (struct sheet){"figures", "Figures",
-                       subject->variants > 1 ? "Percentages are changes from the baseline."
+                       subject->variants > 1 ? "Small print is the change from the baseline."
                                              : NULL});
 
     sheet_add_column(sheet, "figure", "Figure", COLUMN_PLAIN);
     for (size_t variant = 0; variant < subject->detailed; variant++) {
         const char *name = subject_variant_name(subject, variant);
 
-        sheet_add_column(sheet, name, name, COLUMN_PLAIN);
+        sheet_add_column(sheet, name, name, variant ? COLUMN_REMARKED : COLUMN_PLAIN);
     }
     FOR_EACH (measure, subject->comparison->set->measures) {
         if (!measure_is_shown(measure, SHOW_IN_COMPARISONS))
@@ -115,7 +118,7 @@ static void add_ranking(const struct subject *subject)
             const struct measure *measure = run_set_measure(subject->comparison->set, figures[i]);
 
             if (measure && variant == 0)
-                sheet_add_column(sheet, figures[i], measure->figure.label, COLUMN_PLAIN);
+                sheet_add_column(sheet, figures[i], measure->figure.label, COLUMN_REMARKED);
             if (measure)
                 add_mean(subject, sheet, variant, measure);
         }

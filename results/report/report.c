@@ -13,7 +13,7 @@ static void add_titles(const struct subject *subject)
     struct text line = {0};
 
     if (subject->variants > 1)
-        text_printf(&line, "%zu variants against the baseline %s", subject->variants,
+        text_printf(&line, "%zu variants · baseline %s", subject->variants,
                     subject_variant_name(subject, 0));
     else
         text_printf(&line, "Requeue policy %s", first->requeue);

@@ -163,5 +163,7 @@ bool subject_add_sheet(const struct subject *subject, const struct query_sheet *
         for (size_t variant = 0; variant < variants; variant++)
             add_rows(subject, query, variant, MIN(query->most_rows, MOST_ROWS / variants), sheet);
     }
+    if (query->ranked && sheet->data.count)
+        sheet_sort_falling(sheet, sheet_column(sheet, query->barred[0]));
     return document_place_sheet(subject->document, sheet);
 }

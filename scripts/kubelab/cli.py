@@ -22,6 +22,7 @@ COMMANDS = {
     "record-controllers": ("controllers.record", "record the real kube-controller-manager"),
     "workloads": ("benchmarks.workloads", "write the benchmark scenarios"),
     "measure-real": ("benchmarks.measure", "time the real control plane on a benchmark scenario"),
+    "check-calibration": ("benchmarks.calibration", "compare fitted costs with real timings"),
 }
 EXIT_ERROR = 2
 

@@ -16,6 +16,9 @@
     X(experiment_command) \
     X(distribute_command) \
     X(report_command) \
+    X(why_command) \
+    X(metrics_command) \
+    X(calibrate_command) \
     X(merge_command) \
     /* end of the list */
 // clang-format on

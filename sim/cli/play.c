@@ -43,13 +43,14 @@ struct supervision {
     struct watcher watcher;
     const struct staging *rows;
     struct error *error;
+    int64_t until_ns;
 };
 
 static bool keep_going(void *context, int64_t now_ns)
 {
     struct supervision *supervision = context;
 
-    return staging_ok(supervision->rows, supervision->error) &&
+    return now_ns <= supervision->until_ns && staging_ok(supervision->rows, supervision->error) &&
            (supervision->watcher.keep_going(supervision->watcher.context, now_ns) ||
             error_failed(supervision->error, "interrupted"));
 }
@@ -58,7 +59,9 @@ static bool keep_going(void *context, int64_t now_ns)
 static bool simulate(const struct planned_run *plan, struct finished_run *run,
                      struct watcher watcher, struct error *error)
 {
-    struct supervision supervision = {watcher, run->rows, error};
+    struct supervision supervision = {watcher, run->rows, error,
+                                      plan->focus ? plan->focus->until_ns : NEVER};
+    struct focus_filter filter = {0};
     struct catalog catalog;
     struct notes notes = {0};
 
@@ -68,6 +71,10 @@ static bool simulate(const struct planned_run *plan, struct finished_run *run,
     struct recorder recorder = recording_recorder(recording);
     struct run_request request = request_for(plan, &catalog, &notes, &recorder);
 
+    if (plan->focus) {
+        focus_filter_init(&filter, plan->focus, &catalog, recorder);
+        request.recorder = &filter.recorder;
+    }
     request.keep_going = keep_going;
     request.context = &supervision;
 
@@ -82,6 +89,7 @@ static bool simulate(const struct planned_run *plan, struct finished_run *run,
     stage_notes(run->rows, &notes);
     if (simulation)
         simulation_destroy(simulation);
+    focus_filter_free(&filter);
     notes_free(&notes);
     catalog_free(&catalog);
     return done && !error_is_set(error) && staging_ok(run->rows, error);
@@ -123,6 +131,8 @@ struct played_run *play_run(const struct planned_run *plan, const char *database
     if (!read_recording_options(plan->scenario, &options, error))
         return NULL;
     options.audit = plan->audit;
+    if (plan->focus)
+        options.level = LEVEL_MOVES;
 
     struct played_run *run = NEW(struct played_run);
 

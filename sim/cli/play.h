@@ -2,6 +2,7 @@
 #ifndef SCHEDSIM_SIM_CLI_PLAY_H
 #define SCHEDSIM_SIM_CLI_PLAY_H
 
+#include "results/recording/focus.h"
 #include "results/store.h"
 #include "sim/simulation.h"
 
@@ -11,7 +12,8 @@ struct planned_run {
     enum requeue_policy requeue;
     uint64_t seed;
     bool audit;
-    int64_t position; /* in its invocation */
+    int64_t position;          /* in its invocation */
+    const struct focus *focus; /* if not NULL: only these pods are recorded, and in full */
 };
 
 struct played_run {

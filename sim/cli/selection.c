@@ -12,6 +12,11 @@ const struct flag selection_flags[] = {
     {0},
 };
 
+const struct flag one_run_flags[] = {
+    {"--run", "ID", "which run of the database (default: the latest)"},
+    {0},
+};
+
 struct database *open_stored_results(const struct arguments *arguments, struct error *error)
 {
     const struct words *operands = &arguments->operands;
@@ -68,4 +73,20 @@ bool select_runs(const struct arguments *arguments, struct database *database, s
         run_set_add_invocation(set, database, latest_invocation(database));
     return valid && database_ok(database, error) &&
            (set->runs.count || error_at(error, (struct origin){database->path}, "holds no runs"));
+}
+
+bool select_one_run(const struct arguments *arguments, struct database *database, int64_t *run_id,
+                    struct error *error)
+{
+    int64_t wanted = 0;
+
+    if (!arguments_integer(arguments, "--run", 1, INT64_MAX, &wanted, error))
+        return false;
+    *run_id = database_integer(database, "SELECT max(run_id) FROM runs WHERE ? IN (0, run_id)",
+                               CELLS(INTEGER_CELL(wanted)), 0);
+    if (*run_id || !database_ok(database, error))
+        return *run_id != 0;
+    if (wanted)
+        return error_at(error, (struct origin){database->path}, "has no run %" PRId64, wanted);
+    return error_at(error, (struct origin){database->path}, "holds no runs");
 }

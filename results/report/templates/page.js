@@ -1,7 +1,8 @@
 // The page is complete without this script. It adds sorting, quick tips and saving of charts.
 "use strict";
 
-const LONG_TABLE_ROWS = 22;
+const LONG_TABLE_ROWS = 16;
+const SHORTENED_TABLE_ROWS = 12;
 const LONG_TEXT_CHARACTERS = 44;
 const TIP_OFFSET_PX = 14;
 
@@ -10,8 +11,9 @@ function addAction(parent, label, act) {
   button.type = "button";
   button.className = "action";
   button.textContent = label;
-  button.addEventListener("click", () => act(button));
+  button.addEventListener("click", act);
   parent.append(button);
+  return button;
 }
 
 // A number's cell has its exact value as its title. Cells without a value always come last.
@@ -32,20 +34,45 @@ function sortBy(heading) {
   body.append(...[...body.rows].sort(compare));
 }
 
+// Offers a choice of variant where a table has several rows for each.
+function addVariantChoice(table, choose) {
+  const rows = [...table.tBodies[0].rows];
+  const variants = new Set(rows.map((row) => row.cells[0].textContent));
+  const byVariant = table.tHead.rows[0].cells[0].dataset.name === "variant";
+  if (!byVariant || variants.size < 2 || rows.length <= 2 * variants.size) return;
+  const select = document.createElement("select");
+  select.setAttribute("aria-label", "Variant");
+  select.append(new Option("Every variant", ""), ...[...variants].map((v) => new Option(v, v)));
+  select.addEventListener("change", () => choose(select.value));
+  table.parentNode.before(select);
+}
+
 function prepareTable(table) {
-  const rows = table.tBodies[0].rows.length;
+  const view = { variant: "", whole: false };
+  const more = addAction(table.parentNode, "", () => show({ whole: !view.whole }));
+  function show(change) {
+    Object.assign(view, change);
+    const all = [...table.tBodies[0].rows];
+    const rows = all.filter((row) => !view.variant || row.cells[0].textContent === view.variant);
+    const isLong = rows.length > LONG_TABLE_ROWS && !table.closest('[data-name="figures"]');
+    for (const row of all) row.classList.add("left-out");
+    for (const row of isLong && !view.whole ? rows.slice(0, SHORTENED_TABLE_ROWS) : rows) {
+      row.classList.remove("left-out");
+    }
+    more.hidden = !isLong;
+    more.textContent = view.whole ? "Show fewer rows" : `Show all ${rows.length} rows`;
+  }
   for (const heading of table.tHead.rows[0].cells) {
-    heading.addEventListener("click", () => sortBy(heading));
+    heading.addEventListener("click", () => {
+      sortBy(heading);
+      show({});
+    });
   }
   for (const cell of table.querySelectorAll("td.text")) {
     cell.classList.toggle("prose", cell.textContent.length > LONG_TEXT_CHARACTERS);
   }
-  if (rows <= LONG_TABLE_ROWS) return;
-  const showAll = `Show all ${rows} rows`;
-  table.classList.add("shortened");
-  addAction(table.parentNode, showAll, (button) => {
-    button.textContent = table.classList.toggle("shortened") ? showAll : "Show fewer rows";
-  });
+  addVariantChoice(table, (variant) => show({ variant }));
+  show({});
 }
 
 // The copy is taken while the chart still has the titles that a viewer shows on hover.

@@ -41,8 +41,11 @@ FROM samples WHERE run_id IN chosen
 SELECT count(*) FROM requeues WHERE run_id IN chosen
 
 -- @part requeue_outcomes
-SELECT total(useful) / n AS "useful: useful", total(wasted) / n AS "wasted: wasted"
+SELECT total(wasted) / n AS "wasted: wasted", total(useful) / n AS "useful: useful"
 FROM seeds LEFT JOIN requeues ON run_id IN chosen
+
+-- @part requeues_avoided
+SELECT total(skipped) / n AS "avoided: avoided" FROM seeds LEFT JOIN requeues ON run_id IN chosen
 
 -- @part requeues
 SELECT event AS "event: Event", nullif(plugin, '') AS "plugin: Plugin",
@@ -81,8 +84,21 @@ SELECT namespace || '/' || name AS "pod: Pod", run_id AS "run: Run",
        pool_ns AS "pool_ns: Pool", gated_ns AS "gated_ns: Gated",
        victims_ns AS "victims_ns: For victims",
        arriving_ns + attempt_ns + permit_ns + binding_ns AS "other_ns: Other",
-       attempts AS "attempts: Attempts", iif(bound_ns IS NULL, fate, 'bound') AS "outcome: Outcome"
-FROM pods WHERE run_id IN chosen AND wait_ns > 0 ORDER BY wait_ns DESC, run_id, uid
+       attempts AS "attempts: Attempts"
+FROM pods WHERE run_id IN chosen AND latency_ns > 0 ORDER BY latency_ns DESC, run_id, uid
+
+-- @part never_bound
+-- With max(), SQLite takes the other columns from the row that has it.
+SELECT namespace || '/' || name AS "pod: Pod", p.run_id AS "run: Run",
+       count(*) / n AS "alike: Pods like it", priority AS "priority: Priority",
+       max(wait_ns) AS "wait_ns: Wait", attempts AS "attempts: Attempts", fate AS "fate: Outcome",
+       replace(rejectors, ',', ', ') AS "rejectors: Last rejected by"
+FROM seeds, pods AS p
+LEFT JOIN attempt_rows AS a ON a.run_id = p.run_id AND a.uid = p.uid AND number = attempts
+LEFT JOIN outcome_rows AS o ON o.run_id = a.run_id AND o.outcome_id = a.outcome_id
+WHERE p.run_id IN chosen AND bound_ns IS NULL AND wait_ns > 0
+GROUP BY namespace, owner_name, priority, fate, rejectors
+ORDER BY fate != 'waiting', count(*) DESC, max(wait_ns) DESC, p.run_id, p.uid
 
 -- @part victims
 SELECT namespace || ifnull('/' || owner_name, '') AS "owner: Namespace and owner",

@@ -1,0 +1,137 @@
+#include <inttypes.h>
+
+#include "results/figures.h"
+#include "results/story/story.h"
+#include "results/table.h"
+
+static const char *const meanings[PLACE_COUNT] = {
+    [PLACE_ARRIVING] = "not yet seen by the scheduler",
+    [PLACE_ACTIVE] = "in line for the scheduler",
+    [PLACE_BACKOFF] = "waiting out its backoff",
+    [PLACE_POOL] = "unschedulable, waiting for an event",
+    [PLACE_GATED] = "held by a gate",
+    [PLACE_VICTIMS] = "nominated, waiting for victims to leave",
+    [PLACE_ATTEMPT] = "being scheduled",
+    [PLACE_PERMIT] = "waiting for its gang",
+    [PLACE_BINDING] = "being bound",
+};
+
+static void write_time(int64_t at_ns, struct text *out)
+{
+    text_printf(out, "%" PRId64 ".%06" PRId64 " s", at_ns / SECOND_NS,
+                at_ns % SECOND_NS / MICROSECOND_NS);
+}
+
+/* To the nanosecond, so that parts can be seen to add up. */
+static void write_exact(int64_t duration_ns, struct text *out)
+{
+    text_printf(out, "%" PRId64 ".%09" PRId64 " s", duration_ns / SECOND_NS,
+                duration_ns % SECOND_NS);
+}
+
+static void write_moments(const struct pod_story *story, struct text *out)
+{
+    struct table table = {.left_aligned = ~UINT64_C(1)};
+
+    FOR_EACH (moment, story->moments) {
+        bool is_tally = moment->kind == MOMENT_FOLD && moment > story->moments.items &&
+                        moment[-1].kind == MOMENT_FOLD;
+        struct text *cell = table_cell(&table);
+
+        if (!is_tally)
+            write_time(moment->at_ns, cell);
+        text_printf(table_cell(&table), "%s%s", is_tally ? "  " : "", moment->label);
+        cell = table_cell(&table);
+        if (moment->count > 1) {
+            format_value(cell, UNIT_NUMBER, (double)moment->count);
+            text_append(cell, moment->kind == MOMENT_FOLD && !is_tally ? " " : " times ");
+        }
+        text_append(cell, moment->text);
+        if (moment->last_ns > moment->at_ns && !is_tally) {
+            text_append(cell, " (until ");
+            write_time(moment->last_ns, cell);
+            text_append(cell, ")");
+        }
+        table_end_row(&table);
+    }
+    table_finish(&table, out);
+}
+
+static void write_parts(const struct pod_story *story, struct text *out)
+{
+    enum { MEANING_COLUMN = 3 };
+    struct table table = {.left_aligned = 1 | 1 << MEANING_COLUMN};
+
+    text_append(out, "\nIts wait:\n");
+    for (enum place place = 0; place < PLACE_COUNT; place++) {
+        if (story->parts_ns[place] == 0)
+            continue;
+        text_printf(table_cell(&table), "  %s", place_name(place));
+        write_exact(story->parts_ns[place], table_cell(&table));
+        format_value(table_cell(&table), UNIT_FRACTION,
+                     (double)story->parts_ns[place] / (double)story->wait_ns);
+        table_add(&table, meanings[place]);
+        table_end_row(&table);
+    }
+    table_add(&table, "  in all");
+    write_exact(story->wait_ns, table_cell(&table));
+    table_finish(&table, out);
+}
+
+static void write_parallels(const struct pod_story *story, struct text *out)
+{
+    struct table table = {.left_aligned = UINT64_MAX};
+
+    text_append(out, "\nIn other runs (--run):\n");
+    FOR_EACH (parallel, story->parallels) {
+        text_printf(table_cell(&table), "  %" PRId64, parallel->run_id);
+        table_add(&table, parallel->variant);
+        table_add(&table, parallel->outcome);
+        format_value(table_cell(&table), UNIT_NANOSECONDS, (double)parallel->wait_ns);
+        text_printf(table_cell(&table), "%" PRId64 " attempt%s", parallel->attempts,
+                    parallel->attempts == 1 ? "" : "s");
+        table_end_row(&table);
+    }
+    table_finish(&table, out);
+}
+
+void pod_story_write_text(const struct pod_story *story, struct text *out)
+{
+    text_append_printable(out, story->pod);
+    text_printf(out, " (uid %" PRId64 "): ", story->uid);
+    text_append_printable(out, story->description);
+    text_append(out, "\n\n");
+    write_moments(story, out);
+    if (story->wait_ns > 0)
+        write_parts(story, out);
+    if (story->parallels.count)
+        write_parallels(story, out);
+}
+
+static void write_string(struct text *out, const char *lead, const char *string)
+{
+    text_append(out, lead);
+    text_append_json(out, string);
+}
+
+void pod_story_write_json(const struct pod_story *story, struct text *out)
+{
+    write_string(out, "{\"pod\": ", story->pod);
+    write_string(out, ", \"outcome\": ", story->outcome);
+    text_printf(out, ", \"uid\": %" PRId64 ", \"attempts\": %" PRId64 ", \"wait_ns\": %" PRId64,
+                story->uid, story->attempts, story->wait_ns);
+    for (enum place place = 0; place < PLACE_COUNT; place++)
+        text_printf(out, "%s\"%s\": %" PRId64, place ? ", " : ",\n  \"parts_ns\": {",
+                    place_name(place), story->parts_ns[place]);
+    text_append(out, "},\n  \"timeline\": [");
+    FOR_EACH (moment, story->moments) {
+        text_printf(out,
+                    "%s\n   {\"at_ns\": %" PRId64 ", \"last_ns\": %" PRId64 ", \"count\": %" PRId64,
+                    moment == story->moments.items ? "" : ",", moment->at_ns, moment->last_ns,
+                    moment->count);
+        write_string(out, ", \"what\": ", moment->label);
+        write_string(out, ", \"text\": ", moment->text);
+        text_append(out, "}");
+    }
+    text_append(out, "]}");
+}
