@@ -48,7 +48,6 @@ static const struct listing listings[] = {
      drain_columns, COUNT_OF(drain_columns)},
     {"SELECT kind || ' ' || namespace || '/' || name, lowest_ready, lowest_desired, lowest_at_ns,"
      " degraded_ns FROM workloads WHERE run_id = ?1 AND lowest_ready < lowest_desired"
-     " AND EXISTS (SELECT 1 FROM drains WHERE run_id = ?1)"
      " ORDER BY 1.0 * lowest_ready / lowest_desired, 1 LIMIT ?2",
      workload_columns, COUNT_OF(workload_columns)},
 };

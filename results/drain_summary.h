@@ -4,7 +4,7 @@
 
 #include "results/run_set.h"
 
-/* Appends the slowest drains and the least available workloads of each run that has drains. */
+/* Appends the slowest drains and the least available workloads of each run. */
 void drain_summary_write(const struct run_set *set, struct database *database, struct text *out);
 
 #endif

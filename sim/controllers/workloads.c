@@ -22,7 +22,7 @@ static void note_unknown_owner(const struct pod_entry *entry)
     else if (stand_in_can_replace(family))
         fate = "they are not replaced, unless model.replaceUnknownOwners is set";
     notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(entry->pod->meta.manifest), 1,
-              "pods owned by a %s that is not simulated: %s",
+              "pods whose owner (%s) is not simulated: %s",
               world_text(family->world, family->key.owner.kind), fate);
 }
 

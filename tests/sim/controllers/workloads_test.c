@@ -72,7 +72,7 @@ START_TEST(an_unknown_owner_is_counted_and_replaces_nothing)
         "b", OWNED_BY("Rollout", "web")) "events:\n" EVICT("1s", "a"));
 
     ck_assert_uint_eq(story->pods.count, 2);
-    ck_assert_int_eq(story_count_notes(story, "owned by a Rollout"), 2);
+    ck_assert_int_eq(story_count_notes(story, "owner (Rollout)"), 2);
     ck_assert_int_eq(story_row(story, "workloads", 0)[LOWEST_READY].integer, 1);
     ck_assert_int_eq(story_row(story, "workloads", 0)[LOWEST_DESIRED].integer, 2);
     story_free(story);
