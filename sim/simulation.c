@@ -6,6 +6,7 @@
 #include "sim/cluster/watch.h"
 #include "sim/extensions/adapter.h"
 #include "sim/feed.h"
+#include "sim/traces/profile.h"
 
 enum { STEPS_BETWEEN_CALLS = 4096 };
 
@@ -160,10 +161,32 @@ static bool is_sound(const struct simulation *simulation, struct error *error)
     return !error_is_set(error);
 }
 
+/* So that `whatIf` can reassign pods to a class whose first pod comes later in the trace. */
+static void preview_trace_classes(struct simulation *simulation)
+{
+    const struct scenario *scenario = simulation->request.scenario;
+    struct trace_profile profile = {0};
+
+    if (!scenario->trace || !value_at(scenario->root, "whatIf.reassign"))
+        return;
+    trace_profile_measure(scenario->trace, &profile, &simulation->failure);
+    FOR_EACH (class, profile.classes) {
+        struct pod_shape shape = {
+            .priority_class = symbol_intern(simulation->world.catalog, class->name),
+            .priority = class->lowest,
+            .flags = class->written ? SHAPE_PRIORITY_WRITTEN : 0,
+        };
+
+        api_preview(simulation->world.api, &shape);
+    }
+    trace_profile_free(&profile);
+}
+
 static bool load(struct simulation *simulation, struct error *error)
 {
     struct operation_list loads = {0};
 
+    preview_trace_classes(simulation);
     feed_start(&simulation->feed, &loads, &simulation->failure);
     operations_load(&simulation->world, &loads, &simulation->failure);
     vector_free(&loads);

@@ -260,9 +260,9 @@ void api_imply_namespace(struct api_server *api, symbol name, bool loaded)
     *namespace_state(api, name) = NAMESPACE_IMPLIED;
 }
 
-void api_preview(struct api_server *api, const struct pod *pod)
+void api_preview(struct api_server *api, const struct pod_shape *shape)
 {
-    admission_learn(api->admission, pod->shape);
+    admission_learn(api->admission, shape);
 }
 
 static enum http_status admit_and_insert(struct api_server *api, struct object *object, bool loaded)

@@ -113,8 +113,8 @@ static inline const struct pod *pod_on_node_at(const struct list_link *link)
 enum http_status api_create(struct api_server *api, void *object);
 /* The same for an object that was there before the run: its status stays as written. */
 enum http_status api_load(struct api_server *api, void *object);
-/* Shows admission a pod that is to be loaded, whose priority may stand for a missing class. */
-void api_preview(struct api_server *api, const struct pod *pod);
+/* Shows admission a shape that is to come, whose written priority may stand for a missing class. */
+void api_preview(struct api_server *api, const struct pod_shape *shape);
 /* Creates the namespace if there is none, as any object in it would. */
 void api_imply_namespace(struct api_server *api, symbol name, bool loaded);
 /* Replaces the object of this one's name, keeping its UID. HTTP_OK or HTTP_NOT_FOUND. */

@@ -53,7 +53,7 @@ bool operations_load(struct world *world, struct operation_list *loads, struct e
 {
     FOR_EACH (load, *loads) {
         if (load->object->kind == KIND_POD)
-            api_preview(world->api, (const struct pod *)load->object);
+            api_preview(world->api, ((const struct pod *)load->object)->shape);
     }
     for (enum load_stage stage = 0; stage < STAGE_COUNT; stage++) {
         FOR_EACH (load, *loads) {

@@ -50,6 +50,7 @@ static void count_tasks(const struct trace *trace, struct trace_profile *profile
         class->lowest = MIN(class->lowest, task.priority);
         class->highest = MAX(class->highest, task.priority);
         class->pods += task.replicas;
+        class->written |= !task.takes_class_priority;
         count_pods(profile, &task);
     }
     FOR_EACH (class, by_name) {

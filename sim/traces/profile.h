@@ -10,6 +10,7 @@ struct class_profile {
     int32_t lowest;
     int32_t highest;
     int64_t pods;
+    bool written; /* some pod has a priority of its own */
 };
 
 struct trace_profile {

@@ -1,3 +1,4 @@
+#include "tests/support/scratch.h"
 #include "tests/support/story.h"
 
 #define CLASSES                                                                             \
@@ -75,24 +76,22 @@ END_TEST
 
 START_TEST(a_patch_keeps_what_admission_gave)
 {
-    struct story *story =
-        story_play(
-            "objects:\n" CLASSES "- {kind: RuntimeClass, metadata: {name: kata}, handler: kata, "
-                                 "overhead: {podFixed: {cpu: 250m}},\n"
-            "   scheduling: {nodeSelector: {vm: 'yes'}, tolerations: [{key: vm, operator: "
-            "Exists}]}}\n" NODE(
-                "n1",
-                "4") "- {kind: Node, metadata: {name: n2, labels: {vm: 'yes'}},\n"
-                     "   spec: {taints: [{key: vm, effect: NoSchedule}]}, status: {allocatable: "
-                     "{cpu: 2, pods: 9}}}\n" POD_WITH("a", "1", "",
-                                                      "runtimeClassName: kata, priorityClassName: "
-                                                      "high") "events:\n"
-                                                              "- {at: 1s, patch: {kind: Pod, name: "
-                                                              "a}, with: {metadata: {labels: {x: "
-                                                              "z}}}}\n"
-                                                              "- {at: 2s, patch: {kind: Pod, name: "
-                                                              "a}, with: {spec: {" CONTAINERS(
-                                                                  "500m") "}}}\n");
+    struct story *story = story_play(
+        "objects:\n" CLASSES "- {kind: RuntimeClass, metadata: {name: kata}, handler: kata, "
+        "overhead: {podFixed: {cpu: 250m}},\n"
+        "   scheduling: {nodeSelector: {vm: 'yes'}, tolerations: [{key: vm, operator: "
+        "Exists}]}}\n" NODE(
+            "n1", "4") "- {kind: Node, metadata: {name: n2, labels: {vm: 'yes'}},\n"
+                       "   spec: {taints: [{key: vm, effect: NoSchedule}]}, status: {allocatable: "
+                       "{cpu: 2, pods: 9}}}\n" POD_WITH(
+                           "a", "1", "",
+                           "runtimeClassName: kata, priorityClassName: "
+                           "high") "events:\n"
+                                   "- {at: 1s, patch: {kind: Pod, name: "
+                                   "a}, with: {metadata: {labels: {x: "
+                                   "z}}}}\n"
+                                   "- {at: 2s, patch: {kind: Pod, name: "
+                                   "a}, with: {spec: {" CONTAINERS("500m") "}}}\n");
     const struct story_pod *pod = story_pod(story, "a");
 
     ck_assert_str_eq(pod->node, "n2");
@@ -117,8 +116,24 @@ START_TEST(a_class_that_may_not_preempt_takes_no_victim)
 }
 END_TEST
 
+START_TEST(a_traces_pod_can_be_given_a_class_that_appears_later)
+{
+    write_file("pods.csv",
+               "name,arrival,duration,cpu,priority,class\na,0,9,1,1,low\nb,5,9,1,7,high\n");
+    write_file("s.yaml", "apiVersion: schedsim/v1\nkind: Scenario\ntrace: {files: pods.csv}\n"
+                         "whatIf: {reassign: [{from: low, to: high}]}");
+
+    struct story *story = story_play_with((struct story_options){.path = "s.yaml"});
+
+    ck_assert_int_eq(story_pod(story, "a")->last->shape->priority, 7);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    use_scratch_directory(tests);
+    tcase_add_test(tests, a_traces_pod_can_be_given_a_class_that_appears_later);
     tcase_add_loop_test(tests, every_kind_of_pod_gets_its_priority, 0, COUNT_OF(cases));
     tcase_add_test(tests, a_dump_without_classes_takes_their_values_from_its_pods);
     tcase_add_test(tests, a_patch_keeps_what_admission_gave);
