@@ -20,6 +20,7 @@ COMMANDS = {
     "generate-timelines": ("timelines.generate", "write the scenarios of a timeline suite"),
     "record-timelines": ("timelines.record", "record scenarios on real control planes"),
     "record-controllers": ("controllers.record", "record the real kube-controller-manager"),
+    "record-cluster": ("recordings.record", "record one workload as watch streams and audit log"),
     "workloads": ("benchmarks.workloads", "write the benchmark scenarios"),
     "measure-real": ("benchmarks.measure", "time the real control plane on a benchmark scenario"),
     "check-calibration": ("benchmarks.calibration", "compare fitted costs with real timings"),

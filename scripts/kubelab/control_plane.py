@@ -14,7 +14,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -39,8 +39,9 @@ def free_port() -> int:
 class ControlPlane:
     """etcd and kube-apiserver, plus a restartable kube-scheduler. Use in a `with` block."""
 
-    def __init__(self, version: str = RELEASES["hints"]) -> None:
+    def __init__(self, version: str = RELEASES["hints"], api_flags: Sequence[str] = ()) -> None:
         self.version = version
+        self.api_flags = api_flags
         self.minor = int(version.split(".")[1])
         self.programs = install_control_plane(version)
         self.dir = Path(
@@ -136,6 +137,7 @@ class ControlPlane:
             "--service-cluster-ip-range=10.96.0.0/16",
             "--enable-priority-and-fairness=false",
             f"--disable-admission-plugins={DISABLED_ADMISSION}",
+            *self.api_flags,
         )
         self._await("kube-apiserver", self.port, "/readyz")
         self._await("kube-apiserver", self.port, "/api/v1/namespaces/default")

@@ -1,0 +1,1 @@
+"""Recordings of a whole cluster, as users make them, for `schedsim replay`."""
