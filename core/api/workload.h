@@ -70,6 +70,7 @@ struct workload {
     int32_t first_ordinal; /* of a StatefulSet, like the next */
     bool parallel;
     struct job_policy job;
+    bool is_recorded; /* its pods come from a recording, and no controller acts for it */
 };
 
 #define TEMPLATE_HASH_LABEL "pod-template-hash"

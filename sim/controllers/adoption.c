@@ -81,7 +81,8 @@ static struct family *find_owner(struct selector_index *selectors, const struct 
     struct family *found = NULL;
 
     if (named && named->workload)
-        return family_is_of_kind(named, KIND_DEPLOYMENT) ? named : NULL;
+        return family_is_of_kind(named, KIND_DEPLOYMENT) && !named->workload->is_recorded ? named
+                                                                                          : NULL;
     if (named && !family_is_of_kind(named, KIND_REPLICA_SET))
         return NULL;
 
@@ -117,6 +118,8 @@ void families_adopt(struct families *families)
         if (!family->workload)
             continue;
         last_loaded_uid = MAX(last_loaded_uid, family->workload->meta.uid);
+        if (family->workload->is_recorded)
+            continue;
         if (family->workload->selector.count)
             selector_index_add(&selectors, family->key.namespace, family->workload->selector,
                                family);

@@ -13,6 +13,13 @@ static const struct controller *const controllers[] = {
     [KIND_JOB] = &job_controller,
 };
 
+static void leave_to_recording(struct family *family)
+{
+    (void)family;
+}
+
+static const struct controller recorded_controller = {.sync = leave_to_recording};
+
 static uint64_t hash_key(const struct family_key *key)
 {
     return hash_bytes(key, sizeof *key);
@@ -311,8 +318,9 @@ static void take_workload(struct family *family, const struct workload *workload
     family->deleted = false;
     family->presumed = false;
     family->availability = (struct availability){0};
-    set_controller(family, controllers[workload->meta.kind]);
-    if (workload->meta.kind == KIND_DAEMON_SET)
+    set_controller(family,
+                   workload->is_recorded ? &recorded_controller : controllers[workload->meta.kind]);
+    if (family->controller == &daemon_set_controller)
         vector_push(&family->families->daemon_sets, family);
     LIST_FOR_EACH (link, family->pods) {
         struct pod_entry *entry = family_pod_at(link);
@@ -334,9 +342,9 @@ static void lose_workload(struct family *family)
     }
     set_parent(family, NULL);
     set_controller(family, NULL);
+    family->deleted = !family->workload->is_recorded;
     object_release(family->workload);
     family->workload = NULL;
-    family->deleted = true;
 }
 
 void families_on_workload(void *context, const struct change *change)

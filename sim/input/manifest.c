@@ -78,6 +78,28 @@ bool manifest_kind(const struct value *manifest, enum kind *kind)
             manifest_api_group_among(manifest, formats[*kind].groups) >= 0);
 }
 
+const struct value *manifest_in_list(struct arena *arena, const struct value *item,
+                                     const struct value *list)
+{
+    const char *kind = value_text(value_get(list, "kind"), "List");
+    size_t length = strlen(kind) - strlen("List");
+
+    if (!length || item->type != VALUE_MAP || value_get(item, "kind"))
+        return item;
+    item = value_with(arena, item, "apiVersion", value_get(list, "apiVersion"));
+    return value_with(arena, item, "kind",
+                      value_of_text(arena, arena_copy_string(arena, kind, length), item));
+}
+
+bool manifest_is_list(const struct value *manifest)
+{
+    const char *kind = value_text(value_get(manifest, "kind"), "List");
+    size_t length = strlen(kind);
+
+    return length >= strlen("List") && strcmp(kind + length - strlen("List"), "List") == 0 &&
+           value_member(manifest, "items");
+}
+
 static void list_kinds(const char *names[KIND_LIMIT + 1])
 {
     for (int kind = 0; kind <= KIND_LIMIT; kind++)
@@ -96,9 +118,9 @@ bool manifest_read_kind(const struct value *value, enum kind *kind, struct error
     return true;
 }
 
-static void note_unknown_kind(struct decoder *decoder, const struct value *manifest,
-                              const char *kind)
+void manifest_note_unknown_kind(struct notes *notes, const struct value *manifest)
 {
+    const char *kind = value_text(value_get(manifest, "kind"), "");
     const char *names[KIND_LIMIT + 1];
     struct text remark = {0};
 
@@ -110,7 +132,7 @@ static void note_unknown_kind(struct decoder *decoder, const struct value *manif
         text_printf(&remark, " (%s)", value_text(value_get(manifest, "apiVersion"), "v1"));
     else if (nearest)
         text_printf(&remark, " (did you mean %s?)", nearest);
-    notes_add(decoder->notes, NOTE_NOT_MODELLED, value_origin(manifest), 1,
+    notes_add(notes, NOTE_NOT_MODELLED, value_origin(manifest), 1,
               "objects of kind %s%s are passed over", kind, text_string(&remark));
     text_free(&remark);
 }
@@ -200,7 +222,7 @@ bool manifest_decode(struct decoder *decoder, const struct value *manifest, stru
     if (!written || !value_expect(written, VALUE_STRING, error))
         return false;
     if (!manifest_kind(manifest, &kind)) {
-        note_unknown_kind(decoder, manifest, written->text);
+        manifest_note_unknown_kind(decoder->notes, manifest);
         return true;
     }
 

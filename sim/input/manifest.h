@@ -21,6 +21,12 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
 
 /* Whether the manifest is of a kind that is modelled, and which. */
 bool manifest_kind(const struct value *manifest, enum kind *kind);
+void manifest_note_unknown_kind(struct notes *notes, const struct value *manifest);
+/* Whether it is a List, a PodList or the like. */
+bool manifest_is_list(const struct value *manifest);
+/* An item with the kind that a typed list leaves out. `list` may be NULL. */
+const struct value *manifest_in_list(struct arena *arena, const struct value *item,
+                                     const struct value *list);
 bool manifest_name_is_valid(const char *name);
 /* A kind's name, as in the target of an event. */
 bool manifest_read_kind(const struct value *value, enum kind *kind, struct error *error);

@@ -87,42 +87,19 @@ const struct value *scenario_read_file(struct scenario *scenario, const struct v
     return documents;
 }
 
-/* The kind of the items of a typed list such as PodList, where the API server leaves it out. */
-static const struct value *with_kind_of_list(struct arena *arena, const struct value *item,
-                                             const struct value *list)
-{
-    const char *kind = value_text(value_get(list, "kind"), "List");
-    size_t length = strlen(kind) - strlen("List");
-
-    if (!length || item->type != VALUE_MAP || value_get(item, "kind"))
-        return item;
-    item = value_with(arena, item, "apiVersion", value_get(list, "apiVersion"));
-    return value_with(arena, item, "kind",
-                      value_of_text(arena, arena_copy_string(arena, kind, length), item));
-}
-
-static bool is_list_kind(const struct value *manifest)
-{
-    const char *kind = value_text(value_get(manifest, "kind"), "List");
-    size_t length = strlen(kind);
-
-    return length >= strlen("List") && strcmp(kind + length - strlen("List"), "List") == 0 &&
-           value_member(manifest, "items");
-}
-
 static bool add_document(struct scenario *scenario, const struct value *document, struct step step,
                          struct error *error)
 {
     struct step_list *steps = &scenario->files->steps;
     bool is_bare_list = document->type == VALUE_LIST;
 
-    if (is_bare_list || is_list_kind(document)) {
+    if (is_bare_list || manifest_is_list(document)) {
         const struct value *list = is_bare_list ? document : value_get(document, "items");
 
         if (!value_expect(list, VALUE_LIST, error))
             return false;
         FOR_EACH (item, value_items(list)) {
-            if (!add_document(scenario, with_kind_of_list(&scenario->arena, item, document), step,
+            if (!add_document(scenario, manifest_in_list(&scenario->arena, item, document), step,
                               error))
                 return false;
         }

@@ -208,6 +208,18 @@ size_t stream_read(struct stream *stream, void *bytes, size_t size, struct error
     return size;
 }
 
+bool stream_read_rest(struct stream *stream, size_t most, struct text *text, struct error *error)
+{
+    char chunk[BUFSIZ];
+
+    for (size_t size; (size = stream_read(stream, chunk, sizeof chunk, error));) {
+        if (text->count + size > most)
+            return error_at(error, stream_origin(stream), "is larger than %zu bytes", most);
+        text_append_bytes(text, chunk, size);
+    }
+    return !error_is_set(error);
+}
+
 /* Brings the whole of the next line into `text`, and returns its length. */
 static size_t buffer_line(struct stream *stream, struct error *error)
 {

@@ -12,6 +12,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 enum {
     STREAM_HEAD_BYTES = 64 * 1024,
@@ -36,6 +37,8 @@ const char *stream_head(const struct stream *stream);
 
 /* Up to `size` bytes of the member; 0 at its end. */
 size_t stream_read(struct stream *stream, void *bytes, size_t size, struct error *error);
+/* Appends all that is left of the member, which may be `most` bytes long. */
+bool stream_read_rest(struct stream *stream, size_t most, struct text *text, struct error *error);
 /* The next line without its LF, CRLF or CR, to use and edit until the next read; or NULL. */
 char *stream_read_line(struct stream *stream, size_t *length, struct error *error);
 

@@ -6,6 +6,7 @@
 // clang-format off
 #define FORMATS(X) \
     X(azure_packing) \
+    X(kubernetes) \
     X(borg_2019) \
     X(swf) \
     X(alibaba_gpu_2023) \

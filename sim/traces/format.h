@@ -18,6 +18,8 @@
 #include "sim/input/stream.h"
 #include "sim/traces/spool.h"
 
+struct replay_options;
+
 /* What a format works with while files are read. */
 struct reading {
     void *state;                 /* the format's own */
@@ -57,7 +59,7 @@ struct trace_format {
     void (*destroy)(void *state);            /* what the state points to; also after a failure */
 
     /* For a format that yields operations. It applies the window, and sets the source's end. */
-    struct source *(*open)(const void *state, const struct trace_window *window,
+    struct source *(*open)(const void *state, const struct replay_options *options,
                            struct decoder *decoder, struct error *error);
     /* Lines for `schedsim inspect`; may be NULL. */
     void (*describe)(const void *state, struct text *text);

@@ -139,6 +139,11 @@ static struct node_sizes sizes_of_nodes(const struct trace *trace)
     return sizes;
 }
 
+static bool reshapes_tasks(const struct replay_options *options)
+{
+    return options->sample < 1 || options->overcommit || (options->nodes && options->node_count);
+}
+
 static bool count_tasks(struct trace *trace, struct error *error)
 {
     const struct trace_contents *contents = trace->contents;
@@ -172,6 +177,9 @@ static bool count_tasks(struct trace *trace, struct error *error)
     note_count(trace, NOTE_WARNING, !pods && !contents_has_operations(contents),
                contents->task_count ? "the window or the sample leaves no pods"
                                     : "the trace has no workload");
+    note_count(trace, NOTE_WARNING,
+               !contents->task_count && !contents->machine_count && reshapes_tasks(&trace->options),
+               "sample, overcommit and a cut of nodes do nothing to Kubernetes objects");
     return !error_is_set(error);
 }
 

@@ -64,8 +64,7 @@ bool trace_open_sources(const struct trace *trace, struct decoder *decoder,
         if (!part->format->open)
             continue;
 
-        struct source *source =
-            part->format->open(part->state, &trace->options.window, decoder, error);
+        struct source *source = part->format->open(part->state, &trace->options, decoder, error);
 
         if (!source)
             return false;

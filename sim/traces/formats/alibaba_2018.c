@@ -93,7 +93,7 @@ static void read_batch_task(struct reading *reading, struct table_reader *row)
     task.texts[TASK_NAME] = prefixed_name(name, task.texts[TASK_JOB], table_text(row, TASK));
     task.texts[TASK_PRIORITY_CLASS] = "batch";
     if (table_has(row, INSTANCES))
-        task.replicas = (int32_t)table_integer(row, INSTANCES, 0, MOST_REPLICAS);
+        task.replicas = (int32_t)table_integer(row, INSTANCES, 0, MOST_TASK_REPLICAS);
     task_set_life(&task, started_ns, started_ns, has_end ? ended_ns : NEVER);
     task.real_wait_ns = NEVER; /* the trace has no submission times */
     read_request(reading, row, CPU, MEMORY, &task);

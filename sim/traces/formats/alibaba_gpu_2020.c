@@ -78,7 +78,7 @@ static void read_task(struct reading *reading, struct table_reader *row)
 
     read_id(row, JOB, entry.job);
     read_id(row, TASK, entry.name);
-    entry.instances = (int32_t)table_integer(row, INSTANCES, 0, MOST_REPLICAS);
+    entry.instances = (int32_t)table_integer(row, INSTANCES, 0, MOST_TASK_REPLICAS);
     entry.started_ns = row_optional_time_ns(row, STARTED);
     entry.ended_ns = row_optional_time_ns(row, ENDED);
     entry.has_plan = table_has(row, CPU) && table_has(row, MEMORY);

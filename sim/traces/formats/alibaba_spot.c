@@ -28,7 +28,7 @@ static void read_job(struct reading *reading, struct table_reader *row)
     task.texts[TASK_GPU_MODELS] = row_optional_text(row, MODEL);
     task.amounts[AMOUNT_CPU_MILLI] = row_amount(row, CPU, MILLI);
     task.amounts[AMOUNT_GPU_MILLI] = row_amount(row, GPU, MILLI);
-    task.replicas = task.gang_size = (int32_t)table_integer(row, WORKERS, 0, MOST_REPLICAS);
+    task.replicas = task.gang_size = (int32_t)table_integer(row, WORKERS, 0, MOST_TASK_REPLICAS);
     task.arrival_ns = row_time_ns(row, SUBMITTED);
     task.duration_ns = row_optional_time_ns(row, DURATION);
     row_named_priority(row, TYPE, types, &task);

@@ -186,9 +186,9 @@ static void read_pod(struct reading *reading, struct table_reader *row)
     read_amounts(state, row, task.amounts);
     read_priority(row, &task, class);
     if (table_has(row, COUNT))
-        task.replicas = (int32_t)table_integer(row, COUNT, 0, MOST_REPLICAS);
+        task.replicas = (int32_t)table_integer(row, COUNT, 0, MOST_TASK_REPLICAS);
     if (table_has(row, GANG))
-        task.gang_size = (int32_t)table_integer(row, GANG, 0, MOST_REPLICAS);
+        task.gang_size = (int32_t)table_integer(row, GANG, 0, MOST_TASK_REPLICAS);
     if (!*task.texts[TASK_JOB] && (task.replicas > 1 || task.gang_size > 1))
         task.texts[TASK_JOB] = task.texts[TASK_NAME];
     add_task(reading, &task);

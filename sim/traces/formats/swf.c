@@ -120,8 +120,8 @@ static void read_job(struct reading *reading, struct origin origin, const long d
     } else if (task.arrival_ns == NEVER || task.duration_ns == NEVER || processors < 1) {
         drop_row(reading, "job without a submit time, a run time or a size");
     } else if (processors > MOST_PROCESSORS ||
-               processors / processors_per_node(reading->state) > MOST_REPLICAS) {
-        error_at(reading->error, origin, "the job needs more than %d nodes", MOST_REPLICAS);
+               processors / processors_per_node(reading->state) > MOST_TASK_REPLICAS) {
+        error_at(reading->error, origin, "the job needs more than %d nodes", MOST_TASK_REPLICAS);
     } else {
         spread_over_pods(reading->state, fields, (int64_t)ceill(processors), &task);
         add_task(reading, &task);

@@ -1,0 +1,299 @@
+/* Takes from a manifest what joining needs to know, and finds each sighting a time. */
+#include <string.h>
+
+#include "core/base/hash.h"
+#include "sim/input/manifest_field.h"
+#include "sim/input/scalar.h"
+#include "sim/input/value_pack.h"
+#include "sim/traces/kubernetes/recording.h"
+
+void payload_append(struct text *bytes, const struct payload *payload)
+{
+    const char *const texts[] = {payload->namespace, payload->name, payload->node};
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_append_bytes(bytes, texts[i], strlen(texts[i]) + 1);
+    if (payload->manifest_size)
+        text_append_bytes(bytes, payload->manifest, payload->manifest_size);
+}
+
+struct payload payload_of(const void *record, size_t header_size, size_t size)
+{
+    struct payload payload = {.namespace = (const char *)record + header_size};
+
+    payload.name = payload.namespace + strlen(payload.namespace) + 1;
+    payload.node = payload.name + strlen(payload.name) + 1;
+    payload.manifest = payload.node + strlen(payload.node) + 1;
+    payload.manifest_size = size - (size_t)(payload.manifest - (const char *)record);
+    return payload;
+}
+
+/* A bad time is reported when its manifest is decoded, if it matters there. */
+static int64_t time_at(const struct value *value, const char *path)
+{
+    int64_t unix_ns = NO_TIME;
+
+    return timestamp_parse(value_text(value_at(value, path), ""), &unix_ns) == PARSE_OK ? unix_ns
+                                                                                        : NO_TIME;
+}
+
+static int64_t last_time_among(const struct value *list, const char *path)
+{
+    int64_t last_ns = NO_TIME;
+
+    FOR_EACH (item, value_items(list)) {
+        int64_t time_ns = time_at(item, path);
+
+        last_ns = MAX(last_ns, time_ns);
+    }
+    return last_ns;
+}
+
+static int64_t grace_of(const struct value *manifest)
+{
+    int64_t grace_ns = -1;
+
+    field_read_seconds(field_of(value_at(manifest, "metadata.deletionGracePeriodSeconds")), -1,
+                       &grace_ns, &(struct error){0});
+    return grace_ns;
+}
+
+static int64_t deletion_request_ns(const struct value *manifest)
+{
+    int64_t deadline_ns = time_at(manifest, "metadata.deletionTimestamp");
+
+    return deadline_ns == NO_TIME ? NO_TIME : MAX(deadline_ns - MAX(grace_of(manifest), 0), 0);
+}
+
+int64_t manifest_last_time_ns(const struct value *manifest)
+{
+    const struct value *conditions = value_at(manifest, "status.conditions");
+    const int64_t times_ns[] = {
+        time_at(manifest, "metadata.creationTimestamp"),
+        time_at(manifest, "status.startTime"),
+        deletion_request_ns(manifest),
+        last_time_among(conditions, "lastTransitionTime"),
+        last_time_among(conditions, "lastHeartbeatTime"),
+        last_time_among(value_at(manifest, "metadata.managedFields"), "time"),
+        last_time_among(value_at(manifest, "spec.taints"), "timeAdded"),
+        last_time_among(value_at(manifest, "status.containerStatuses"),
+                        "state.terminated.finishedAt"),
+    };
+    int64_t last_ns = NO_TIME;
+
+    for (size_t i = 0; i < COUNT_OF(times_ns); i++)
+        last_ns = MAX(last_ns, times_ns[i]);
+    return last_ns;
+}
+
+/* Whatever the order of a map's members, which differs between kubectl and the audit log. */
+static uint64_t digest_of(const struct value *value, const char *const *ignored_keys)
+{
+    uint64_t digest = hash_string(value_text(value, ""));
+
+    FOR_EACH (item, value_items(value)) {
+        if (!item->key)
+            digest = hash_word(digest ^ digest_of(item, ignored_keys));
+        else if (item->type != VALUE_NULL && !names_include(ignored_keys, item->key))
+            digest += hash_word(hash_string(item->key) ^ digest_of(item, ignored_keys));
+    }
+    return digest;
+}
+
+static uint64_t digest_of_object(const struct value *manifest, enum kind kind)
+{
+    const char *const *ignored =
+        NAMES("nodeName", "lastHeartbeatTime", "lastTransitionTime", "message", "reason");
+    const char *const *none = (const char *const[]){NULL};
+    uint64_t digest = digest_of(value_at(manifest, "metadata.labels"), none) ^
+                      hash_word(digest_of(value_at(manifest, "metadata.ownerReferences"), none));
+
+    FOR_EACH (member, *manifest) {
+        if (!names_include(NAMES("metadata", "status"), member->key) ||
+            (kind == KIND_NODE && strcmp(member->key, "status") == 0))
+            digest += hash_word(hash_string(member->key) ^ digest_of(member, ignored));
+    }
+    return digest;
+}
+
+static const struct value *true_condition(const struct value *pod, const char *type)
+{
+    const struct value *found =
+        manifest_find_item(value_at(pod, "status.conditions"), "type", type);
+
+    return strcmp(value_text(value_get(found, "status"), ""), "True") == 0 ? found : NULL;
+}
+
+static void read_pod(const struct report *report, struct sighting *sighting)
+{
+    const struct value *pod = report->manifest;
+    const struct value *reason = value_get(true_condition(pod, "DisruptionTarget"), "reason");
+    const struct value *annotations = value_at(pod, "metadata.annotations");
+
+    /* The kubelet writes this condition for a static pod too. */
+    if (!value_get(annotations, "kubernetes.io/config.mirror"))
+        sighting->bound_ns = time_at(true_condition(pod, "PodScheduled"), "lastTransitionTime");
+    if (names_include(NAMES("Succeeded", "Failed"),
+                      value_text(value_at(pod, "status.phase"), ""))) {
+        int64_t exit_ns = last_time_among(value_at(pod, "status.containerStatuses"),
+                                          "state.terminated.finishedAt");
+
+        sighting->finished_ns = exit_ns == NO_TIME ? MAX(sighting->at_ns, 0) : exit_ns;
+    }
+    sighting->deleted_ns = deletion_request_ns(pod);
+    if (sighting->deleted_ns == NO_TIME && report->type >= SIGHTING_DELETING)
+        sighting->deleted_ns = MAX(sighting->at_ns, 0);
+    sighting->grace_ns = grace_of(pod);
+    sighting->is_preempted = strcmp(value_text(reason, ""), "PreemptionByScheduler") == 0 ||
+                             (report->by_scheduler && report->type >= SIGHTING_DELETING);
+}
+
+static struct payload names_of(const struct report *report, enum kind kind)
+{
+    const char *namespace = value_text(value_at(report->manifest, "metadata.namespace"), "");
+    const char *node = value_text(value_at(report->manifest, "spec.nodeName"), "");
+
+    if (!*namespace)
+    namespace = "default";
+    return (struct payload){
+        .namespace = kind_is_namespaced(kind) ? namespace : "",
+        .name = value_text(value_at(report->manifest, "metadata.name"), ""),
+        .node = report->node ? report->node : node,
+    };
+}
+
+static struct sighting sighting_of(struct recording *recording, const struct report *report,
+                                   enum kind kind, const struct payload *names)
+{
+    const struct value *metadata = value_get(report->manifest, "metadata");
+    const struct value *annotations = value_get(metadata, "annotations");
+    const char *uid = value_text(value_get(metadata, "uid"), "");
+    struct sighting sighting = {
+        .origin = {recording->file.name, report->manifest->line},
+        .sequence = ++recording->sighting_count,
+        .name_hash = hash_word(hash_string(names->namespace) + kind) ^ hash_string(names->name),
+        .uid_hash = *uid ? hash_string(uid) : 0,
+        .digest = digest_of_object(report->manifest, kind),
+        .annotations_hash = digest_of(annotations, (const char *const[]){NULL}),
+        .at_ns = report->at_ns == NO_TIME ? manifest_last_time_ns(report->manifest) : report->at_ns,
+        .created_ns = time_at(metadata, "creationTimestamp"),
+        .bound_ns = NO_TIME,
+        .finished_ns = NO_TIME,
+        .deleted_ns = NO_TIME,
+        .type = report->type,
+        .kind = kind,
+        .is_provisioned = value_get(annotations, "pv.kubernetes.io/provisioned-by"),
+    };
+
+    /* An object with only a generateName is like no other. */
+    if (!*names->name)
+        sighting.name_hash = hash_word((uint64_t)sighting.sequence);
+    if (report->is_whole)
+        value_read_integer(value_get(metadata, "resourceVersion"), 0, INT64_MAX, &sighting.version,
+                           &(struct error){0});
+    if (kind == KIND_POD)
+        read_pod(report, &sighting);
+    return sighting;
+}
+
+static void borrow_time(struct sighting *sighting, int64_t *clock_ns)
+{
+    sighting->time_is_borrowed = sighting->at_ns < *clock_ns;
+    sighting->at_ns = *clock_ns = MAX(sighting->at_ns, MAX(*clock_ns, 0));
+}
+
+/* `bytes` start with the sighting, which has its time. */
+static bool file_by_object(struct recording *recording, const struct text *bytes,
+                           struct error *error)
+{
+    const struct sighting *sighting = (const struct sighting *)bytes->items;
+    bool is_snapshot = sighting->type == SIGHTING_SNAPSHOT;
+    struct spool_key key = {{(int64_t)sighting->name_hash,
+                             is_snapshot ? sighting->created_ns : sighting->at_ns,
+                             is_snapshot ? sighting->version : INT64_MAX}};
+
+    if (is_snapshot) {
+        recording->snapshot_ns = MAX(recording->snapshot_ns, sighting->at_ns);
+    } else {
+        recording->has_changes = true;
+        recording->start_ns = MIN(recording->start_ns, sighting->at_ns);
+        recording->end_ns = MAX(recording->end_ns, sighting->at_ns);
+    }
+    return spool_add(recording->sightings, key, bytes->items, bytes->count, error);
+}
+
+static void pack(struct recording *recording, const struct report *report,
+                 const struct sighting *sighting, const struct payload *names)
+{
+    const struct value *metadata = value_get(report->manifest, "metadata");
+
+    text_clear(&recording->packed);
+    text_append_bytes(&recording->packed, (const char *)sighting, sizeof *sighting);
+    payload_append(&recording->packed, names);
+    if (!report->is_whole)
+        return;
+    metadata = value_with(&recording->scratch, metadata, "managedFields", NULL);
+    value_pack(value_with(&recording->scratch, report->manifest, "metadata", metadata),
+               &recording->packed);
+}
+
+static bool check_identity(const struct value *manifest, struct error *error)
+{
+    return value_expect(manifest, VALUE_MAP, error) && value_require(manifest, "kind", error) &&
+           value_expect(value_get(manifest, "kind"), VALUE_STRING, error);
+}
+
+void sighting_add(struct reading *reading, const struct report *report)
+{
+    struct recording *recording = reading->state;
+    enum kind kind = KIND_POD;
+
+    if (!check_identity(report->manifest, reading->error))
+        return;
+    if (!manifest_kind(report->manifest, &kind)) {
+        if (report->type <= SIGHTING_CREATED)
+            manifest_note_unknown_kind(reading->notes, report->manifest);
+        drop_row(reading, "kind that is not modelled");
+        return;
+    }
+    if (!value_require(report->manifest, "metadata", reading->error) ||
+        !value_expect(value_get(report->manifest, "metadata"), VALUE_MAP, reading->error))
+        return;
+
+    struct payload names = names_of(report, kind);
+    struct sighting sighting = sighting_of(recording, report, kind, &names);
+    bool is_untimed = report->at_ns == NO_TIME && report->type != SIGHTING_SNAPSHOT;
+
+    if (is_untimed && !sighting.version)
+        borrow_time(&sighting, &recording->file.clock_ns);
+    recording->file.clock_ns = MAX(recording->file.clock_ns, sighting.at_ns);
+    pack(recording, report, &sighting, &names);
+    if (is_untimed && sighting.version)
+        spool_add(recording->untimed, (struct spool_key){{sighting.version}},
+                  recording->packed.items, recording->packed.count, reading->error);
+    else
+        file_by_object(recording, &recording->packed, reading->error);
+}
+
+/* Versions rise across all kinds, so no change comes before a time that an earlier one tells of. */
+bool sightings_seal(struct recording *recording, struct error *error)
+{
+    if (!spool_seal(recording->untimed, error))
+        return false;
+
+    struct spool_cursor *cursor = spool_open(recording->untimed);
+    int64_t clock_ns = recording->listed_ns;
+    const void *record;
+    size_t size = 0;
+
+    while (!error_is_set(error) && (record = spool_next(cursor, &size, error))) {
+        text_clear(&recording->packed);
+        text_append_bytes(&recording->packed, record, size);
+        borrow_time((struct sighting *)recording->packed.items, &clock_ns);
+        file_by_object(recording, &recording->packed, error);
+    }
+    spool_close(cursor);
+    if (!recording->has_changes)
+        recording->start_ns = recording->end_ns = MAX(recording->snapshot_ns, 0);
+    return !error_is_set(error) && spool_seal(recording->sightings, error);
+}
