@@ -29,6 +29,7 @@ struct pod {
     uint64_t annotations; /* a digest, to notice changes without keeping the text */
     uint64_t failure;     /* a digest of the PodScheduled=False condition; 0 without one */
     int64_t real_wait_ns; /* creation to binding in the recorded cluster, or NEVER */
+    int64_t shutdown_ns;  /* how long it took to exit there once told to, or 0 */
     symbol real_node;     /* where the recorded cluster placed it, or SYMBOL_EMPTY */
     bool ready;
 };

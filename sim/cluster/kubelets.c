@@ -20,6 +20,11 @@ static int64_t startup_ns(const struct kubelets *kubelets, const struct pod *pod
     return pod->shape->startup_ns < 0 ? kubelets->world->model.startup_ns : pod->shape->startup_ns;
 }
 
+static int64_t shutdown_ns(const struct kubelets *kubelets, const struct pod *pod)
+{
+    return pod->shutdown_ns ? pod->shutdown_ns : kubelets->world->model.shutdown_ns;
+}
+
 static int64_t later_by(int64_t time_ns, int64_t duration_ns)
 {
     return time_ns == NEVER || duration_ns == NEVER ? NEVER : time_ns + duration_ns;
@@ -137,7 +142,7 @@ static void on_pod(void *context, const struct change *change)
         entry->kubelet.ready_ns = NEVER;
     if (pod_is_terminating(pod) && entry->kubelet.exit_ns == NEVER)
         entry->kubelet.exit_ns =
-            later_by(world_now_ns(kubelets->world), kubelets->world->model.shutdown_ns);
+            later_by(world_now_ns(kubelets->world), shutdown_ns(kubelets, pod));
     plan(kubelets, entry);
 }
 

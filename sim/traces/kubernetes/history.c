@@ -14,6 +14,7 @@ struct life {
     int64_t version;
     uint64_t digest;
     uint64_t annotations_hash;
+    int64_t deleted_ns;
     bool is_open;
     bool is_left_out;
     bool is_deleting;
@@ -242,8 +243,12 @@ static struct verdict follow_pod_deletion(struct history *history, const struct 
     bool begins = sighting->deleted_ns != NO_TIME && !life->is_deleting;
 
     life->is_preempted |= sighting->is_preempted && !life->is_deleting;
-    life->is_deleting |= begins;
     life->is_gone = sighting->type == SIGHTING_GONE;
+    if (begins)
+        life->deleted_ns = time_of(history, sighting, sighting->deleted_ns);
+    else if (life->is_gone && life->deleted_ns && life->creation.bound_ns != NEVER)
+        life->creation.shutdown_ns = MAX(sighting->at_ns - life->deleted_ns, 1);
+    life->is_deleting |= begins;
     if (life->is_gone && !was_over)
         life->creation.over_ns = sighting->at_ns;
     if (life->is_preempted)
@@ -255,11 +260,10 @@ static struct verdict follow_pod_deletion(struct history *history, const struct 
     if (life->is_gone)
         remove_object(history, sighting, payload, sighting->at_ns);
     else
-        add_change(
-            history, sighting, *payload,
-            (struct recorded_change){.at_ns = time_of(history, sighting, sighting->deleted_ns),
-                                     .grace_ns = sighting->grace_ns,
-                                     .type = OPERATION_DELETE});
+        add_change(history, sighting, *payload,
+                   (struct recorded_change){.at_ns = life->deleted_ns,
+                                            .grace_ns = sighting->grace_ns,
+                                            .type = OPERATION_DELETE});
     return USED("deletion");
 }
 

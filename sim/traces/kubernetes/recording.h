@@ -76,6 +76,7 @@ struct recorded_change {
     int64_t bound_ns; /* to the payload's node; `at_ns` if it is placed already */
     int64_t finished_ns;
     int64_t over_ns;
+    int64_t shutdown_ns; /* from its deletion until it was gone, or 0 */
     bool is_placed;      /* by none of the scheduler's decisions within the recording */
     bool status_is_late; /* the manifest is from after `at_ns` */
 };

@@ -54,6 +54,7 @@ static void apply_fate(const struct recording_source *source, const struct recor
     bool was_there = change->type == OPERATION_LOAD || change->bound_ns < source->from_ns;
     bool stays = change->is_placed || change->bound_ns < source->from_ns;
 
+    pod->shutdown_ns = change->shutdown_ns;
     if (change->status_is_late || change->type != OPERATION_LOAD) {
         pod_reset_status(pod);
         pod->meta.manifest = NULL;
