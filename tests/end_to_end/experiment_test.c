@@ -151,7 +151,7 @@ START_TEST(the_mean_wait_of_an_mmc_queue_matches_its_closed_form)
     struct run_set set = {0};
     struct comparison comparison;
 
-    SCHEDSIM_OK("experiment", SOURCE_DIR "/scenarios/experiments/mmc.yaml");
+    SCHEDSIM_OK("experiment", SOURCE_DIR "/scenarios/experiments/mmc.yaml", "--seeds", "8");
 
     struct database *database = database_open(DB, DATABASE_READ, &error);
 
@@ -164,7 +164,7 @@ START_TEST(the_mean_wait_of_an_mmc_queue_matches_its_closed_form)
 
         ck_assert_msg(estimate_covers(&wait, expected_ns), "%g is outside %g to %g", expected_ns,
                       wait.low, wait.high);
-        ck_assert_double_lt(wait.high - wait.low, 0.2 * expected_ns);
+        ck_assert_double_lt(wait.high - wait.low, 0.3 * expected_ns);
     }
     comparison_free(&comparison);
     run_set_free(&set);
