@@ -11,7 +11,7 @@
 
 extern const char schema_sql[];
 
-/* The script at index N takes a database from version N + 1 to the next. */
+/* The script at index N takes a database from version N + 1 to the next. NULL ends the list. */
 static const char *const migrations[] = {NULL};
 
 enum {
@@ -105,8 +105,10 @@ static bool update_schema(struct database *database, struct error *error)
     } else if (check_identity(database->path,
                               database_integer(database, "PRAGMA application_id", NO_CELLS, 0),
                               version, &database->error)) {
-        for (const char *const *script = &migrations[version - 1]; *script; script++)
-            run_script(database, *script);
+        for (int64_t from = 1; migrations[from - 1]; from++) {
+            if (from >= version)
+                run_script(database, migrations[from - 1]);
+        }
     }
     text_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
                 SCHEMA_VERSION);

@@ -76,15 +76,17 @@ static int64_t insert_run(struct database *database, int64_t invocation_id,
     return sqlite3_last_insert_rowid(database->handle);
 }
 
-bool store_run(struct database *database, struct invocation *invocation,
-               const struct finished_run *run, struct error *error)
+bool store_runs(struct database *database, struct invocation *invocation,
+                const struct finished_run *runs, size_t count, struct error *error)
 {
     database_begin(database);
 
     int64_t id = invocation->id ? invocation->id : insert_invocation(database, invocation);
 
-    if (!store_find_run(database, id, run->position))
-        staging_insert(run->rows, database, insert_run(database, id, run));
+    for (const struct finished_run *run = runs; run < runs + count; run++) {
+        if (!store_find_run(database, id, run->position))
+            staging_insert(run->rows, database, insert_run(database, id, run));
+    }
     if (!database_commit(database, error))
         return false;
     invocation->id = id;

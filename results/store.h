@@ -1,4 +1,4 @@
-/* Adds finished runs to a database, each in one transaction. */
+/* Adds finished runs to a database, whole or not at all. */
 #ifndef SCHEDSIM_RESULTS_STORE_H
 #define SCHEDSIM_RESULTS_STORE_H
 
@@ -42,10 +42,10 @@ void store_refresh_plan(struct database *database, const struct invocation *invo
 /* The run at this position of an invocation, or 0. */
 int64_t store_find_run(struct database *database, int64_t invocation_id, int64_t position);
 /*
- * Stores the run whole or not at all, and with the first one its invocation. A run that another
+ * Stores all of the runs or none, and with the first ones their invocation. A run that another
  * process has stored meanwhile, at the same position of the same plan, is left out.
  */
-bool store_run(struct database *database, struct invocation *invocation,
-               const struct finished_run *run, struct error *error);
+bool store_runs(struct database *database, struct invocation *invocation,
+                const struct finished_run *runs, size_t count, struct error *error);
 
 #endif

@@ -72,7 +72,7 @@ static bool is_left_aligned(const struct table *table, size_t column)
 
 void table_finish(struct table *table, struct text *out)
 {
-    VECTOR(size_t) widths = {0};
+    size_t *widths = memory_zeroed(table->cells.count + 1, sizeof *widths); /* by column */
     size_t blanks = 0; /* held back, so that no line ends with any */
 
     FOR_EACH (cell, table->cells) {
@@ -81,11 +81,10 @@ void table_finish(struct table *table, struct text *out)
         text_append_printable(&printable, text_string(&cell->text));
         text_free(&cell->text);
         cell->text = printable;
-        vector_extend(&widths, cell->column + 1);
-        widths.items[cell->column] = MAX(widths.items[cell->column], width_of(&printable));
+        widths[cell->column] = MAX(widths[cell->column], width_of(&printable));
     }
     FOR_EACH (cell, table->cells) {
-        size_t padding = widths.items[cell->column] - width_of(&cell->text);
+        size_t padding = widths[cell->column] - width_of(&cell->text);
         bool left = is_left_aligned(table, cell->column);
 
         blanks += left ? 0 : padding;
@@ -100,7 +99,7 @@ void table_finish(struct table *table, struct text *out)
         }
         text_free(&cell->text);
     }
-    vector_free(&widths);
+    free(widths);
     vector_free(&table->cells);
     table->next_column = 0;
 }

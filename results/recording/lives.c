@@ -1,5 +1,7 @@
 #include "results/recording/lives.h"
 
+#include <assert.h>
+
 #include "core/base/list.h"
 #include "results/recording/latencies.h"
 
@@ -214,6 +216,9 @@ static struct life *begin_life(struct lives *lives, int64_t at_ns, const struct 
 void lives_observe(struct lives *lives, int64_t at_ns, const struct cluster_event *change)
 {
     const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+
+    assert(pod);
+
     struct life *life =
         change->old_pod ? map_get(&lives->by_uid, pod->meta.uid) : begin_life(lives, at_ns, pod);
 

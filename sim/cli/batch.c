@@ -9,8 +9,11 @@
 #include "sim/cli/output.h"
 #include "sim/cli/progress.h"
 
-/* How many runs may be finished and waiting for an earlier one, for each thread. */
-enum { LEAD_PER_THREAD = 8 };
+/* A commit can take longer than a small run, so runs that end soon after one share the next. */
+#define COMMIT_PAUSE_NS (500 * MILLISECOND_NS)
+enum { RUNS_WORTH_A_COMMIT = 64 };
+/* How many more may be under way, or finished and waiting for an earlier one, for each thread. */
+enum { LEAD_PER_THREAD = 4 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -37,6 +40,7 @@ struct batch {
     size_t next_to_store;
     size_t stored;
     bool storing;
+    int64_t next_commit_ns; /* real time */
     struct progress progress;
     struct error error;
 };
@@ -115,28 +119,62 @@ static void keep_first_error(struct batch *batch, const struct error *error)
         batch->error = *error;
 }
 
+/* The end of the slots that are due to be stored. */
+static size_t end_of_due_slots(const struct batch *batch)
+{
+    size_t end = batch->next_to_store;
+
+    while (end < batch->next_to_play && batch->slots[end].over)
+        end++;
+
+    bool is_due = is_stopping(batch) || end == batch->plan->count ||
+                  end - batch->next_to_store >= RUNS_WORTH_A_COMMIT ||
+                  wall_clock_ns() >= batch->next_commit_ns;
+
+    return is_due ? end : batch->next_to_store;
+}
+
+/* Frees their runs, and returns how many it stored. */
+static size_t store_slots(struct batch *batch, size_t first, size_t end, struct error *error)
+{
+    VECTOR(struct finished_run) runs = {0};
+
+    for (size_t i = first; i < end; i++) {
+        if (batch->slots[i].played)
+            vector_push(&runs, batch->slots[i].played->stored);
+    }
+
+    bool done =
+        runs.count && store_runs(batch->database, batch->invocation, runs.items, runs.count, error);
+    size_t stored = done ? runs.count : 0;
+
+    for (size_t i = first; i < end; i++)
+        played_run_free(batch->slots[i].played);
+    vector_free(&runs);
+    return stored;
+}
+
 /* This and the next are called with the lock held, and let go of it while they work. */
 static void store_finished(struct batch *batch)
 {
-    if (batch->storing)
-        return;
-    batch->storing = true;
-    while (batch->next_to_store < batch->next_to_play && batch->slots[batch->next_to_store].over) {
-        struct played_run *run = batch->slots[batch->next_to_store].played;
+    size_t end;
+
+    while (!batch->storing && (end = end_of_due_slots(batch)) > batch->next_to_store) {
         struct error error = {0};
 
+        batch->storing = true;
         pthread_mutex_unlock(&batch->lock);
 
-        bool stored = run && store_run(batch->database, batch->invocation, &run->stored, &error);
+        size_t stored = store_slots(batch, batch->next_to_store, end, &error);
 
-        played_run_free(run);
         pthread_mutex_lock(&batch->lock);
+        batch->storing = false;
         keep_first_error(batch, &error);
         batch->stored += stored;
-        batch->next_to_store++;
+        batch->next_to_store = end;
+        batch->next_commit_ns = wall_clock_ns() + COMMIT_PAUSE_NS;
         pthread_cond_broadcast(&batch->advanced);
     }
-    batch->storing = false;
 }
 
 static void play_next(struct batch *batch)
@@ -177,6 +215,7 @@ static void *work(void *context)
         store_finished(batch);
         show_progress(batch);
     }
+    store_finished(batch);
     pthread_mutex_unlock(&batch->lock);
     return NULL;
 }
@@ -222,7 +261,7 @@ bool batch_play(const struct arguments *arguments, const struct plan *plan, int6
         .plan = plan,
         .database = database,
         .invocation = invocation,
-        .lead = (size_t)threads * LEAD_PER_THREAD,
+        .lead = RUNS_WORTH_A_COMMIT + (size_t)threads * LEAD_PER_THREAD,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .advanced = PTHREAD_COND_INITIALIZER,
         .slots = memory_zeroed(plan->count + 1, sizeof(struct slot)),

@@ -75,7 +75,7 @@ static bool replay(const struct question *question, struct rows *replayed, struc
         play_run(&plan, DATABASE_IN_MEMORY, (struct watcher){keep_playing}, error);
 
     replayed->database = run ? database_open(DATABASE_IN_MEMORY, DATABASE_WRITE, error) : NULL;
-    if (replayed->database && store_run(replayed->database, &invocation, &run->stored, error))
+    if (replayed->database && store_runs(replayed->database, &invocation, &run->stored, 1, error))
         replayed->run_id = store_find_run(replayed->database, invocation.id, plan.position);
     played_run_free(run);
     scenario_free(scenario);

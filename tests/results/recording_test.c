@@ -36,7 +36,8 @@ static void finish(int64_t seconds)
     struct database *database = database_open(DB, DATABASE_WRITE, &error);
 
     recording_finish(recording, seconds * SECOND_NS);
-    ck_assert_msg(database && store_run(database, &invocation, &run, &error), "%s", error.message);
+    ck_assert_msg(database && store_runs(database, &invocation, &run, 1, &error), "%s",
+                  error.message);
     database_close(database);
     staging_destroy(run.rows);
     FOR_EACH (pod, pods)
