@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(schedsim VERSION 1.0.0 LANGUAGES C)
+project(schedsim VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Discrete-event simulator of the Kubernetes scheduler")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,24 +27,20 @@ add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/Embed.cmake)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
-pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(XXHASH REQUIRED libxxhash)
-pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+include(cmake/Libraries.cmake)
 
 # One target for each layer, so that a call against the direction of the layers fails to link.
 add_subdirectory(core)
 add_subdirectory(results)
 add_subdirectory(sim)
+add_subdirectory(packaging)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)
   enable_testing()
   add_subdirectory(tests)
+else()
+  message(STATUS "The tests are left out: they need Check (on Debian, the package `check`)")
 endif()
 if(SCHEDSIM_FUZZ)
   add_subdirectory(tests/fuzz)

@@ -2,21 +2,20 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 
-if(sources)
-  add_library(schedsim_sim STATIC ${sources})
-  target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
-                                            PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
-                                            Threads::Threads ${CMAKE_DL_LIBS} m)
-endif()
+add_library(schedsim_sim STATIC ${sources})
+target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
+                                          PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
+                                          Threads::Threads ${CMAKE_DL_LIBS} m)
 
-if(command_sources)
-  add_executable(schedsim ${command_sources})
-  target_link_libraries(schedsim PRIVATE schedsim_sim schedsim_results)
-  target_compile_definitions(schedsim PRIVATE SCHEDSIM_VERSION="${PROJECT_VERSION}")
-  embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
-  embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
-  # Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others.
-  target_link_options(schedsim PRIVATE LINKER:--undefined=schedsim_state
-                                       LINKER:--export-dynamic-symbol=schedsim_*)
-  set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()
+add_executable(schedsim ${command_sources})
+target_link_libraries(schedsim PRIVATE schedsim_sim schedsim_results)
+target_compile_definitions(schedsim PRIVATE SCHEDSIM_VERSION="${PROJECT_VERSION}")
+embed_text(schedsim starting_scenario cli/templates/scenario.yaml)
+embed_text(schedsim completion_bash cli/templates/completion.bash)
+embed_text(schedsim manual_ending cli/templates/manual_ending.roff)
+embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
+embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
+# Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others.
+target_link_options(schedsim PRIVATE LINKER:--undefined=schedsim_state
+                                     LINKER:--export-dynamic-symbol=schedsim_*)
+set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,13 +1,8 @@
 # Each NAME_test.c is one Check program and one ctest test, named after its path:
 # core/base/map_test.c becomes core_base_map. A program takes from the libraries only what it calls.
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC schedsim_core PkgConfig::CHECK)
-foreach(layer schedsim_sim schedsim_results)
-  if(TARGET ${layer})
-    target_link_libraries(test_support PUBLIC ${layer})
-  endif()
-endforeach()
+add_library(test_support STATIC EXCLUDE_FROM_ALL ${support_sources})
+target_link_libraries(test_support PUBLIC schedsim_sim schedsim_results PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                SCHEDSIM_PROGRAM="${PROJECT_BINARY_DIR}/schedsim")
 

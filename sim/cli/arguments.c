@@ -12,13 +12,24 @@ static bool is_spelled(const char *name, const char *word, size_t length)
     return name && strlen(name) == length && strncmp(name, word, length) == 0;
 }
 
-static const struct flag *find_flag(const struct command *command, const char *word, size_t length)
+const struct flag *command_flag(const struct command *command, size_t index)
 {
     for (size_t list = 0; list < MOST_FLAG_LISTS; list++) {
         for (const struct flag *flag = command->flags[list]; flag && flag->name; flag++) {
-            if (is_spelled(flag->name, word, length) || is_spelled(flag->alias, word, length))
+            if (index-- == 0)
                 return flag;
         }
+    }
+    return NULL;
+}
+
+static const struct flag *find_flag(const struct command *command, const char *word, size_t length)
+{
+    const struct flag *flag;
+
+    for (size_t i = 0; (flag = command_flag(command, i)); i++) {
+        if (is_spelled(flag->name, word, length) || is_spelled(flag->alias, word, length))
+            return flag;
     }
     return NULL;
 }
@@ -27,11 +38,10 @@ static bool refuse_unknown_flag(const struct command *command, const char *word,
                                 struct error *error)
 {
     struct words names = {0};
+    const struct flag *flag;
 
-    for (size_t list = 0; list < MOST_FLAG_LISTS; list++) {
-        for (const struct flag *flag = command->flags[list]; flag && flag->name; flag++)
-            vector_push(&names, flag->name);
-    }
+    for (size_t i = 0; (flag = command_flag(command, i)); i++)
+        vector_push(&names, flag->name);
     vector_push(&names, NULL);
 
     const char *nearest = names_nearest(names.items, word);

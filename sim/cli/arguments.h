@@ -5,12 +5,16 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+/* One of the few words that something can be, for shell completion; NULL past the last. */
+typedef const char *choice_fn(size_t index);
+
 struct flag {
     const char *name;  /* with its dashes: `--db` */
     const char *value; /* what its value is called in the help; NULL if it takes none */
     const char *help;
     bool repeats;
     const char *alias; /* a short form such as `-o`, or NULL */
+    choice_fn *choice; /* of its value, or NULL; a FILE or DIR is completed as one */
 };
 
 /* A list of flags, for `struct command`. */
@@ -43,7 +47,11 @@ struct command {
     const char *examples;                      /* lines, each indented by two blanks */
     const struct flag *flags[MOST_FLAG_LISTS]; /* each list ends with a zeroed flag */
     bool (*run)(const struct arguments *arguments, struct error *error);
+    choice_fn *choice; /* of its operands; NULL if they are files */
 };
+
+/* Counts through all of its lists; NULL past the last. */
+const struct flag *command_flag(const struct command *command, size_t index);
 
 /* `words` follow the command's name. Flags and operands mix freely; `--` ends the flags. */
 bool arguments_parse(const struct command *command, int count, char *const *words,

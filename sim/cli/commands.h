@@ -6,6 +6,7 @@
 
 // clang-format off
 #define COMMANDS(X) \
+    X(init_command) \
     X(run_command) \
     X(replay_command) \
     X(inspect_command) \
@@ -20,10 +21,17 @@
     X(metrics_command) \
     X(calibrate_command) \
     X(merge_command) \
+    X(completion_command) \
+    X(manual_command) \
     /* end of the list */
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const struct command name;
 COMMANDS(DECLARE_COMMAND)
+
+#define NUMBER_COMMAND(name) name##_number,
+enum { COMMANDS(NUMBER_COMMAND) COMMAND_COUNT };
+
+extern const struct command *const commands[COMMAND_COUNT];
 
 #endif

@@ -6,6 +6,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/experiment_plan.h"
 #include "sim/cli/output.h"
+#include "sim/cli/policies.h"
 #include "sim/input/path.h"
 
 extern const char slurm_template[];
@@ -159,13 +160,20 @@ static void print_job(struct job *job, const char *experiment, bool for_slurm)
     vector_free(&job->passed_on);
 }
 
+static const char *const targets[] = {"slurm", "kubernetes", NULL};
+
+static const char *target_choice(size_t index)
+{
+    return targets[index];
+}
+
 static bool check_target(const struct arguments *arguments, const char *target, struct error *error)
 {
     const char *path = arguments->operands.items[0];
     int container_flags =
         arguments_have(arguments, "--image") + arguments_have(arguments, "--claim");
 
-    if (!names_include(NAMES("slurm", "kubernetes"), target))
+    if (!names_include(targets, target))
         return error_at(error, (struct origin){"--to"}, "give slurm or kubernetes");
     if (!arguments_have(arguments, "--shards"))
         return error_at(error, (struct origin){"--shards"}, "give the number of shards");
@@ -199,13 +207,14 @@ static bool distribute(const struct arguments *arguments, struct error *error)
 }
 
 static const struct flag flags[] = {
-    {"--to", "SYSTEM", "slurm (a job array) or kubernetes (an Indexed Job)"},
+    {"--to", "SYSTEM", "slurm (a job array) or kubernetes (an Indexed Job)",
+     .choice = target_choice},
     {"--shards", "N", "how many tasks share the runs"},
     {"--jobs", "N", "the cores of each task (default 4)"},
     {"--dir", "DIR", "where the shards' databases go"},
     {"--image", "IMAGE", "kubernetes: an image with schedsim on its path"},
     {"--claim", "NAME", "kubernetes: the volume claim that holds the experiment's files"},
-    {"--record", "LEVEL", "as for `experiment`"},
+    {"--record", "LEVEL", "as for `experiment`", .choice = level_choice},
     {"--audit", NULL, "as for `experiment`"},
     {0},
 };

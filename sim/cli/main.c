@@ -9,7 +9,7 @@
 #include "sim/extensions/libraries.h"
 
 #define COMMAND_ADDRESS(name) &name,
-static const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
+const struct command *const commands[COMMAND_COUNT] = {COMMANDS(COMMAND_ADDRESS)};
 
 static void write_overview(struct text *out)
 {
@@ -35,18 +35,17 @@ static void write_overview(struct text *out)
 static void write_help(const struct command *command, struct text *out)
 {
     struct table table = {.left_aligned = UINT64_MAX};
+    const struct flag *flag;
 
-    text_printf(out, "Usage: schedsim %s %s%s\n\n%s.\n%s", command->name, command->operands,
+    text_printf(out, "Usage: schedsim %s%s%s%s\n\n%s.\n%s", command->name,
+                *command->operands ? " " : "", command->operands,
                 command->flags[0] ? " [FLAG]..." : "", command->summary,
                 command->details ? command->details : "");
-    for (size_t list = 0; list < MOST_FLAG_LISTS; list++) {
-        for (const struct flag *flag = command->flags[list]; flag && flag->name; flag++) {
-            text_printf(table_cell(&table), "  %s%s%s %s", flag->alias ? flag->alias : "",
-                        flag->alias ? ", " : "", flag->name, flag->value ? flag->value : "");
-            text_printf(table_cell(&table), "%s%s", flag->help,
-                        flag->repeats ? "; repeatable" : "");
-            table_end_row(&table);
-        }
+    for (size_t i = 0; (flag = command_flag(command, i)); i++) {
+        text_printf(table_cell(&table), "  %s%s%s %s", flag->alias ? flag->alias : "",
+                    flag->alias ? ", " : "", flag->name, flag->value ? flag->value : "");
+        text_printf(table_cell(&table), "%s%s", flag->help, flag->repeats ? "; repeatable" : "");
+        table_end_row(&table);
     }
     text_append(out, command->flags[0] ? "\nFlags:\n" : "");
     table_finish(&table, out);

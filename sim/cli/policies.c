@@ -7,8 +7,19 @@
 #include "results/table.h"
 #include "sim/cli/output.h"
 
+static const char *policy_choice(size_t index)
+{
+    return index < REQUEUE_POLICY_COUNT ? requeue_policy_name((enum requeue_policy)index) : NULL;
+}
+
+const char *level_choice(size_t index)
+{
+    return recording_level_names[index];
+}
+
 const struct flag scenario_flags[] = {
-    {"--requeue", "P[,P...]", "unconditional (1.20), events (1.31), hints (1.34) or ideal"},
+    {"--requeue", "P[,P...]", "unconditional (1.20), events (1.31), hints (1.34) or ideal",
+     .choice = policy_choice},
     {"--seed", "N", "the seed of every random choice, in place of the scenario's"},
     {"--set", "KEY=VALUE", "change the scenario at a dotted path", .repeats = true},
     PLUGIN_FLAG,
@@ -17,7 +28,8 @@ const struct flag scenario_flags[] = {
 
 const struct flag recording_flags[] = {
     {"--db", "FILE", "append the results here (default " DEFAULT_DATABASE "; :memory: keeps none)"},
-    {"--record", "LEVEL", "how much to store: summary, pods, attempts (default) or moves"},
+    {"--record", "LEVEL", "how much to store: summary, pods, attempts (default) or moves",
+     .choice = level_choice},
     {"--audit", NULL, "look for pods left in the pool although they could be placed"},
     {"--jobs", "N", "how many runs to play at once"},
     {0},

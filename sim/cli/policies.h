@@ -15,6 +15,8 @@
 extern const struct flag scenario_flags[];
 /* --db, --record, --audit and --jobs: how runs are played and stored. */
 extern const struct flag recording_flags[];
+/* Of --record. */
+choice_fn level_choice;
 
 /*
  * Loads the scenario at `path`, or an empty one for NULL, with the KEY=VALUE settings of `first`

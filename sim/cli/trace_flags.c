@@ -3,9 +3,17 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "sim/traces/format.h"
+
+static const char *format_choice(size_t index)
+{
+    return trace_formats[index] ? trace_formats[index]->name : NULL;
+}
+
 /* A flag sets the key of its own name in the section `trace`, but for --column and --cluster. */
 const struct flag trace_flags[] = {
-    {"--format", "NAME", "the trace's format, if it is not to be detected"},
+    {"--format", "NAME", "the trace's format, if it is not to be detected",
+     .choice = format_choice},
     {"--nodes", "N|P%", "cut the cluster to this many nodes, or to this share of them"},
     {"--cluster", "FILE", "use the nodes in these manifests in place of the trace's"},
     {"--speedup", "X", "make pods arrive X times as fast; they run as long as before"},
