@@ -26,6 +26,8 @@ static const struct figure figures[] = {
     {"real_latency_mean_ns", "real latency mean", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"real_placements", "pods with a real node", PREFER_NEITHER, SHOW_ALWAYS},
     {"real_placements_matched", "pods on their real node", PREFER_NEITHER, SHOW_ALWAYS},
+    {"perf_throughput", "measured pods a second", PREFER_HIGHER, SHOW_ALWAYS},
+    {"perf_threshold", "threshold for that", PREFER_NEITHER, SHOW_ALWAYS},
     {"attempts", "attempts", PREFER_LOWER, SHOW_ALWAYS},
     {"failed_attempts", "failed attempts", PREFER_LOWER, SHOW_ALWAYS},
     {"attempt_errors", "attempts ended by errors", PREFER_LOWER, SHOW_UNLESS_ZERO},

@@ -194,6 +194,10 @@ static bool load(struct simulation *simulation, struct error *error)
         if (running->part->start && !error_is_set(&simulation->failure))
             running->part->start(running->state);
     }
+    FOR_EACH (source, simulation->feed.sources) {
+        if ((*source)->start)
+            (*source)->start(*source, &simulation->world);
+    }
     return is_sound(simulation, error);
 }
 
@@ -329,6 +333,10 @@ static void finish(struct simulation *simulation)
     FOR_EACH (running, simulation->parts) {
         if (running->part->finish)
             running->part->finish(running->state);
+    }
+    FOR_EACH (source, simulation->feed.sources) {
+        if ((*source)->finish)
+            (*source)->finish(*source);
     }
 }
 

@@ -23,6 +23,8 @@ const struct flag trace_flags[] = {
     {"--overcommit", "X", "multiply each node's CPU and memory"},
     {"--until-idle", NULL, "play on past the trace's end, until nothing more can happen"},
     {"--column", "NAME=HEADER", "read a column from under another header", .repeats = true},
+    {"--test-case", "NAME", "the test case of a scheduler_perf configuration"},
+    {"--workload", "NAME", "the workload of that test case"},
     {"--skip-bad-rows", NULL, "count and drop malformed rows, in place of stopping"},
     {0},
 };

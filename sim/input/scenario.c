@@ -102,7 +102,8 @@ static bool read_header(struct scenario *scenario, struct error *error)
         !value_expect(value_get(root, "model"), VALUE_MAP, error))
         return false;
     scenario->seed = (uint64_t)seed;
-    return read_requeue(value_at(root, "scheduler.requeue"), &scenario->requeue, error);
+    scenario->own_root = root;
+    return true;
 }
 
 static struct scenario *finish(struct scenario *scenario, const struct scenario *base,
@@ -111,7 +112,8 @@ static struct scenario *finish(struct scenario *scenario, const struct scenario 
 {
     if (scenario->root && apply_overrides(scenario, overrides, override_count, error) &&
         read_header(scenario, error) && scenario_read_steps(scenario, error) &&
-        trace_prepare(scenario, base ? base->trace : NULL, error))
+        trace_prepare(scenario, base ? base->trace : NULL, error) &&
+        read_requeue(value_at(scenario->root, "scheduler.requeue"), &scenario->requeue, error))
         return scenario;
     scenario_free(scenario);
     return NULL;
@@ -156,7 +158,7 @@ struct scenario *scenario_derive(const struct scenario *base, const char *const 
 {
     struct scenario *scenario = scenario_new(base->path);
 
-    scenario->root = base->root;
+    scenario->root = base->own_root;
     scenario->files->base = base->files;
     FOR_EACH (override, base->overrides)
         vector_push(&scenario->overrides, *override);

@@ -18,6 +18,7 @@ struct scenario {
     const char *path; /* as the user gave it; NULL if there is no file */
     const char *name;
     const struct value *root;
+    const struct value *own_root; /* without the settings that a trace brings */
     uint64_t seed;
     enum requeue_policy requeue;
     int64_t until_ns;                 /* or NEVER */

@@ -44,6 +44,8 @@ struct operation {
 
 enum pull { PULL_OPERATION, PULL_END, PULL_ERROR };
 
+struct world;
+
 /* Embedded at the start of each source's own state. */
 struct source {
     /* Times never fall, and loads come first. */
@@ -51,6 +53,13 @@ struct source {
     void (*destroy)(struct source *source);
     int64_t end_ns; /* where a replay ends unless told otherwise, or NEVER; final at PULL_END */
     bool endless;   /* a run with this source needs `until` */
+
+    /*
+     * For input that waits on the cluster; otherwise NULL. Once the objects of time 0 are loaded,
+     * such a source may subscribe, set timers and write, as a part of the world does.
+     */
+    void (*start)(struct source *source, struct world *world);
+    void (*finish)(struct source *source); /* emits its totals, when the run ends */
 };
 
 struct source_list {

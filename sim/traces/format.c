@@ -6,6 +6,7 @@
 // clang-format off
 #define FORMATS(X) \
     X(azure_packing) \
+    X(scheduler_perf) \
     X(kubernetes) \
     X(borg_2019) \
     X(swf) \

@@ -58,6 +58,8 @@ struct trace_format {
     bool (*finish)(struct reading *reading); /* after the last file */
     void (*destroy)(void *state);            /* what the state points to; also after a failure */
 
+    /* Keys of a scenario that hold where the user sets none. It, and its result, may be NULL. */
+    const struct value *(*settings)(const void *state);
     /* For a format that yields operations. It applies the window, and sets the source's end. */
     struct source *(*open)(const void *state, const struct replay_options *options,
                            struct decoder *decoder, struct error *error);

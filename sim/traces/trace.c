@@ -27,6 +27,13 @@ bool trace_prepare(struct scenario *scenario, const struct trace *base, struct e
     }
     FOR_EACH (input, trace->contents->inputs)
         scenario_add_input(scenario, input->path, input->digest);
+    FOR_EACH (part, trace->contents->parts) {
+        const struct value *settings =
+            part->format->settings ? part->format->settings(part->state) : NULL;
+
+        if (settings)
+            scenario->root = value_merge(&scenario->arena, settings, scenario->root);
+    }
     return replay_plan(trace, error);
 }
 

@@ -8,9 +8,10 @@
 #include "sim/input/scenario.h"
 
 /*
- * Sets `scenario->trace` if the scenario has the section, and adds the files to its inputs.
- * `base` is the trace of the scenario that this one derives from, or NULL: its files are not read
- * again if the options that bear on reading are the same, so it must outlive the new one.
+ * Sets `scenario->trace` if the scenario has the section, adds the files to its inputs, and puts
+ * the settings that they bring under its own. `base` is the trace of the scenario that this one
+ * derives from, or NULL: its files are not read again if the options that bear on reading are the
+ * same, so it must outlive the new one.
  */
 bool trace_prepare(struct scenario *scenario, const struct trace *base, struct error *error);
 /* Accepts NULL. */

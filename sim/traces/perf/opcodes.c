@@ -1,0 +1,524 @@
+/* Reads a test case's opcodes, under one workload's params, into steps. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/traces/perf/benchmark.h"
+
+#define DEFAULT_NODE                                                    \
+    "{kind: Node, metadata: {generateName: node-}, status: {capacity: " \
+    "{cpu: 4, memory: 32Gi, pods: 110}, conditions: [{type: Ready, status: 'True'}]}}"
+#define DEFAULT_POD                                                                  \
+    "{kind: Pod, metadata: {generateName: pod-}, spec: {containers: [{name: pause, " \
+    "image: registry.k8s.io/pause, resources: {limits: {cpu: 100m, memory: 500Mi}}}]}}"
+#define DEFAULT_NAMESPACE "{kind: Namespace}"
+#define DELAYED_CLASS                                                 \
+    "{kind: StorageClass, metadata: {name: " PERF_STORAGE_CLASS "}, " \
+    "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}"
+
+#define COUNTED "opcode", "count", "countParam", "countMultiplierParam"
+#define CREATE_PODS_KEYS                                                                          \
+    NAMES(COUNTED, "namespace", "podTemplatePath", "templateParams", "collectMetrics",            \
+          "skipWaitToCompletion", "steadyState", "steadyStateParam", "duration", "durationParam", \
+          "persistentVolumeTemplatePath", "persistentVolumeClaimTemplatePath",                    \
+          "persistentVolumeBound")
+
+enum { DEFAULT_CHURN_INTERVAL_MS = 500, LONGEST_CHURN_INTERVAL_MS = 24 * 60 * 60 * 1000 };
+
+struct opcode_reader {
+    struct reading *reading;
+    struct benchmark *benchmark;
+    struct error *error;
+    const struct value *op;
+    int64_t position; /* which names the default namespace; each pod set takes one */
+    bool is_measuring;
+    bool has_delayed_class;
+};
+
+static const char *numbered(struct opcode_reader *reader, const char *prefix, int64_t number)
+{
+    struct text text = {0};
+
+    text_printf(&text, "%s-%" PRId64, prefix, number);
+
+    const char *name = arena_copy_string(reader->reading->arena, text.items, text.count);
+
+    text_free(&text);
+    return name;
+}
+
+/* What `$name` or `$name|default` stands for; NULL with an error. */
+static const struct value *resolve(struct opcode_reader *reader, const struct value *reference)
+{
+    struct arena *arena = reader->reading->arena;
+    const char *text = value_text(reference, "");
+
+    if (*text != '$') {
+        value_refuse(reference, reader->error, "the name of a param, such as $count");
+        return NULL;
+    }
+
+    size_t length = strcspn(++text, "|");
+    const char *name = arena_copy_string(arena, text, length);
+    const struct value *value = value_get(value_get(reader->benchmark->workload, "params"), name);
+
+    if (!value && text[length])
+        return document_parse_value(arena, reference->file, text + length + 1, reader->error);
+    if (!value)
+        error_at(reader->error, value_origin(reference), "the workload %s has no param %s",
+                 value_text(value_get(reader->benchmark->workload, "name"), ""), name);
+    return value;
+}
+
+/* The param that `param_key` names, or else what is written under `key`, which may be NULL. */
+static const struct value *setting(struct opcode_reader *reader, const char *key,
+                                   const char *param_key)
+{
+    const struct value *reference = value_get(reader->op, param_key);
+
+    if (reference)
+        return resolve(reader, reference);
+    return key ? value_get(reader->op, key) : NULL;
+}
+
+static bool read_count(struct opcode_reader *reader, int64_t *count)
+{
+    int64_t multiplier = 1;
+
+    if (!value_read_integer(setting(reader, "count", "countParam"), 0, MOST_PERF_OBJECTS, count,
+                            reader->error) ||
+        !value_read_integer(setting(reader, NULL, "countMultiplierParam"), 0,
+                            MOST_PERF_OBJECTS / MAX(*count, 1), &multiplier, reader->error))
+        return false;
+    *count *= multiplier;
+    return !error_is_set(reader->error);
+}
+
+static bool read_params(struct opcode_reader *reader, struct perf_step *step)
+{
+    const struct value *written = value_get(reader->op, "templateParams");
+    struct value items = value_items(written);
+    struct value *resolved = arena_alloc(reader->reading->arena, items.count * sizeof *resolved);
+    struct value params = {.items = resolved, .count = items.count, .type = VALUE_MAP};
+
+    if (!value_expect(written, VALUE_MAP, reader->error))
+        return false;
+    FOR_EACH (param, items) {
+        const struct value *value = *value_text(param, "") == '$' ? resolve(reader, param) : param;
+
+        if (!value)
+            return false;
+        *resolved = *value;
+        resolved++->key = param->key;
+    }
+    step->params = arena_copy(reader->reading->arena, &params, sizeof params);
+    return true;
+}
+
+static bool read_flag(struct opcode_reader *reader, const char *key, bool *flag)
+{
+    return value_read_bool(value_get(reader->op, key), flag, reader->error);
+}
+
+/* Sets the time between two objects from a rate. A rate of 0 means all at once. */
+static bool read_rate(struct opcode_reader *reader, const char *key, struct perf_step *step)
+{
+    int64_t rate = 0;
+    bool valid = value_read_integer(value_get(reader->op, key), 0, SECOND_NS, &rate, reader->error);
+
+    step->interval_ns = rate ? SECOND_NS / rate : PERF_CALL_NS;
+    return valid;
+}
+
+/* A step with what every opcode spells alike. Ask `error_is_set` later, as `add` does. */
+static struct perf_step draft(struct opcode_reader *reader, enum perf_action action)
+{
+    struct perf_step step = {.action = action,
+                             .origin = value_origin(reader->op),
+                             .interval_ns = PERF_CALL_NS,
+                             .namespaces = value_get(reader->op, "namespaces"),
+                             .labels = value_get(reader->op, "labelSelector")};
+
+    value_read_string(value_get(reader->op, "namespace"), &step.namespace, reader->error);
+    value_expect(step.namespaces, VALUE_LIST, reader->error);
+    value_expect(step.labels, VALUE_MAP, reader->error);
+    read_flag(reader, "skipWaitToCompletion", &step.is_in_background);
+    value_read_duration(setting(reader, "duration", "durationParam"), &step.duration_ns,
+                        reader->error);
+    read_params(reader, &step);
+    return step;
+}
+
+static bool add(struct opcode_reader *reader, const struct perf_step *step)
+{
+    if (reader->benchmark->steps.count == MOST_PERF_STEPS)
+        return error_at(reader->error, step->origin, "more than %d steps", MOST_PERF_STEPS);
+    vector_push(&reader->benchmark->steps, *step);
+    return !error_is_set(reader->error);
+}
+
+/* Without a `path`, the template is `fallback`. `kind` is NULL for any. */
+static bool use_template(struct opcode_reader *reader, struct perf_step *step,
+                         const struct value *path, const char *kind, const char *fallback)
+{
+    step->templates = arena_alloc(reader->reading->arena, sizeof *step->templates);
+    step->template_count = 1;
+    if (!path && fallback)
+        *step->templates = perf_builtin_template(reader->reading, fallback);
+    return path ? perf_load_template(reader->reading, path, kind, step->templates)
+                : !error_is_set(reader->error);
+}
+
+static const struct value *csi_node_of(struct opcode_reader *reader, const struct value *strategy)
+{
+    struct text plugins = {0};
+    struct text json = {0};
+
+    FOR_EACH (plugin, value_items(value_get(strategy, "migratedPlugins")))
+        text_printf(&plugins, "%s%s", plugins.count ? "," : "", value_text(plugin, ""));
+    text_append(&json, "{kind: CSINode, metadata: {annotations: "
+                       "{storage.alpha.kubernetes.io/migrated-plugins: ");
+    text_append_json(&json, text_string(&plugins));
+    text_append(&json, "}}, spec: {drivers: [");
+    FOR_EACH (driver, value_items(value_get(strategy, "csiNodeAllocatable"))) {
+        text_append(&json, "{name: ");
+        text_append_json(&json, driver->key);
+        text_append(&json, ", allocatable: ");
+        value_write_json(driver, &json);
+        text_append(&json, "}, ");
+    }
+    text_append(&json, "]}}");
+
+    const struct value *manifest = perf_builtin_template(reader->reading, json.items).manifest;
+
+    text_free(&plugins);
+    text_free(&json);
+    return manifest;
+}
+
+static bool read_allocatable_strategy(struct opcode_reader *reader, const struct value *strategy,
+                                      struct perf_step *step)
+{
+    const struct value *drivers = value_get(strategy, "csiNodeAllocatable");
+
+    step->allocatable = value_get(strategy, "nodeAllocatable");
+    if (!value_check_keys(strategy,
+                          NAMES("nodeAllocatable", "csiNodeAllocatable", "migratedPlugins"),
+                          reader->error) ||
+        !value_expect(step->allocatable, VALUE_MAP, reader->error) ||
+        !value_expect(drivers, VALUE_MAP, reader->error))
+        return false;
+    step->csi_node = csi_node_of(reader, strategy);
+    return true;
+}
+
+static bool read_label_strategy(struct opcode_reader *reader, const struct value *strategy,
+                                bool has_values, struct perf_step *step)
+{
+    struct error *error = reader->error;
+
+    if (!value_check_keys(
+            strategy, has_values ? NAMES("labelKey", "labelValues") : NAMES("labelKey"), error) ||
+        !value_read_string(value_require(strategy, "labelKey", error), &step->label_key, error))
+        return false;
+    step->label_values = has_values ? value_require(strategy, "labelValues", error) : NULL;
+    return !step->label_values ||
+           (step->label_values->type == VALUE_LIST && step->label_values->count) ||
+           value_refuse(step->label_values, error, "a list of one or more values");
+}
+
+static bool create_nodes(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_CREATE);
+    const struct value *allocatable = value_get(reader->op, "nodeAllocatableStrategy");
+    const struct value *in_turn = value_get(reader->op, "labelNodePrepareStrategy");
+    const struct value *labelling =
+        in_turn ? in_turn : value_get(reader->op, "uniqueNodeLabelStrategy");
+
+    step.prepares_nodes = true;
+    return read_count(reader, &step.count) &&
+           use_template(reader, &step, value_get(reader->op, "nodeTemplatePath"), "Node",
+                        DEFAULT_NODE) &&
+           (allocatable ? read_allocatable_strategy(reader, allocatable, &step)
+                        : !labelling || read_label_strategy(reader, labelling, in_turn, &step)) &&
+           add(reader, &step);
+}
+
+static bool create_namespaces(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_CREATE);
+
+    return read_count(reader, &step.count) &&
+           value_read_string(value_require(reader->op, "prefix", reader->error), &step.name_prefix,
+                             reader->error) &&
+           use_template(reader, &step, value_get(reader->op, "namespaceTemplatePath"), "Namespace",
+                        DEFAULT_NAMESPACE) &&
+           add(reader, &step);
+}
+
+static bool set_measuring(struct opcode_reader *reader, struct perf_step step, bool measures)
+{
+    if (reader->is_measuring == measures)
+        return error_at(reader->error, step.origin, "metrics are %s",
+                        measures ? "being collected already" : "not being collected");
+    reader->is_measuring = measures;
+    step.action = measures ? PERF_START_MEASURING : PERF_STOP_MEASURING;
+    step.template_count = 0;
+    return add(reader, &step);
+}
+
+static bool read_volumes(struct opcode_reader *reader, struct perf_step *step)
+{
+    const struct value *claim = value_get(reader->op, "persistentVolumeClaimTemplatePath");
+    struct perf_step class = {.action = PERF_CREATE, .origin = step->origin, .count = 1};
+    bool is_bound = true;
+
+    if (!claim)
+        return true;
+    if (!read_flag(reader, "persistentVolumeBound", &is_bound) ||
+        !perf_load_template(reader->reading, claim, "PersistentVolumeClaim", &step->claim) ||
+        !perf_load_template(
+            reader->reading,
+            value_require(reader->op, "persistentVolumeTemplatePath", reader->error),
+            "PersistentVolume", &step->volume))
+        return false;
+    step->leaves_claims_unbound = !is_bound;
+    if (is_bound || reader->has_delayed_class)
+        return true;
+    reader->has_delayed_class = true;
+    return use_template(reader, &class, NULL, NULL, DELAYED_CLASS) && add(reader, &class);
+}
+
+static bool read_pods(struct opcode_reader *reader, struct perf_step *step, bool *measures)
+{
+    const struct value *path = value_get(reader->op, "podTemplatePath");
+    bool is_steady = false;
+
+    if (!path)
+        path = value_get(reader->benchmark->test_case, "defaultPodTemplatePath");
+    *step = draft(reader, PERF_CREATE);
+    if (!read_count(reader, &step->count) || !read_flag(reader, "collectMetrics", measures) ||
+        !value_read_bool(setting(reader, "steadyState", "steadyStateParam"), &is_steady,
+                         reader->error))
+        return false;
+    if (step->is_in_background && (*measures || is_steady))
+        return error_at(reader->error, step->origin,
+                        "skipWaitToCompletion goes with neither collectMetrics nor steadyState");
+    if (is_steady && (!step->duration_ns || !step->count))
+        return error_at(reader->error, step->origin, "steadyState needs a duration and a count");
+    step->action = is_steady ? PERF_CYCLE_PODS : PERF_CREATE;
+    return use_template(reader, step, path, "Pod", DEFAULT_POD) && read_volumes(reader, step);
+}
+
+static bool add_pods(struct opcode_reader *reader, const struct perf_step *step, bool measures)
+{
+    struct perf_step wait = {PERF_AWAIT_PODS, step->origin, step->count,
+                             .namespace = step->namespace};
+
+    return (!measures || set_measuring(reader, *step, true)) && add(reader, step) &&
+           (step->is_in_background || step->action == PERF_CYCLE_PODS || add(reader, &wait)) &&
+           (!measures || set_measuring(reader, *step, false));
+}
+
+static bool create_pods(struct opcode_reader *reader)
+{
+    struct perf_step step;
+    bool measures = false;
+
+    if (!read_pods(reader, &step, &measures))
+        return false;
+    if (!step.namespace)
+        step.namespace = numbered(reader, "namespace", reader->position);
+    return add_pods(reader, &step, measures);
+}
+
+static bool create_pod_sets(struct opcode_reader *reader)
+{
+    const char *prefix = "";
+    struct perf_step step;
+    bool measures = false;
+    int64_t sets = 0;
+
+    if (!read_count(reader, &sets) ||
+        !value_read_string(value_get(reader->op, "namespacePrefix"), &prefix, reader->error))
+        return false;
+    reader->op = value_require(reader->op, "createPodsOp", reader->error);
+    if (!reader->op || !value_check_keys(reader->op, CREATE_PODS_KEYS, reader->error) ||
+        !read_pods(reader, &step, &measures))
+        return false;
+    for (int64_t i = 0; i < sets; i++) {
+        step.namespace = numbered(reader, prefix, i);
+        if (!add_pods(reader, &step, measures))
+            return false;
+    }
+    reader->position += sets - 1;
+    return true;
+}
+
+static bool delete_pods(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_DELETE_PODS);
+
+    return value_require(reader->op, "namespace", reader->error) &&
+           read_rate(reader, "deletePodsPerSecond", &step) && add(reader, &step);
+}
+
+static bool write_any(struct opcode_reader *reader, enum perf_action action)
+{
+    struct perf_step step = draft(reader, action);
+
+    step.count = 1;
+    return read_count(reader, &step.count) && read_rate(reader, "updatePerSecond", &step) &&
+           use_template(reader, &step, value_require(reader->op, "templatePath", reader->error),
+                        NULL, NULL) &&
+           add(reader, &step);
+}
+
+static bool create_any(struct opcode_reader *reader)
+{
+    return write_any(reader, PERF_CREATE);
+}
+
+static bool update_any(struct opcode_reader *reader)
+{
+    return write_any(reader, PERF_UPDATE);
+}
+
+static bool churn(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_CHURN);
+    struct error *error = reader->error;
+    const struct value *paths = value_require(reader->op, "templatePaths", error);
+    int64_t interval_ms = 0;
+    int mode = 0;
+
+    if (!paths || !value_expect(paths, VALUE_LIST, error) ||
+        !value_read_choice(value_require(reader->op, "mode", error), NAMES("create", "recreate"),
+                           &mode, error) ||
+        !value_read_integer(value_get(reader->op, "number"), 0, MOST_PERF_OBJECTS, &step.count,
+                            error) ||
+        !value_read_integer(value_get(reader->op, "intervalMilliseconds"), 0,
+                            LONGEST_CHURN_INTERVAL_MS, &interval_ms, error))
+        return false;
+    step.recreates = mode;
+    if (step.recreates && !step.count)
+        return error_at(error, step.origin, "the mode recreate needs a number");
+    step.is_in_background = true;
+    step.interval_ns = (interval_ms ? interval_ms : DEFAULT_CHURN_INTERVAL_MS) * MILLISECOND_NS;
+    if (!step.namespace)
+        step.namespace = numbered(reader, "namespace", reader->position);
+    step.templates = arena_alloc(reader->reading->arena, paths->count * sizeof *step.templates);
+    FOR_EACH (path, *paths) {
+        if (!perf_load_template(reader->reading, path, NULL,
+                                &step.templates[step.template_count++]))
+            return false;
+    }
+    return add(reader, &step);
+}
+
+static bool barrier(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_BARRIER);
+    int stage = 0;
+
+    value_read_choice(value_get(reader->op, "stageRequirement"), NAMES("Scheduled", "Attempted"),
+                      &stage, reader->error);
+    step.awaits_attempts = stage;
+    return add(reader, &step);
+}
+
+static bool sleep_for(struct opcode_reader *reader)
+{
+    struct perf_step step = draft(reader, PERF_SLEEP);
+
+    return add(reader, &step);
+}
+
+static bool start_collecting(struct opcode_reader *reader)
+{
+    return value_require(reader->op, "namespaces", reader->error) &&
+           set_measuring(reader, draft(reader, PERF_START_MEASURING), true);
+}
+
+static bool stop_collecting(struct opcode_reader *reader)
+{
+    return set_measuring(reader, draft(reader, PERF_STOP_MEASURING), false);
+}
+
+/* There is no Go program to profile. */
+static bool pass_over(struct opcode_reader *reader)
+{
+    (void)reader;
+    return true;
+}
+
+static bool refuse_dra(struct opcode_reader *reader)
+{
+    return perf_refuse_dra(reader->reading, value_origin(reader->op),
+                           value_text(value_get(reader->op, "opcode"), ""));
+}
+
+static const struct opcode {
+    const char *name;
+    bool (*read)(struct opcode_reader *reader);
+    const char *const *keys; /* NULL for any */
+} opcodes[] = {
+    {"createNodes", create_nodes,
+     NAMES(COUNTED, "nodeTemplatePath", "templateParams", "nodeAllocatableStrategy",
+           "labelNodePrepareStrategy", "uniqueNodeLabelStrategy")},
+    {"createNamespaces", create_namespaces, NAMES(COUNTED, "prefix", "namespaceTemplatePath")},
+    {"createPods", create_pods, CREATE_PODS_KEYS},
+    {"createPodSets", create_pod_sets, NAMES(COUNTED, "namespacePrefix", "createPodsOp")},
+    {"createPodGroups", create_any, NAMES(COUNTED, "namespace", "templatePath", "templateParams")},
+    {"createAny", create_any, NAMES(COUNTED, "namespace", "templatePath", "templateParams")},
+    {"updateAny", update_any,
+     NAMES(COUNTED, "namespace", "templatePath", "templateParams", "updatePerSecond",
+           "subresources")},
+    {"deletePods", delete_pods,
+     NAMES("opcode", "namespace", "labelSelector", "deletePodsPerSecond", "skipWaitToCompletion")},
+    {"churn", churn,
+     NAMES("opcode", "mode", "number", "intervalMilliseconds", "namespace", "templatePaths")},
+    {"barrier", barrier, NAMES("opcode", "namespaces", "labelSelector", "stageRequirement")},
+    {"sleep", sleep_for, NAMES("opcode", "duration", "durationParam")},
+    {"startCollectingMetrics", start_collecting,
+     NAMES("opcode", "name", "namespaces", "labelSelector")},
+    {"stopCollectingMetrics", stop_collecting, NAMES("opcode")},
+    {"startCollectingProfile", pass_over},
+    {"stopCollectingProfile", pass_over},
+    {"createResourceDriver", refuse_dra},
+    {"createResourceClaims", refuse_dra},
+    {"allocResourceClaims", refuse_dra},
+};
+
+static bool read_opcode(struct opcode_reader *reader)
+{
+    const char *names[COUNT_OF(opcodes) + 1] = {0};
+    int chosen = -1;
+
+    for (size_t i = 0; i < COUNT_OF(opcodes); i++)
+        names[i] = opcodes[i].name;
+    if (!value_read_choice(value_require(reader->op, "opcode", reader->error), names, &chosen,
+                           reader->error) ||
+        chosen < 0)
+        return false;
+    return (!opcodes[chosen].keys ||
+            value_check_keys(reader->op, opcodes[chosen].keys, reader->error)) &&
+           opcodes[chosen].read(reader);
+}
+
+bool perf_read_opcodes(struct reading *reading)
+{
+    struct benchmark *benchmark = reading->state;
+    struct opcode_reader reader = {reading, benchmark, reading->error};
+    const struct value *ops =
+        value_require(benchmark->test_case, "workloadTemplate", reading->error);
+
+    if (!ops || !value_expect(ops, VALUE_LIST, reading->error))
+        return false;
+    FOR_EACH (op, *ops) {
+        reader.op = op;
+        if (!read_opcode(&reader))
+            return false;
+        reader.position++;
+    }
+    return true;
+}
