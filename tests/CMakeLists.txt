@@ -26,3 +26,6 @@ foreach(source ${plugin_sources})
   add_dependencies(end_to_end_plugins ${name})
 endforeach()
 target_compile_definitions(end_to_end_plugins PRIVATE PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(bench_floor EXCLUDE_FROM_ALL bench/floor.c)
+target_link_libraries(bench_floor PRIVATE schedsim_results PkgConfig::YAJL)

@@ -21,6 +21,7 @@ COMMANDS = {
     "record-timelines": ("timelines.record", "record scenarios on real control planes"),
     "record-controllers": ("controllers.record", "record the real kube-controller-manager"),
     "record-cluster": ("recordings.record", "record one workload as watch streams and audit log"),
+    "bench": ("benchmarks.bench", "measure schedsim against its targets for speed and memory"),
     "workloads": ("benchmarks.workloads", "write the benchmark scenarios"),
     "measure-real": ("benchmarks.measure", "time the real control plane on a benchmark scenario"),
     "check-calibration": ("benchmarks.calibration", "compare fitted costs with real timings"),

@@ -12,6 +12,7 @@ from typing import Any
 from kubelab.api import Json
 
 HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
+CLIENT = {"clientConnection": {"qps": 5000, "burst": 5000}}
 
 
 def node(index: int) -> Json:
@@ -157,9 +158,21 @@ def backlog(scale: int) -> Json:
     return body
 
 
+def stuck(scale: int) -> Json:
+    """Enough oversized pods, woken every second, to keep a real scheduler failing all the time."""
+    events: list[Json] = []
+    for i in range(30):
+        events += [
+            {"at": i, "create": pod(f"job-{i}", nodeName=f"node-{i}")},
+            {"at": i + 0.5, "delete": {"kind": "Pod", "name": f"job-{i}"}, "gracePeriod": "0s"},
+        ]
+    oversized = [pod(f"large-{i}", "9") for i in range(5000 * scale)]
+    return {"until": "30s", "objects": nodes(5000) + oversized, "events": events}
+
+
 WORKLOADS: dict[str, Callable[[int], Json]] = {
     make.__name__.replace("_", "-"): make
-    for make in (basic, mixed, spread, anti_affinity, preemption, backlog_ports, backlog)
+    for make in (basic, mixed, spread, anti_affinity, preemption, backlog_ports, backlog, stuck)
 }
 
 
@@ -169,10 +182,14 @@ def scenario(name: str, scale: int = 1) -> Json:
         "kind": "Scenario",
         "name": name,
         "seed": 1,
-        "scheduler": {"config": {"clientConnection": {"qps": 5000, "burst": 5000}}},
+        "scheduler": {"config": CLIENT},
         "model": {"kubelet": False, "controllers": False},
         **WORKLOADS[name](scale),
     }
+
+
+def write(name: str, scale: int, path: Path) -> None:
+    path.write_text(json.dumps(scenario(name, scale)) + "\n")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -183,5 +200,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     args.out.mkdir(parents=True, exist_ok=True)
     for name in WORKLOADS:
-        (args.out / f"{name}.json").write_text(json.dumps(scenario(name, args.scale)) + "\n")
+        write(name, args.scale, args.out / f"{name}.json")
     return 0

@@ -1,0 +1,157 @@
+"""schedsim's targets for speed and memory, and how each is measured."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from kubelab.benchmarks import generated
+from kubelab.benchmarks.timing import Bench, Timing
+from kubelab.errors import LabError
+
+#: The workloads that the real control plane runs too.
+SHARED = ("basic", "mixed", "spread", "anti-affinity", "preemption")
+GROWTH = 10
+MOST_GROWTH = 12
+EXPERIMENT_SEEDS = 8
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    unit: str
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def is_met(self) -> bool:
+        return (self.least is None or self.value >= self.least) and (
+            self.most is None or self.value <= self.most
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    timing: Timing
+    figures: list[Figure]
+    floor_seconds: float | None = None
+
+
+def against_real(name: str, bench: Bench) -> Iterator[Row]:
+    path = bench.workload(name)
+    timing = bench.timings[path] = bench.time("run", path)
+    floor = bench.floor_seconds(path)
+    real = bench.real(name)["wall_s"]
+    ratio = Figure(real / timing.seconds, f"× as fast as the real {real:.0f} s", least=300)
+    yield Row(name, timing, [ratio], floor)
+
+
+def grown(name: str, bench: Bench) -> Iterator[Row]:
+    small_path, large_path = bench.workload(name), bench.workload(name, GROWTH)
+    small = bench.timings.get(small_path) or bench.time("run", small_path)
+    large = bench.time("run", large_path)
+    floor = bench.floor_seconds(large_path)
+    slowdown, unit = large.seconds / small.seconds, "× the time"
+    if name == "preemption":  # its nodes grow too, and with them the candidates of each attempt
+        candidates = "SELECT avg(nodes_dry_run) FROM attempts"
+        slowdown /= bench.number(candidates)
+        bench.time("run", small_path)
+        slowdown *= bench.number(candidates)
+        unit += " for as many candidates a pod"
+    figures = [
+        Figure(slowdown, unit, most=MOST_GROWTH),
+        Figure(large.peak_mb / small.peak_mb, "× the memory", most=MOST_GROWTH),
+    ]
+    yield Row(f"{name}, {GROWTH}× the pods", large, figures, floor)
+
+
+def microseconds_a_pod(bench: Bench, timing: Timing) -> Figure:
+    return Figure(1e6 * timing.seconds / bench.total("pods"), " µs a pod")
+
+
+def million(bench: Bench) -> Iterator[Row]:
+    timing = bench.time("run", bench.write("million", generated.million(bench.scale)))
+    floor = bench.floor_seconds()
+    figures = [
+        Figure(timing.seconds / floor, "× the floor", most=4),
+        Figure(timing.peak_mb, " MB", most=500),
+    ]
+    yield Row(f"{bench.total('pods'):,.0f} pods on 5,000 nodes", timing, figures, floor)
+
+
+def varied(bench: Bench) -> Iterator[Row]:
+    timing = bench.time("run", bench.write("varied", generated.varied(bench.scale)))
+    label = f"{bench.total('pods'):,.0f} unlike pods with 5,000 selectors"
+    yield Row(label, timing, [microseconds_a_pod(bench, timing)], bench.floor_seconds())
+
+
+def stuck(bench: Bench) -> Iterator[Row]:
+    path = bench.write("stuck", generated.stuck(bench.scale))
+    timing = bench.time("run", path, "--requeue", "unconditional")
+    each = timing.seconds / bench.total("failed_attempts")
+    real = bench.real("stuck", "unconditional")
+    real_each = min(real["wall_s"], real["scheduler_cpu_s"]) / real["attempts"]["unschedulable"]
+    figures = [
+        Figure(1e6 * each, " µs a failed attempt"),
+        Figure(real_each / each, f"× as fast as the real {1e3 * real_each:.1f} ms", least=1000),
+    ]
+    yield Row(f"{50_000 * bench.scale:,.0f} stuck pods under churn", timing, figures)
+
+
+def trace(bench: Bench) -> Iterator[Row]:
+    if not bench.trace:
+        raise LabError("the benchmark `trace` needs --trace")
+    for policy in ("unconditional", "events", "hints"):
+        timing = bench.time("replay", bench.trace, "--requeue", policy)
+        span = bench.number("SELECT sim_ns / 1e9 FROM runs")
+        ratio = Figure(span / timing.seconds, f"× as fast as its {span / 60:.0f} min", least=1000)
+        yield Row(f"{bench.trace.name}, {policy}", timing, [ratio], bench.floor_seconds())
+
+
+def month(bench: Bench) -> Iterator[Row]:
+    tenth = bench.time("run", bench.write("month", generated.month(bench.scale / GROWTH)))
+    timing = bench.time("run", bench.write("month", generated.month(bench.scale)))
+    samples = timing.resident_mb or [timing.peak_mb]
+    early_mb = samples[len(samples) // 4]
+    figures = [
+        microseconds_a_pod(bench, timing),
+        Figure(timing.seconds / tenth.seconds, "× the time of a tenth", most=MOST_GROWTH),
+        Figure(timing.peak_mb, " MB", most=2000),
+        Figure(timing.peak_mb / early_mb, "× the memory of a quarter of the way in", most=1.2),
+    ]
+    yield Row(f"{bench.total('pods'):,.0f} pods on 12,500 nodes", timing, figures)
+
+
+def audit(bench: Bench) -> Iterator[Row]:
+    for name, scenario in (
+        ("a full cluster", generated.busy(bench.scale)),
+        ("stuck pods", generated.stuck(bench.scale / GROWTH)),
+    ):
+        path = bench.write("audited", scenario)
+        plain, audited = bench.time("run", path), bench.time("run", path, "--audit")
+        ratio = Figure(audited.seconds / plain.seconds, "× the plain run", most=2)
+        yield Row(f"`--audit` of {name}", audited, [ratio])
+
+
+def experiment(bench: Bench) -> Iterator[Row]:
+    plan = {
+        "apiVersion": "schedsim/v1",
+        "kind": "Experiment",
+        "scenario": str(bench.workload("mixed")),
+        "seeds": EXPERIMENT_SEEDS,
+        "baseline": "events",
+        "variants": {"events": {"scheduler.requeue": "events"}, "hints": {}},
+    }
+    path = bench.write("experiment", plan)
+    one, two = (bench.time("experiment", path, "--jobs", jobs) for jobs in (1, 2))
+    ratio = Figure(one.seconds / two.seconds, "× as fast as on one", least=1.7)
+    yield Row(f"{2 * EXPERIMENT_SEEDS} runs of mixed on two cores", two, [ratio])
+
+
+BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    **{name: partial(against_real, name) for name in SHARED},
+    **{f"{name}-x{GROWTH}": partial(grown, name) for name in SHARED},
+    **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
+}
