@@ -10,6 +10,14 @@ static bool is_continuation(unsigned char byte)
     return (byte & 0xc0) == 0x80;
 }
 
+/* Overlong forms, surrogates, values past Unicode, and the two that XML forbids. */
+static bool is_no_character(const unsigned char *bytes)
+{
+    return (bytes[0] == 0xe0 && bytes[1] < 0xa0) || (bytes[0] == 0xf0 && bytes[1] < 0x90) ||
+           (bytes[0] == 0xed && bytes[1] >= 0xa0) || (bytes[0] == 0xf4 && bytes[1] >= 0x90) ||
+           (bytes[0] == 0xef && bytes[1] == 0xbf && bytes[2] >= 0xbe);
+}
+
 /* The bytes of the character at `bytes`, or 0 if it is malformed or controls a terminal. */
 static size_t printable_length(const unsigned char *bytes)
 {
@@ -24,7 +32,7 @@ static size_t printable_length(const unsigned char *bytes)
         if (!is_continuation(bytes[i]))
             return 0;
     }
-    return length;
+    return is_no_character(bytes) ? 0 : length;
 }
 
 void text_append_printable(struct text *text, const char *string)

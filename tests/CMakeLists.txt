@@ -17,6 +17,15 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Each NAME_test.sh is given the program. It exits with 77 if a tool that it needs is missing.
+file(GLOB_RECURSE test_scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.sh)
+foreach(script ${test_scripts})
+  string(REGEX REPLACE "_test\\.sh$" "" name ${script})
+  string(REPLACE "/" "_" name ${name})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:schedsim>)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endforeach()
+
 # The example plugins, built as their users would: against the public header alone.
 file(GLOB plugin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/plugins/*.c)
 foreach(source ${plugin_sources})

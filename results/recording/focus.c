@@ -60,6 +60,8 @@ static bool passes(struct focus_filter *filter, const struct record *record)
         return follows_preemption(filter, record);
     case RECORD_EVICTION:
         return map_get(&filter->followed, record->eviction.uid) != NULL;
+    case RECORD_ROW:
+        return strcmp(record->row.table, "drains") == 0; /* they say who evicts */
     default:
         return false;
     }

@@ -19,7 +19,8 @@ enum {
     PLOT_HEIGHT = 160,
     ROW_HEIGHT = 26,
     TICK_WIDTH = 46,
-    VALUE_WIDTH = 52,
+    LEAST_TICK_DISTANCE = 40,
+    VALUE_WIDTH = 56,
     SWATCH_WIDTH = 22,
     CHARACTER_WIDTH = 7,
     GAP = 8,
@@ -56,17 +57,31 @@ static struct short_text coordinate(double value)
 /* The text lasts to the end of the statement. */
 #define AT(value) (coordinate((double)(value)).text)
 
-static struct short_text clip(const char *text, size_t most_characters)
+static bool starts_character(char byte)
 {
     enum { LEAD_MASK = 0xc0, CONTINUATION = 0x80 };
-    struct short_text out = {0};
-    int length = 0;
 
-    for (; text[length]; length++) {
-        if ((text[length] & LEAD_MASK) != CONTINUATION && ++out.characters > most_characters)
-            break;
+    return (byte & LEAD_MASK) != CONTINUATION;
+}
+
+/* Cuts out the middle, since the names in a sweep differ at their ends. */
+static struct short_text clip(const char *text, size_t most_characters)
+{
+    struct short_text out = {0};
+    size_t characters = 0;
+    size_t length = 0;
+
+    for (const char *at = text; *at; at++)
+        characters += starts_character(*at);
+    out.characters = MIN(characters, most_characters);
+    for (size_t seen = 0; *text; text++) {
+        seen += starts_character(*text);
+        if (characters <= most_characters || seen < most_characters / 2 ||
+            characters - seen < most_characters / 2)
+            out.text[length++] = *text;
+        else if (seen == most_characters / 2 && starts_character(*text))
+            length += (size_t)sprintf(&out.text[length], "…");
     }
-    snprintf(out.text, sizeof out.text, "%.*s%s", length, text, text[length] ? "…" : "");
     return out;
 }
 
@@ -127,6 +142,7 @@ static struct axis value_axis(const struct canvas *canvas)
     struct axis axis = {sheet_row(sheet, 0)[1].unit, sheet->logarithmic_y};
 
     axis.low = axis.logarithmic ? INFINITY : 0;
+    axis.high = sheet->least_top;
     for (size_t row = 0; row < canvas->rows; row++) {
         const struct datum *data = sheet_row(sheet, row);
 
@@ -146,8 +162,13 @@ static struct axis value_axis(const struct canvas *canvas)
 static void draw_ticks(struct canvas *canvas, const struct axis *axis, const char *part)
 {
     struct text label = {0};
+    bool is_crowded =
+        axis == &canvas->x && !axis->logarithmic &&
+        axis->end_px - axis->start_px < (double)axis->tick_count * LEAST_TICK_DISTANCE;
 
     for (size_t i = 0; i < axis->tick_count; i++) {
+        if (is_crowded && lround(axis->ticks[i] / (axis->ticks[1] - axis->ticks[0])) % 2)
+            continue;
         text_clear(&label);
         axis_write_tick(axis, axis->ticks[i], &label);
         DRAW(canvas, part, {"at", AT(axis_position(axis, axis->ticks[i]))}, {"label", label.items},

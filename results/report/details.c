@@ -80,7 +80,7 @@ static void add_waits_section(const struct subject *subject)
 {
     const struct query_sheet waits[] = {
         {{"longest_waits", "The bound pods that waited longest",
-          "Other is the time in transit, in attempts, at Permit and in binding."},
+          "Other is the time in transit, in attempts and at Permit."},
          FEW_ROWS,
          .barred = BARRED("wait_ns"),
          .ranked = true},

@@ -60,6 +60,7 @@ struct sheet {
     const char *caption; /* or NULL */
     enum form form;
     enum palette palette;
+    double least_top; /* of the values' axis, for charts that are to share a scale */
     bool logarithmic_x;
     bool logarithmic_y;
     bool folded;    /* closed until the reader opens it */

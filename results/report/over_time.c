@@ -108,6 +108,9 @@ static void add_queue_areas(const struct histories *histories, size_t variant)
 
     add_place_columns(sheet);
     for (int point = 0; point < POINTS; point++) {
+        for (size_t other = 0; other < subject->charted; other++)
+            sheet->least_top =
+                fmax(sheet->least_top, mean_at(&histories->of[other], WAITING, point));
         add_time(histories, sheet, point);
         for (int place = 0; place < PLACE_COUNT; place++)
             sheet_add_number(sheet, UNIT_NUMBER, mean_at(&histories->of[variant], place, point));

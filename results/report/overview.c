@@ -83,7 +83,8 @@ static void add_figures(const struct subject *subject)
     struct sheet *sheet = document_new_sheet(
         subject->document,
         (struct sheet){"figures", "Figures",
-                       subject->variants > 1 ? "Small print is the change from the baseline."
+                       subject->variants > 1 ? "Small print is the change from the baseline: in "
+                                               "bold where seeds show it to be better or worse."
                                              : NULL});
 
     sheet_add_column(sheet, "figure", "Figure", COLUMN_PLAIN);

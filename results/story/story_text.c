@@ -1,20 +1,9 @@
 #include <inttypes.h>
 
 #include "results/figures.h"
+#include "results/places.h"
 #include "results/story/story.h"
 #include "results/table.h"
-
-static const char *const meanings[PLACE_COUNT] = {
-    [PLACE_ARRIVING] = "not yet seen by the scheduler",
-    [PLACE_ACTIVE] = "in line for the scheduler",
-    [PLACE_BACKOFF] = "waiting out its backoff",
-    [PLACE_POOL] = "unschedulable, waiting for an event",
-    [PLACE_GATED] = "held by a gate",
-    [PLACE_VICTIMS] = "nominated, waiting for victims to leave",
-    [PLACE_ATTEMPT] = "being scheduled",
-    [PLACE_PERMIT] = "waiting for its gang",
-    [PLACE_BINDING] = "being bound",
-};
 
 static void write_time(int64_t at_ns, struct text *out)
 {
@@ -70,7 +59,7 @@ static void write_parts(const struct pod_story *story, struct text *out)
         write_exact(story->parts_ns[place], table_cell(&table));
         format_value(table_cell(&table), UNIT_FRACTION,
                      (double)story->parts_ns[place] / (double)story->wait_ns);
-        table_add(&table, meanings[place]);
+        table_add(&table, place_meaning(place));
         table_end_row(&table);
     }
     table_add(&table, "  in all");

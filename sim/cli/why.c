@@ -13,6 +13,7 @@ enum { MOST_NAMESAKES = 10 };
 /* The scheduler hears of a pod's end late, so a replay goes on for this long after it. */
 #define EPILOGUE_NS MINUTE_NS
 
+#define NOTICEABLE_NS "5e9"
 #define NAMESAKES " FROM pods WHERE run_id = ?1 AND namespace = ?2 AND name = ?3"
 
 /* A run's rows, in the user's database or in one that a replay has filled. */
@@ -68,6 +69,8 @@ static bool replay(const struct question *question, struct rows *replayed, struc
 
     if (!scenario)
         return false;
+    if (run_is(question->stored, "wall_ns > " NOTICEABLE_NS))
+        fputs("Playing the run again; --stored answers at once, without queue moves.\n", stderr);
     plan.audit =
         arguments_have(question->arguments, "--audit") || run_is(question->stored, "audit");
 

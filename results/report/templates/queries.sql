@@ -54,6 +54,7 @@ SELECT event AS "event: Event", nullif(plugin, '') AS "plugin: Plugin",
        1.0 * sum(wasted) / sum(useful + wasted) AS "wasted_share: Share wasted",
        sum(skipped) / n AS "avoided: Avoided", sum(hint_calls) / n AS "hint_calls: Hint calls"
 FROM requeues, seeds WHERE run_id IN chosen GROUP BY event, plugin
+HAVING sum(moved + skipped + hint_calls + useful + wasted) > 0
 ORDER BY sum(wasted) DESC, sum(useful) DESC, sum(skipped) DESC, event, plugin
 
 -- @part missed_by_cause
@@ -83,7 +84,8 @@ SELECT namespace || '/' || name AS "pod: Pod", run_id AS "run: Run",
        active_ns AS "active_ns: Active", backoff_ns AS "backoff_ns: Backoff",
        pool_ns AS "pool_ns: Pool", gated_ns AS "gated_ns: Gated",
        victims_ns AS "victims_ns: For victims",
-       arriving_ns + attempt_ns + permit_ns + binding_ns AS "other_ns: Other",
+       binding_ns AS "binding_ns: Binding",
+       arriving_ns + attempt_ns + permit_ns AS "other_ns: Other",
        attempts AS "attempts: Attempts"
 FROM pods WHERE run_id IN chosen AND latency_ns > 0 ORDER BY latency_ns DESC, run_id, uid
 
