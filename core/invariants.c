@@ -1,19 +1,13 @@
 /* What must hold of the scheduler between any two timers. It is slow, and meant for tests. */
 #include "core/scheduler_state.h"
 
-static bool is_at(const struct heap *heap, const struct heap_link *link)
-{
-    return heap_is_linked(link) && link->position <= heap->count &&
-           heap->items[link->position - 1] == link;
-}
-
 static const char *check_entry(const struct queue *queue, const struct queue_entry *entry)
 {
-    bool in_backoff = is_at(&queue->backoff.rejected, &entry->heap_link) ||
-                      is_at(&queue->backoff.failed, &entry->heap_link);
+    bool in_backoff = heap_holds(&queue->backoff.rejected, &entry->heap_link) ||
+                      heap_holds(&queue->backoff.failed, &entry->heap_link);
 
     if (entry->location == IN_TRANSIT ||
-        is_at(&queue->active, &entry->heap_link) != (entry->location == IN_ACTIVE) ||
+        heap_holds(&queue->active, &entry->heap_link) != (entry->location == IN_ACTIVE) ||
         in_backoff != (entry->location == IN_BACKOFF) ||
         (entry->group != NULL) != (entry->location == IN_POOL))
         return "a waiting pod is not in exactly one place";

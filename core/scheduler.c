@@ -62,6 +62,7 @@ struct scheduler *scheduler_create(const struct scheduler_config *config,
         prospects_start(prospects);
     }
     scheduler->attempt = (struct attempt){cache, &scheduler->queue.nominator};
+    failure_memo_init(&scheduler->failures, cache, &scheduler->queue.nominator);
     cycle_init(&scheduler->cycle, scheduler);
     scheduler->bindings.scheduler = scheduler;
     scheduler->calls = (struct calls){token_bucket_make(config->client_qps, config->client_burst),
@@ -85,6 +86,7 @@ void scheduler_destroy(struct scheduler *scheduler)
     victim_rules_free(&scheduler->victim_rules);
     bindings_free(&scheduler->bindings);
     cycle_free(&scheduler->cycle);
+    failure_memo_free(&scheduler->failures);
     attempt_free(&scheduler->attempt);
     prospects_free(&scheduler->prospects);
     queue_free(&scheduler->queue);

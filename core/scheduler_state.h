@@ -5,6 +5,7 @@
 #include "core/framework/binding.h"
 #include "core/framework/calls.h"
 #include "core/framework/cycle.h"
+#include "core/framework/failure_memo.h"
 #include "core/preemption/executor.h"
 #include "core/preemption/pod_evaluator.h"
 #include "core/queue/prospects.h"
@@ -22,6 +23,7 @@ struct scheduler {
     struct prospects prospects;
 
     struct attempt attempt; /* serves every attempt and probe in turn */
+    struct failure_memo failures;
     struct cycle cycle;
     struct bindings bindings;
     struct calls calls;

@@ -21,8 +21,14 @@ struct heap_link {
     size_t position; /* counted from 1 */
 };
 
+/* The key is copied here, so that comparing does not wait for a link to come from memory. */
+struct heap_item {
+    struct heap_key key;
+    struct heap_link *link;
+};
+
 struct heap {
-    VECTOR_OF(struct heap_link *);
+    VECTOR_OF(struct heap_item);
 };
 
 void heap_push(struct heap *heap, struct heap_link *link, struct heap_key key);
@@ -32,12 +38,18 @@ struct heap_link *heap_pop(struct heap *heap);
 
 static inline struct heap_link *heap_top(const struct heap *heap)
 {
-    return heap->count ? heap->items[0] : NULL;
+    return heap->count ? heap->items[0].link : NULL;
 }
 
 static inline bool heap_is_linked(const struct heap_link *link)
 {
     return link->position != 0;
+}
+
+static inline bool heap_holds(const struct heap *heap, const struct heap_link *link)
+{
+    return link->position && link->position <= heap->count &&
+           heap->items[link->position - 1].link == link;
 }
 
 static inline bool heap_key_less(const struct heap_key *a, const struct heap_key *b)

@@ -4,18 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
-void text_append_bytes(struct text *text, const char *bytes, size_t length)
+void text_append_count(struct text *text, uint64_t count)
 {
-    vector_reserve(text, text->count + length + 1);
-    if (length)
-        memcpy(text->items + text->count, bytes, length);
-    text->count += length;
-    text->items[text->count] = '\0';
-}
+    enum { BASE = 10, MOST_DIGITS = 20 };
+    char digits[MOST_DIGITS];
+    size_t start = MOST_DIGITS;
 
-void text_append(struct text *text, const char *string)
-{
-    text_append_bytes(text, string, strlen(string));
+    do {
+        digits[--start] = (char)('0' + count % BASE);
+        count /= BASE;
+    } while (count);
+    text_append_bytes(text, digits + start, MOST_DIGITS - start);
 }
 
 void text_printf(struct text *text, const char *format, ...)

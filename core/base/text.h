@@ -2,14 +2,31 @@
 #ifndef SCHEDSIM_CORE_BASE_TEXT_H
 #define SCHEDSIM_CORE_BASE_TEXT_H
 
+#include <stdint.h>
+#include <string.h>
+
 #include "core/base/vector.h"
 
 struct text {
     VECTOR_OF(char); /* `count` leaves out the NUL that follows */
 };
 
-void text_append(struct text *text, const char *string);
-void text_append_bytes(struct text *text, const char *bytes, size_t length);
+static inline void text_append_bytes(struct text *text, const char *bytes, size_t length)
+{
+    vector_reserve(text, text->count + length + 1);
+    if (length)
+        memcpy(text->items + text->count, bytes, length);
+    text->count += length;
+    text->items[text->count] = '\0';
+}
+
+static inline void text_append(struct text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+/* In decimal, at a tenth of the cost of `text_printf`. */
+void text_append_count(struct text *text, uint64_t count);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 /* Appends `string` in quotes, escaped for JSON. */
 void text_append_json(struct text *text, const char *string);

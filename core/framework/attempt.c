@@ -54,6 +54,7 @@ static void reset(struct attempt *attempt, const struct profile *profile, const 
     attempt->feasible.count = 0;
     attempt->rejectors = 0;
     attempt->resolvable_nodes = 0;
+    attempt->has_no_victims = false;
     attempt->nomination = KEEP_NOMINATION;
     text_clear(&attempt->message);
     preemption_plan_clear(&attempt->plan);
@@ -284,6 +285,8 @@ void attempt_free(struct attempt *attempt)
     vector_free(&attempt->verdicts);
     vector_free(&attempt->scores);
     vector_free(&attempt->totals);
+    vector_free(&attempt->tally);
+    reason_list_free(&attempt->reasons);
     text_free(&attempt->message);
     preemption_plan_free(&attempt->plan);
 }

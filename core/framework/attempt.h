@@ -7,6 +7,7 @@
 
 #include "core/base/random.h"
 #include "core/framework/profile.h"
+#include "core/framework/tally.h"
 #include "core/preemption/plan.h"
 #include "core/queue/nominator.h"
 
@@ -43,10 +44,14 @@ struct attempt {
     /* Of a failure. */
     plugin_mask rejectors;
     size_t resolvable_nodes; /* those where preemption might help */
+    bool
+        has_no_victims; /* known: none of those has a pod of lower priority. No verdict is valid. */
     struct text message;
     symbol nomination;           /* PostFilter's: a node, SYMBOL_EMPTY or KEEP_NOMINATION */
     struct preemption_plan plan; /* PostFilter's victims */
 
+    struct tally tally;
+    struct reason_list reasons;
     VECTOR(int32_t) scores;
     VECTOR(int32_t) totals;
     struct explanation *explanation; /* to fill in, or NULL */

@@ -73,8 +73,9 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
         return false;
     }
 
-    bool fits = attempt_begin(attempt, decision->entry->profile, decision->entry->pod) &&
-                attempt_search(attempt, &cycle->cursor);
+    bool admitted = attempt_begin(attempt, decision->entry->profile, decision->entry->pod);
+    bool recalled = admitted && !explanation && failure_memo_recall(&scheduler->failures, attempt);
+    bool fits = admitted && !recalled && attempt_search(attempt, &cycle->cursor);
 
     if (explanation)
         explanation_add_nodes(explanation, attempt);
@@ -88,7 +89,10 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
         decision_refuse(decision, RESULT_ERROR, 0);
         text_append(&decision->message, text_string(&attempt->message));
     } else {
-        attempt_diagnose(attempt);
+        if (!recalled) {
+            attempt_diagnose(attempt);
+            failure_memo_keep(&scheduler->failures, attempt);
+        }
         take_diagnosis(decision, attempt);
     }
     decision_charge(scheduler, decision);
@@ -114,17 +118,7 @@ void decision_post_filter(struct scheduler *scheduler, struct decision *decision
     decision_charge(scheduler, decision);
 }
 
-static symbol name_rejectors(struct scheduler *scheduler, const struct decision *decision)
-{
-    struct text *names = &scheduler->attempt.message;
-
-    text_clear(names);
-    profile_name_plugins(decision->entry->profile, decision->rejectors, ",", names);
-    return symbol_intern(scheduler->host.catalog, text_string(names));
-}
-
-static struct attempt_record completed_record(struct scheduler *scheduler,
-                                              const struct decision *decision)
+static struct attempt_record completed_record(const struct decision *decision)
 {
     struct attempt_record record = decision->record;
 
@@ -132,7 +126,7 @@ static struct attempt_record completed_record(struct scheduler *scheduler,
     if (record.result == RESULT_SCHEDULED)
         return record;
     record.node = decision->nomination == KEEP_NOMINATION ? SYMBOL_EMPTY : decision->nomination;
-    record.rejectors = name_rejectors(scheduler, decision);
+    record.rejectors = profile_rejector_names(decision->entry->profile, decision->rejectors);
     record.message = text_string(&decision->message);
     record.message_hash = hash_bytes(record.message, decision->message.count);
     return record;
@@ -143,7 +137,7 @@ void decision_explain(struct scheduler *scheduler, struct decision *decision)
     if (!decision->explanation)
         return;
 
-    struct attempt_record record = completed_record(scheduler, decision);
+    struct attempt_record record = completed_record(decision);
 
     explanation_conclude(decision->explanation, scheduler->host.catalog, &record, &decision->plan);
     decision->explanation = NULL;
@@ -151,7 +145,7 @@ void decision_explain(struct scheduler *scheduler, struct decision *decision)
 
 void decision_record(struct scheduler *scheduler, struct decision *decision)
 {
-    decision->record = completed_record(scheduler, decision);
+    decision->record = completed_record(decision);
     recorder_emit(scheduler->host.recorder,
                   &(struct record){RECORD_ATTEMPT, scheduler->host.clock->now_ns,
                                    .attempt = decision->record});

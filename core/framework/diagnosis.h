@@ -4,32 +4,16 @@
 
 #include "core/framework/attempt.h"
 
-struct verdict_count {
-    verdict failure;
-    size_t nodes;
-};
-
-struct reason_count {
-    char *reason;
-    size_t nodes;
-};
-
-/* How many nodes failed for each reason. A zeroed tally is empty. */
-struct tally {
-    VECTOR(struct verdict_count) verdicts;
-    VECTOR(struct reason_count) reasons;
-};
-
-void tally_add_verdict(struct tally *tally, verdict failure, size_t nodes);
-void tally_add_reason(struct tally *tally, const char *reason, size_t nodes);
-/* Appends `0/N nodes are available: ...` to the attempt's message, and frees the tally. */
-void tally_report(struct tally *tally, struct attempt *attempt);
-
 /* Appends the text of one of a verdict's reason bits. */
 void verdict_describe(const struct attempt *attempt, verdict failure, unsigned reason,
                       struct text *text);
 /* Appends the reason of the nodes that PreFilter left out. */
 void attempt_describe_narrowing(const struct attempt *attempt, struct text *text);
+
+/* Sets `rejectors` and `resolvable_nodes` from a tally of all the nodes searched. */
+void attempt_read_tally(struct attempt *attempt, const struct tally *tally);
+/* Appends the tally's reasons, and those in `attempt->reasons`, to the message. */
+void attempt_report(struct attempt *attempt, const struct tally *tally);
 
 /* After a rejection in PreFilter or a search in vain: sets `rejectors` and `resolvable_nodes`. */
 void attempt_find_rejectors(struct attempt *attempt);

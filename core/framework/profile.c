@@ -147,6 +147,7 @@ struct profile *profile_create(const struct scheduler_config *config,
     profile->name = own->scheduler_name;
     profile->percentage_of_nodes =
         own->percentage_of_nodes < 0 ? config->percentage_of_nodes : own->percentage_of_nodes;
+    profile->rejector_names = NEW(struct map);
     profile->handle = *handle;
     profile->handle.args = &own->args;
     for (enum extension_point point = POINT_MULTI + 1; ok && point < POINT_COUNT; point++)
@@ -168,6 +169,8 @@ void profile_destroy(struct profile *profile)
             instance->plugin->destroy(instance->self);
         vector_free(&instance->registrations);
     }
+    map_free_with(profile->rejector_names, free);
+    free(profile->rejector_names);
     free(profile);
 }
 
@@ -196,4 +199,20 @@ void profile_name_plugins(const struct profile *profile, plugin_mask plugins, co
         text_append(text, least->plugin->name);
         text_append(text, plugins ? separator : "");
     }
+}
+
+symbol profile_rejector_names(const struct profile *profile, plugin_mask plugins)
+{
+    symbol *names = map_get(profile->rejector_names, plugins);
+
+    if (!names) {
+        struct text text = {0};
+
+        profile_name_plugins(profile, plugins, ",", &text);
+        names = NEW(symbol);
+        *names = symbol_intern(profile->handle.catalog, text_string(&text));
+        map_put(profile->rejector_names, plugins, names);
+        text_free(&text);
+    }
+    return *names;
 }

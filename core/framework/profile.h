@@ -33,6 +33,7 @@ struct profile {
     plugin_mask filters;    /* those at POINT_FILTER */
     plugin_mask node_local; /* see struct plugin */
     unsigned registered_actions[KIND_LIMIT];
+    struct map *rejector_names; /* a cache, from plugin_mask to a symbol */
 };
 
 struct profile_list {
@@ -51,6 +52,9 @@ struct profile *profile_named(const struct profile_list *profiles, symbol name);
 /* Appends the plugins' names in alphabetical order. */
 void profile_name_plugins(const struct profile *profile, plugin_mask plugins, const char *separator,
                           struct text *text);
+
+/* The same, joined by commas and interned. */
+symbol profile_rejector_names(const struct profile *profile, plugin_mask plugins);
 
 static inline plugin_mask plugin_bit(const struct plugin_instance *instance)
 {

@@ -3,17 +3,16 @@
 
 #include "core/framework/attempt.h"
 #include "core/framework/explanation.h"
+#include "core/plugins/lanes.h"
 
-#define VECTORIZED __attribute__((target_clones("avx2", "default"), optimize("O3")))
-
-VECTORIZED static void add_weighted(int32_t *restrict totals, const int32_t *restrict scores,
-                                    int32_t weight, size_t count)
+LANE_KERNEL void add_weighted(int32_t *restrict totals, const int32_t *restrict scores,
+                              int32_t weight, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         totals[i] += weight * scores[i];
 }
 
-VECTORIZED static int32_t highest(const int32_t *totals, size_t count)
+LANE_KERNEL int32_t highest(const int32_t *totals, size_t count)
 {
     int32_t best = INT32_MIN;
 
@@ -22,7 +21,7 @@ VECTORIZED static int32_t highest(const int32_t *totals, size_t count)
     return best;
 }
 
-VECTORIZED static uint32_t occurrences(const int32_t *totals, size_t count, int32_t wanted)
+LANE_KERNEL uint32_t occurrences(const int32_t *totals, size_t count, int32_t wanted)
 {
     uint32_t found = 0;
 

@@ -233,7 +233,6 @@ struct search {
     size_t breaking_budgets;
     struct rank best;
     size_t outcomes[DRY_RUN_OUTCOMES];
-    struct tally failures;
 };
 
 static void consider(struct pod_evaluator *evaluator, struct attempt *attempt,
@@ -258,10 +257,16 @@ static void consider(struct pod_evaluator *evaluator, struct attempt *attempt,
 static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attempt,
                          struct search *search)
 {
-    list_resolvable_nodes(evaluator, attempt);
-
-    size_t count = evaluator->resolvable.count;
+    size_t count = attempt->resolvable_nodes;
     size_t index = random_below(&evaluator->offsets, count);
+
+    attempt->tally.count = 0;
+    if (attempt->has_no_victims) {
+        search->outcomes[DRY_RUN_NO_VICTIMS] = count;
+        attempt->work.empty_dry_runs += (int64_t)count;
+        return;
+    }
+    list_resolvable_nodes(evaluator, attempt);
 
     search->wanted = MAX(enough_candidates(attempt->profile->handle.args, count), 1);
     for (size_t left = count; left; left--, index = index + 1 == count ? 0 : index + 1) {
@@ -271,7 +276,7 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
 
         search->outcomes[outcome]++;
         if (outcome == DRY_RUN_STILL_FAILS)
-            tally_add_verdict(&search->failures, failure, 1);
+            ++*tally_count(&attempt->tally, failure);
         if (outcome != DRY_RUN_CANDIDATE)
             continue;
         consider(evaluator, attempt, search, slot);
@@ -287,22 +292,21 @@ bool pod_evaluator_choose(struct pod_evaluator *evaluator, struct attempt *attem
     struct search search = {0};
 
     if (refusal) {
-        text_printf(&attempt->message, " preemption: %s", refusal);
+        text_append(&attempt->message, " preemption: ");
+        text_append(&attempt->message, refusal);
         return false;
     }
     search_nodes(evaluator, attempt, &search);
-    if (attempt->plan.count) {
-        vector_free(&search.failures.verdicts);
+    if (attempt->plan.count)
         return true;
-    }
-    tally_add_reason(&search.failures, "Preemption is not helpful for scheduling",
-                     attempt->cache->node_count - attempt->resolvable_nodes);
-    tally_add_reason(&search.failures, "No preemption victims found for incoming pod",
-                     search.outcomes[DRY_RUN_NO_VICTIMS]);
-    tally_add_reason(&search.failures, "Preemption would break a disruption budget",
-                     search.outcomes[DRY_RUN_BUDGET_FORBIDS]);
+    reason_list_add(&attempt->reasons, "Preemption is not helpful for scheduling",
+                    attempt->cache->node_count - attempt->resolvable_nodes);
+    reason_list_add(&attempt->reasons, "No preemption victims found for incoming pod",
+                    search.outcomes[DRY_RUN_NO_VICTIMS]);
+    reason_list_add(&attempt->reasons, "Preemption would break a disruption budget",
+                    search.outcomes[DRY_RUN_BUDGET_FORBIDS]);
     text_append(&attempt->message, " preemption: ");
-    tally_report(&search.failures, attempt);
+    attempt_report(attempt, &attempt->tally);
     attempt->nomination = SYMBOL_EMPTY;
     return false;
 }

@@ -1,5 +1,11 @@
 #include "core/queue/nominator.h"
 
+static void tell(const struct nominator *nominator, symbol node, int delta)
+{
+    FOR_EACH (listener, nominator->listeners)
+        listener->changed(listener->context, node, delta);
+}
+
 static void withdraw(struct nominator *nominator, const struct pod *nominee)
 {
     struct pod_list *nominees = &nominator->by_node.items[nominee->node];
@@ -9,8 +15,7 @@ static void withdraw(struct nominator *nominator, const struct pod *nominee)
         index++;
     vector_remove(nominees, index);
     map_remove(&nominator->by_uid, nominee->meta.uid);
-    if (nominator->room_freed)
-        nominator->room_freed(nominator->context, nominee->node);
+    tell(nominator, nominee->node, -1);
     object_release(nominee);
 }
 
@@ -20,7 +25,7 @@ void nominator_set(struct nominator *nominator, const struct pod *pod, symbol no
 
     if (old ? old->node == node && old->shape == pod->shape : !node)
         return;
-    nominator->revision++;
+
     if (old)
         withdraw(nominator, old);
     if (!node)
@@ -32,6 +37,7 @@ void nominator_set(struct nominator *nominator, const struct pod *pod, symbol no
     map_put(&nominator->by_uid, nominee->meta.uid, nominee);
     vector_extend(&nominator->by_node, (size_t)node + 1);
     vector_push(&nominator->by_node.items[node], nominee);
+    tell(nominator, node, 1);
 }
 
 symbol nominator_node_of(const struct nominator *nominator, const struct pod *pod)
@@ -50,4 +56,5 @@ void nominator_free(struct nominator *nominator)
     }
     vector_free(&nominator->by_node);
     map_free(&nominator->by_uid);
+    vector_free(&nominator->listeners);
 }

@@ -4,13 +4,16 @@
 
 #include "core/api/pod.h"
 
+struct nominator_listener {
+    void *context;
+    /* `delta` is 1 for a node that gains a nominee, and -1 for one that loses it. */
+    void (*changed)(void *context, symbol node, int delta);
+};
+
 struct nominator {
     struct map by_uid;               /* to the nominee: the pod, with `node` set */
     VECTOR(struct pod_list) by_node; /* by symbol */
-    uint64_t revision;
-    /* Told when a node loses a nominee, if not NULL. */
-    void (*room_freed)(void *context, symbol node);
-    void *context;
+    VECTOR(struct nominator_listener) listeners;
 };
 
 /* Replaces the pod's nomination; SYMBOL_EMPTY clears it. */

@@ -31,11 +31,12 @@ static void on_pod_changed(void *context, node_slot slot, const struct pod *pod,
     note_change(context, delta < 0 ? slot : NO_SLOT);
 }
 
-static void on_nominee_left(void *context, symbol node)
+static void on_nominee_changed(void *context, symbol node, int delta)
 {
     struct prospects *prospects = context;
 
-    note_change(prospects, cache_slot(prospects->queue->host.cache, node));
+    if (delta < 0)
+        note_change(prospects, cache_slot(prospects->queue->host.cache, node));
 }
 
 void prospects_start(struct prospects *prospects)
@@ -45,8 +46,8 @@ void prospects_start(struct prospects *prospects)
     prospects->excused_from_ns = NEVER;
     cache_subscribe(queue->host.cache,
                     (struct cache_listener){prospects, on_node_changed, on_pod_changed});
-    queue->nominator.room_freed = on_nominee_left;
-    queue->nominator.context = prospects;
+    vector_push(&queue->nominator.listeners,
+                (struct nominator_listener){prospects, on_nominee_changed});
 }
 
 void prospects_free(struct prospects *prospects)

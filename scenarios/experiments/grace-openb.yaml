@@ -7,10 +7,10 @@ apiVersion: schedsim/v1
 kind: Experiment
 trace:
   files: [openb_node_list_all_node.csv, openb_pod_list_default.csv]
-  nodes: 48
+  nodes: 30
   from: 115d # its busy month
   speedup: 10
-seeds: 5
+seeds: 4
 baseline: 30s
 variants:
   30s: {}

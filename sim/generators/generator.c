@@ -70,8 +70,8 @@ static void destroy(struct source *source)
     while (generator->handed_out < generator->made.count)
         object_release(generator->made.items[generator->handed_out++]);
     vector_free(&generator->made);
-    FOR_EACH (link, generator->follow_ups)
-        free(CONTAINER_OF(*link, struct planned, link));
+    FOR_EACH (item, generator->follow_ups)
+        free(CONTAINER_OF(item->link, struct planned, link));
     vector_free(&generator->follow_ups);
     text_free(&generator->name);
     free(generator);
