@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "sim/cli/huge_pages.h"
 #include "sim/cli/output.h"
 #include "sim/cli/progress.h"
 
@@ -220,13 +221,20 @@ static void *work(void *context)
     return NULL;
 }
 
+static void *work_on_new_thread(void *batch)
+{
+    huge_pages_request();
+    return work(batch);
+}
+
 /* This thread is one of them. If the system refuses some, the others do their work. */
 static void work_on_threads(struct batch *batch, size_t threads)
 {
     VECTOR(pthread_t) others = {0};
     pthread_t thread;
 
-    while (others.count + 1 < threads && pthread_create(&thread, NULL, work, batch) == 0)
+    while (others.count + 1 < threads &&
+           pthread_create(&thread, NULL, work_on_new_thread, batch) == 0)
         vector_push(&others, thread);
     work(batch);
     FOR_EACH (other, others)

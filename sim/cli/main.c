@@ -5,6 +5,7 @@
 
 #include "results/table.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/huge_pages.h"
 #include "sim/cli/output.h"
 #include "sim/extensions/libraries.h"
 
@@ -118,6 +119,7 @@ int main(int argc, char **argv)
 
     /* A limit on file size is then an error like a full disk, after which we roll back. */
     signal(SIGXFSZ, SIG_IGN);
+    huge_pages_request();
     if (argc < 2) {
         write_overview(&out);
         print_text(&out, stderr);
