@@ -5,7 +5,7 @@
 #include "results/drain_summary.h"
 #include "results/table.h"
 
-enum { MOST_NOTES_SHOWN = 30, MOST_LOOPS_SHOWN = 5 };
+enum { MOST_NOTES_SHOWN = 30, MOST_LOOPS_SHOWN = 5, MOST_VICTIM_ROWS = 10 };
 
 void summary_write_window(const struct stored_run *run, struct text *out)
 {
@@ -81,6 +81,50 @@ static void write_loops(struct database *database, const char *run_ids, struct t
     }
 }
 
+/* A Deployment's pods are owned by its ReplicaSet, and are listed under that. */
+static void write_victims(const struct run_set *set, struct database *database, struct text *out)
+{
+    struct table table = {.left_aligned = 1};
+    struct text run_ids = {0};
+
+    run_set_write_ids(set, &run_ids);
+    FOR_EACH_ROW (row, database,
+                  "SELECT namespace, owner_kind, owner_name, priority,"
+                  " format('%s, priority %d', iif(owner_name IS NULL, 'no owner in ' || namespace,"
+                  " format('%s %s/%s', owner_kind, namespace, owner_name)), priority)"
+                  " FROM victims WHERE " IN_THE_SET " GROUP BY 1, 2, 3, 4"
+                  " ORDER BY sum(victims) DESC, 1, 3, 4 LIMIT ?2",
+                  CELLS(TEXT_CELL(run_ids.items), INTEGER_CELL(MOST_VICTIM_ROWS))) {
+        enum { NAMESPACE, OWNER_KIND, OWNER_NAME, PRIORITY, LABEL };
+
+        if (!table.cells.count) {
+            table_add(&table, "most preempted");
+            FOR_EACH (run, set->runs)
+                table_add(&table, run->variant);
+        }
+        table_end_row(&table);
+        table_add(&table, row_text(row, LABEL));
+        FOR_EACH (run, set->runs) {
+            int64_t victims = database_integer(
+                database,
+                "SELECT sum(victims) FROM victims WHERE run_id = ? AND namespace = ?"
+                " AND owner_kind IS ? AND owner_name IS ? AND priority = ?",
+                CELLS(INTEGER_CELL(run->id), TEXT_CELL(row_text(row, NAMESPACE)),
+                      optional_text_cell(row_text(row, OWNER_KIND)),
+                      optional_text_cell(row_text(row, OWNER_NAME)),
+                      INTEGER_CELL(sqlite3_column_int64(row, PRIORITY))),
+                0);
+
+            format_value(table_cell(&table), UNIT_NUMBER, (double)victims);
+        }
+    }
+    if (table.cells.count) {
+        text_append(out, "\n");
+        table_finish(&table, out);
+    }
+    text_free(&run_ids);
+}
+
 void summary_write_notes(const struct run_set *set, struct database *database, struct text *out)
 {
     struct text run_ids = {0};
@@ -112,6 +156,7 @@ void summary_write(const struct run_set *set, struct database *database, struct 
             format_value(table_cell(&table), measure->figure.unit, run_value(run, measure));
     }
     table_finish(&table, out);
+    write_victims(set, database, out);
     drain_summary_write(set, database, out);
     summary_write_notes(set, database, out);
 }

@@ -157,6 +157,15 @@ START_TEST(validate_tells_files_apart_and_goes_on_after_a_bad_one)
 }
 END_TEST
 
+START_TEST(the_summary_lists_victims_by_workload)
+{
+    const char *summary = SCHEDSIM_OK("run", SOURCE_DIR "/scenarios/zone-loss.yaml");
+
+    assert_contains(summary, "most preempted");
+    assert_contains(summary, "StatefulSet data/indexer, priority 100");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
@@ -169,4 +178,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_mistake_is_named_and_stores_no_run, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, help_has_examples);
     tcase_add_test(tests, validate_tells_files_apart_and_goes_on_after_a_bad_one);
+    tcase_add_test(tests, the_summary_lists_victims_by_workload);
 }
