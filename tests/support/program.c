@@ -21,13 +21,13 @@ static void read_and_close(FILE *file, struct text *text)
     fclose(file);
 }
 
-static pid_t start(const char *const *arguments, FILE *out, FILE *err)
+static pid_t spawn(const char *file, const char *const *arguments, FILE *out, FILE *err)
 {
     VECTOR(char *) argv = {0};
     posix_spawn_file_actions_t actions;
     pid_t child;
 
-    vector_push(&argv, SCHEDSIM_PROGRAM);
+    vector_push(&argv, (char *)file);
     for (; *arguments; arguments++)
         vector_push(&argv, (char *)*arguments);
     vector_push(&argv, NULL);
@@ -36,22 +36,32 @@ static pid_t start(const char *const *arguments, FILE *out, FILE *err)
     posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
 
-    int failure = posix_spawn(&child, SCHEDSIM_PROGRAM, &actions, NULL, argv.items, environ);
+    int failure = posix_spawnp(&child, file, &actions, NULL, argv.items, environ);
 
     posix_spawn_file_actions_destroy(&actions);
     vector_free(&argv);
-    ck_assert_msg(failure == 0, "cannot start %s: is it built?", SCHEDSIM_PROGRAM);
+    ck_assert_msg(failure == 0, "cannot start %s: is it built?", file);
     return child;
 }
 
-struct program program_start(const char *const *arguments)
+static struct program start(const char *file, const char *const *arguments)
 {
     struct program program = {.out = tmpfile(), .err = tmpfile()};
 
     ck_assert_ptr_nonnull(program.out);
     ck_assert_ptr_nonnull(program.err);
-    program.process = start(arguments, program.out, program.err);
+    program.process = spawn(file, arguments, program.out, program.err);
     return program;
+}
+
+struct program program_start(const char *const *arguments)
+{
+    return start(SCHEDSIM_PROGRAM, arguments);
+}
+
+struct program shell_start(const char *script)
+{
+    return start("bash", (const char *[]){"-o", "pipefail", "-c", script, NULL});
 }
 
 struct program_result program_wait(struct program program)

@@ -25,6 +25,8 @@ struct program {
 };
 
 struct program program_start(const char *const *arguments);
+/* The same for a line of bash. */
+struct program shell_start(const char *script);
 struct program_result program_wait(struct program program);
 
 #endif
