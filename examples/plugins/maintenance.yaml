@@ -1,6 +1,7 @@
 # Does the hint of maintenance.c miss a wake-up?
 #
-#   schedsim run maintenance.yaml --plugin ./maintenance.so --audit
+#   cc -shared -fPIC $(pkg-config --cflags schedsim) examples/plugins/maintenance.c -o maintenance.so
+#   schedsim run examples/plugins/maintenance.yaml --plugin ./maintenance.so --audit
 apiVersion: schedsim/v1
 kind: Scenario
 name: maintenance

@@ -1,7 +1,8 @@
 # How many retries of an oversized pod does the hint of size_hint.c save?
 #
-#   schedsim run size_hint.yaml
-#   schedsim run size_hint.yaml --plugin ./size_hint.so
+#   cc -shared -fPIC $(pkg-config --cflags schedsim) examples/plugins/size_hint.c -o size_hint.so
+#   schedsim run examples/plugins/size_hint.yaml
+#   schedsim run examples/plugins/size_hint.yaml --plugin ./size_hint.so
 apiVersion: schedsim/v1
 kind: Scenario
 name: size-hint

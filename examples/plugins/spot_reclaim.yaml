@@ -1,6 +1,7 @@
 # Once two pods are marked as spot, how soon does spot_reclaim.c get a team's pods placed?
 #
-#   schedsim run spot_reclaim.yaml --plugin ./spot_reclaim.so
+#   cc -shared -fPIC $(pkg-config --cflags schedsim) examples/plugins/spot_reclaim.c -o spot_reclaim.so
+#   schedsim run examples/plugins/spot_reclaim.yaml --plugin ./spot_reclaim.so
 apiVersion: schedsim/v1
 kind: Scenario
 name: spot-reclaim
