@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/api/workload.h"
 #include "core/scheduler.h"
 #include "sim/cluster/watch.h"
 #include "sim/extensions/adapter.h"
@@ -206,15 +207,42 @@ static bool takes(const struct running_part *running, const struct operation *op
     return running->part->operations & 1U << operation->type;
 }
 
+/* A run notes this of each pod that waits. Validation also looks at placed pods and templates. */
+static void note_foreign_scheduler(const struct simulation *simulation, const struct object *object)
+{
+    const struct pod_shape *shape = NULL;
+
+    if (object->kind == KIND_POD)
+        shape = ((const struct pod *)object)->shape;
+    else if (kind_is_workload(object->kind))
+        shape = ((const struct workload *)object)->template;
+    if (!shape)
+        return;
+    FOR_EACH (profile, simulation->config.profiles) {
+        if (profile->scheduler_name == shape->scheduler_name)
+            return;
+    }
+    notes_add(simulation->world.notes, NOTE_NOT_MODELLED, value_origin(object->manifest), 1,
+              "pods and templates for the scheduler \"%s\", which no profile serves: new pods stay "
+              "pending",
+              world_text(&simulation->world, shape->scheduler_name));
+}
+
 bool simulation_validate(struct simulation *simulation, struct error *error)
 {
     const struct operation *operation;
 
     if (!load(simulation, error))
         return false;
+    for (enum kind kind = KIND_POD; kind <= KIND_JOB; kind++) {
+        LIST_FOR_EACH (link, api_store(simulation->world.api)->of_kind[kind])
+            note_foreign_scheduler(simulation, store_object_at(link));
+    }
     while ((operation = feed_peek(&simulation->feed))) {
         if (feed_drop_endless(&simulation->feed))
             continue;
+        if (operation->type == OPERATION_CREATE)
+            note_foreign_scheduler(simulation, operation->object);
         object_release(operation->object);
         if (!feed_advance(&simulation->feed, error))
             return false;

@@ -177,6 +177,18 @@ class ControlPlane:
             "kube-scheduler", self.scheduler_port, "/readyz" if self.minor >= 31 else "/healthz"
         )
 
+    def start_controllers(self, controllers: str) -> None:
+        """Start kube-controller-manager with these controllers, joined by commas."""
+        self.spawn(
+            self.programs["kube-controller-manager"],
+            f"--kubeconfig={self.kubeconfig}",
+            f"--controllers={controllers}",
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=500",
+            "--kube-api-burst=500",
+        )
+
     def _await(self, name: str, port: int, path: str) -> None:
         deadline = time.monotonic() + 90
         while time.monotonic() < deadline and self._processes[name].poll() is None:

@@ -30,7 +30,9 @@ static const struct file_type *type_of_document(const struct value *document)
         return &experiment_type;
     if (strcmp(kind, "KubeSchedulerConfiguration") == 0)
         return &config_type;
-    if (value_get(document, "object") || value_get(document, "auditID"))
+    if (value_get(document, "object") || value_get(document, "resource") ||
+        value_get(document, "auditID") || strstr(version, "audit.k8s.io/") ||
+        value_get(value_items(document).items, "workloadTemplate"))
         return &trace_type;
     if (!*kind || strcmp(kind, "Scenario") == 0 || strstr(version, "schedsim") == version)
         return &scenario_type;

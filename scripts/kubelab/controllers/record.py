@@ -180,15 +180,7 @@ def run(args: argparse.Namespace) -> int:
         stages = [Stage(plane, case) for case in cases]
         for stage in stages:
             stage.load()
-        plane.spawn(
-            plane.programs["kube-controller-manager"],
-            f"--kubeconfig={plane.kubeconfig}",
-            f"--controllers={CONTROLLERS}",
-            "--leader-elect=false",
-            "--secure-port=0",
-            "--kube-api-qps=500",
-            "--kube-api-burst=500",
-        )
+        plane.start_controllers(CONTROLLERS)
         time.sleep(START_SECONDS)
         with ThreadPoolExecutor(len(stages)) as pool:
             list(pool.map(Stage.record, stages))

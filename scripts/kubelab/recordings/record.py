@@ -60,7 +60,9 @@ def kubectl_get(plane: ControlPlane, *words: str) -> list[str]:
 def stamp_events(events: IO[str], path: Path) -> None:
     with path.open("w") as out:
         for line in events:
-            out.write(compact({"time": time.time(), **json.loads(line)}))
+            event = {"time": time.time(), **json.loads(line)}
+            event["object"]["metadata"].pop("managedFields", None)
+            out.write(compact(event))
 
 
 def start_watch(plane: ControlPlane, kind: str, folder: Path, stack: ExitStack) -> None:
@@ -73,13 +75,7 @@ def start_watch(plane: ControlPlane, kind: str, folder: Path, stack: ExitStack) 
 
 
 def start_cluster(plane: ControlPlane) -> None:
-    plane.spawn(
-        plane.programs["kube-controller-manager"],
-        f"--kubeconfig={plane.kubeconfig}",
-        "--controllers=deployment,replicaset,job",
-        "--leader-elect=false",
-        "--secure-port=0",
-    )
+    plane.start_controllers("deployment,replicaset,job")
     plane.start_scheduler()
     threading.Thread(target=workload.act_as_kubelet, args=(plane,), daemon=True).start()
     workload.set_up(plane)

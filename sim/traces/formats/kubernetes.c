@@ -16,7 +16,6 @@ static bool begin(struct reading *reading)
         .changes = spool_create(SPOOL_MEMORY_BYTES),
         .start_ns = NEVER,
         .snapshot_ns = NO_TIME,
-        .listed_ns = NO_TIME,
     };
     return true;
 }

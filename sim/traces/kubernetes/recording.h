@@ -17,6 +17,7 @@
 
 enum sighting_type {
     SIGHTING_SNAPSHOT, /* in a dump, or in the list that opens a watch without times */
+    SIGHTING_LISTED,   /* it looks like part of such a list; `sightings_seal` decides */
     SIGHTING_ADDED,    /* to a watch: it is new, or was there when the watch began */
     SIGHTING_CREATED,
     SIGHTING_MODIFIED,
@@ -96,7 +97,6 @@ struct recording {
     int64_t start_ns;        /* NEVER while there are only snapshots */
     int64_t end_ns;
     int64_t snapshot_ns; /* the last time that a snapshot tells of */
-    int64_t listed_ns;   /* the same, among the lists that open watches */
     int64_t sighting_count;
     int64_t counts[KIND_FIRST_CUSTOM]; /* of objects */
     bool has_changes;

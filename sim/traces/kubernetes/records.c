@@ -51,7 +51,7 @@ static bool read_stamp(const struct value *stamp, int64_t *at_ns, struct error *
  * A watch opens with an ADDED for each object that exists, in order of name. Without times, only
  * that order, and pods that have a node already, tell those from new objects.
  */
-static bool is_in_opening_list(struct recording *recording, const struct report *report)
+static bool may_be_in_opening_list(struct recording *recording, const struct report *report)
 {
     struct file_progress *file = &recording->file;
     struct text name = {0};
@@ -69,8 +69,6 @@ static bool is_in_opening_list(struct recording *recording, const struct report 
                          !value_at(report->manifest, "spec.nodeName") && last_ns >= file->clock_ns;
     text_free(&file->last_listed);
     file->last_listed = name;
-    if (!file->is_past_list)
-        recording->listed_ns = MAX(recording->listed_ns, last_ns);
     return !file->is_past_list;
 }
 
@@ -105,8 +103,8 @@ static void read_event(struct reading *reading, const struct value *event,
     }
     report.type = types[type];
     report.is_whole = report.type != SIGHTING_GONE || value_get(report.manifest, "spec");
-    if (is_in_opening_list(reading->state, &report))
-        report.type = SIGHTING_SNAPSHOT;
+    if (may_be_in_opening_list(reading->state, &report))
+        report.type = SIGHTING_LISTED;
     sighting_add(reading, &report);
 }
 

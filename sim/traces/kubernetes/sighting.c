@@ -198,7 +198,7 @@ static struct sighting sighting_of(struct recording *recording, const struct rep
 
 static void borrow_time(struct sighting *sighting, int64_t *clock_ns)
 {
-    sighting->time_is_borrowed = sighting->at_ns < *clock_ns;
+    sighting->time_is_borrowed = sighting->at_ns < *clock_ns && sighting->type != SIGHTING_SNAPSHOT;
     sighting->at_ns = *clock_ns = MAX(sighting->at_ns, MAX(*clock_ns, 0));
 }
 
@@ -262,7 +262,11 @@ void sighting_add(struct reading *reading, const struct report *report)
 
     struct payload names = names_of(report, kind);
     struct sighting sighting = sighting_of(recording, report, kind, &names);
-    bool is_untimed = report->at_ns == NO_TIME && report->type != SIGHTING_SNAPSHOT;
+
+    if (sighting.type == SIGHTING_LISTED && !sighting.version)
+        sighting.type = SIGHTING_SNAPSHOT;
+
+    bool is_untimed = report->at_ns == NO_TIME && sighting.type != SIGHTING_SNAPSHOT;
 
     if (is_untimed && !sighting.version)
         borrow_time(&sighting, &recording->file.clock_ns);
@@ -275,21 +279,31 @@ void sighting_add(struct reading *reading, const struct report *report)
         file_by_object(recording, &recording->packed, reading->error);
 }
 
-/* Versions rise across all kinds, so no change comes before a time that an earlier one tells of. */
+/*
+ * Versions rise across all kinds. So no change comes before a time that an earlier one tells of,
+ * and what is newer than the first change was in no opening list.
+ */
 bool sightings_seal(struct recording *recording, struct error *error)
 {
     if (!spool_seal(recording->untimed, error))
         return false;
 
     struct spool_cursor *cursor = spool_open(recording->untimed);
-    int64_t clock_ns = recording->listed_ns;
+    int64_t clock_ns = NO_TIME;
+    bool has_met_change = false;
     const void *record;
     size_t size = 0;
 
     while (!error_is_set(error) && (record = spool_next(cursor, &size, error))) {
         text_clear(&recording->packed);
         text_append_bytes(&recording->packed, record, size);
-        borrow_time((struct sighting *)recording->packed.items, &clock_ns);
+
+        struct sighting *sighting = (struct sighting *)recording->packed.items;
+
+        has_met_change |= sighting->type != SIGHTING_LISTED;
+        if (sighting->type == SIGHTING_LISTED)
+            sighting->type = has_met_change ? SIGHTING_ADDED : SIGHTING_SNAPSHOT;
+        borrow_time(sighting, &clock_ns);
         file_by_object(recording, &recording->packed, error);
     }
     spool_close(cursor);
