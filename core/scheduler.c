@@ -62,14 +62,15 @@ struct scheduler *scheduler_create(const struct scheduler_config *config,
         prospects_start(prospects);
     }
     scheduler->attempt = (struct attempt){cache, &scheduler->queue.nominator};
-    failure_memo_init(&scheduler->failures, cache, &scheduler->queue.nominator);
+    node_watch_init(&scheduler->node_watch, cache, &scheduler->queue.nominator);
+    failure_memo_init(&scheduler->failures, &scheduler->node_watch);
     cycle_init(&scheduler->cycle, scheduler);
     scheduler->bindings.scheduler = scheduler;
     scheduler->calls = (struct calls){token_bucket_make(config->client_qps, config->client_burst),
                                       config->costs.api_call_ns};
     scheduler->victim_rules = (struct victim_rules){config, cache, host->clock, &scheduler->gangs};
-    scheduler->evaluator = (struct pod_evaluator){
-        &scheduler->victim_rules, random_stream(config->seed, "preemption offsets")};
+    scheduler->evaluator.offsets = random_stream(config->seed, "preemption offsets");
+    dry_runner_init(&scheduler->evaluator.runner, &scheduler->victim_rules, &scheduler->node_watch);
     scheduler->executor.scheduler = scheduler;
     if (check_hint_overrides(scheduler, error) && create_profiles(scheduler, error))
         return scheduler;
@@ -87,6 +88,7 @@ void scheduler_destroy(struct scheduler *scheduler)
     bindings_free(&scheduler->bindings);
     cycle_free(&scheduler->cycle);
     failure_memo_free(&scheduler->failures);
+    vector_free(&scheduler->node_watch.watchers);
     attempt_free(&scheduler->attempt);
     prospects_free(&scheduler->prospects);
     queue_free(&scheduler->queue);
@@ -115,6 +117,9 @@ static void observe_assigned_pod(struct scheduler *scheduler, const struct pod *
 {
     if (new) {
         cache_put_pod(&scheduler->cache, new);
+        /* The cache tells of no change to a status, but victims are ranked by their start. */
+        if (old && old->start_ns != new->start_ns)
+            node_watch_touch(&scheduler->node_watch, cache_slot(&scheduler->cache, new->node));
     } else {
         cache_remove_pod(&scheduler->cache, old->meta.uid);
         executor_forget_pod(&scheduler->executor, old);

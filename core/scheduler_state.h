@@ -23,6 +23,7 @@ struct scheduler {
     struct prospects prospects;
 
     struct attempt attempt; /* serves every attempt and probe in turn */
+    struct node_watch node_watch;
     struct failure_memo failures;
     struct cycle cycle;
     struct bindings bindings;

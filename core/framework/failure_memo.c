@@ -21,38 +21,17 @@ struct failure {
     struct text message; /* empty once the tally has changed */
 };
 
-static void note_change(struct failure_memo *memo, node_slot slot)
-{
-    if (slot != NO_SLOT)
-        memo->changes[memo->change_count++ % REMEMBERED_CHANGES] = slot;
-}
-
-static void on_node_changed(void *context, node_slot slot, const struct node *old,
-                            const struct node *new)
-{
-    (void)old, (void)new;
-    note_change(context, slot);
-}
-
-static void on_pod_changed(void *context, node_slot slot, const struct pod *pod, int delta)
-{
-    (void)pod, (void)delta;
-    note_change(context, slot);
-}
-
-static void on_nominee_changed(void *context, symbol node, int delta)
+static void note_change(void *context, node_slot slot)
 {
     struct failure_memo *memo = context;
 
-    (void)delta;
-    note_change(memo, cache_slot(memo->cache, node));
+    memo->changes[memo->change_count++ % REMEMBERED_CHANGES] = slot;
 }
 
-void failure_memo_init(struct failure_memo *memo, struct cache *cache, struct nominator *nominator)
+void failure_memo_init(struct failure_memo *memo, struct node_watch *watch)
 {
-    memo->cache = cache;
-    cache_subscribe(cache, (struct cache_listener){memo, on_node_changed, on_pod_changed});
-    vector_push(&nominator->listeners, (struct nominator_listener){memo, on_nominee_changed});
+    memo->cache = watch->cache;
+    vector_push(&watch->watchers, (struct node_watcher){memo, note_change});
 }
 
 static struct failure *least_used(const struct failure_memo *memo)

@@ -9,6 +9,7 @@
 #define SCHEDSIM_CORE_FRAMEWORK_FAILURE_MEMO_H
 
 #include "core/framework/attempt.h"
+#include "core/framework/node_watch.h"
 
 enum { REMEMBERED_CHANGES = 4096, RECENT_FAILURES = 4096 };
 
@@ -27,7 +28,7 @@ struct failure_memo {
     struct slot_list changed;                      /* scratch */
 };
 
-void failure_memo_init(struct failure_memo *memo, struct cache *cache, struct nominator *nominator);
+void failure_memo_init(struct failure_memo *memo, struct node_watch *watch);
 void failure_memo_free(struct failure_memo *memo);
 
 /* After PreFilter. If the pod still fits nowhere, diagnoses the attempt and returns true. */

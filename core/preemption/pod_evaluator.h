@@ -2,15 +2,12 @@
 #ifndef SCHEDSIM_CORE_PREEMPTION_POD_EVALUATOR_H
 #define SCHEDSIM_CORE_PREEMPTION_POD_EVALUATOR_H
 
-#include "core/framework/attempt.h"
-#include "core/preemption/victims.h"
+#include "core/preemption/dry_run.h"
 
 struct pod_evaluator {
-    struct victim_rules *rules;
+    struct dry_runner runner;
     struct random offsets;
     struct slot_list resolvable;
-    struct victim_list lower;   /* the pods that a dry run takes off its node */
-    struct victim_list victims; /* those of them that it cannot put back */
 };
 
 /*

@@ -1,0 +1,65 @@
+/*
+ * Preemption's dry run on one node: which pods would have to go, and how bad that would be.
+ *
+ * The pods of one workload preempt one after another, on nodes of which few change in between. So
+ * while only node-local filters run, each node's result is kept for the next pod of the same shape.
+ */
+#ifndef SCHEDSIM_CORE_PREEMPTION_DRY_RUN_H
+#define SCHEDSIM_CORE_PREEMPTION_DRY_RUN_H
+
+#include "core/framework/attempt.h"
+#include "core/framework/node_watch.h"
+#include "core/preemption/victims.h"
+
+enum dry_run_outcome {
+    DRY_RUN_NO_VICTIMS,
+    DRY_RUN_STILL_FAILS,
+    DRY_RUN_BUDGET_FORBIDS,
+    DRY_RUN_CANDIDATE,
+    DRY_RUN_OUTCOMES
+};
+
+/* Lower is better, field by field. */
+struct rank {
+    int64_t budgets_broken;
+    double preference; /* of a what-if victim order */
+    int64_t top_priority;
+    int64_t priority_sum;
+    int64_t victims;
+    int64_t earliness_ns; /* of the first of the top victims to start */
+};
+
+struct dry_run {
+    uint64_t generation; /* the runner's, while this holds; otherwise 0 */
+    enum dry_run_outcome outcome;
+    verdict failure;  /* for DRY_RUN_STILL_FAILS */
+    struct rank rank; /* for DRY_RUN_CANDIDATE */
+};
+
+struct dry_runner {
+    struct victim_rules *rules;
+    struct victim_list lower;   /* the pods that a dry run takes off its node */
+    struct victim_list victims; /* those of them that it cannot put back */
+
+    VECTOR(struct dry_run) results; /* by slot */
+    uint64_t generation;
+    const struct pod_shape *shape; /* retained; NULL if this generation serves one attempt only */
+    uint64_t budgets_revision;
+};
+
+void dry_runner_init(struct dry_runner *runner, struct victim_rules *rules,
+                     struct node_watch *watch);
+void dry_runner_free(struct dry_runner *runner);
+
+/* Comes before an attempt's first dry run. */
+void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt);
+/* Counts the work in the attempt. The result lasts until the next call. */
+const struct dry_run *dry_run_node(struct dry_runner *runner, struct attempt *attempt,
+                                   node_slot slot);
+/* The victims on a candidate node, the most important first. They last until the next call. */
+const struct victim_list *dry_run_victims(struct dry_runner *runner, struct attempt *attempt,
+                                          node_slot slot);
+
+bool ranks_before(const struct rank *a, const struct rank *b);
+
+#endif
