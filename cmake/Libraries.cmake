@@ -14,16 +14,19 @@ macro(require_library name module debian_package)
   endif()
 endmacro()
 
+# The first release with format(), ->> and the JSON functions always built in.
+set(LEAST_SQLITE 3.38)
+
 require_library(ARCHIVE libarchive libarchive-dev)
 require_library(GSL gsl libgsl-dev)
-require_library(SQLITE sqlite3 libsqlite3-dev)
+require_library(SQLITE sqlite3>=${LEAST_SQLITE} libsqlite3-dev)
 require_library(XXHASH libxxhash libxxhash-dev)
 require_library(YAJL yajl libyajl-dev)
 require_library(YAML yaml-0.1 libyaml-dev)
 
 if(missing_modules)
   message(FATAL_ERROR "pkg-config cannot find:${missing_modules}\n"
-                      "On Debian or Ubuntu, run scripts/setup, or:\n"
+                      "On Debian 12, Ubuntu 24.04 or later, run scripts/setup, or:\n"
                       "  apt-get install${missing_packages}\n"
                       "Elsewhere, install their development files, or set PKG_CONFIG_PATH.")
 endif()

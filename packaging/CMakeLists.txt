@@ -11,11 +11,10 @@ install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 
 # The docs link to the examples, which lie outside doc/ because minimal systems drop that folder.
-file(RELATIVE_PATH doc_to_data ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+file(RELATIVE_PATH doc_to_data ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/schedsim)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/links)
 foreach(folder scenarios examples)
-  file(CREATE_LINK ${doc_to_data}/schedsim/${folder} ${CMAKE_CURRENT_BINARY_DIR}/links/${folder}
-       SYMBOLIC)
+  file(CREATE_LINK ${doc_to_data}/${folder} ${CMAKE_CURRENT_BINARY_DIR}/links/${folder} SYMBOLIC)
 endforeach()
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/links/ TYPE DOC)
 
@@ -52,6 +51,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps sees the C functions that are called, but not the SQL.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= ${LEAST_SQLITE})")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, gcc, pkg-config")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "schedsim plays scenarios and cluster traces through a model of kube-scheduler,

@@ -8,5 +8,6 @@ endif()
 set(share ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share)
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 file(REMOVE ${share}/doc/schedsim/LICENSE)
-file(COPY ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${share}/doc/schedsim)
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${share}/doc/schedsim
+     NO_SOURCE_PERMISSIONS)
 execute_process(COMMAND gzip -9n ${share}/man/man1/schedsim.1 COMMAND_ERROR_IS_FATAL ANY)

@@ -219,7 +219,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    /* With no match the pattern stands as a path, which then fails to open. */
+    /* With no match at all, the pattern stands as a path, which then fails to open. */
     glob(PAGES, GLOB_BRACE | GLOB_NOCHECK, NULL, &pages);
     glob(EXAMPLES, GLOB_BRACE | GLOB_NOCHECK, NULL, &examples);
     use_scratch_directory(tests);
