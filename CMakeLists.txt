@@ -31,6 +31,7 @@ include(cmake/Libraries.cmake)
 
 # One target for each layer, so that a call against the direction of the layers fails to link.
 add_subdirectory(core)
+add_subdirectory(disk)
 add_subdirectory(results)
 add_subdirectory(sim)
 add_subdirectory(packaging)

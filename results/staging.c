@@ -1,16 +1,14 @@
 #include "results/staging.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/base/text.h"
+#include "disk/spool.h"
 
 enum {
-    BLOCK_BYTES = 1 << 20,
+    HELD_BYTES_PER_TABLE = 2 << 20,
     /* A statement of many rows keeps its place in the b-tree, but takes longer to prepare. */
     ROWS_PER_STATEMENT = 32,
     LEAST_ROWS_FOR_BATCHES = 16 * ROWS_PER_STATEMENT,
@@ -19,38 +17,32 @@ enum {
 /* A cell is stored as its tag, and then as much as the tag needs: nothing, for the first two. */
 enum tag { TAG_NULL, TAG_ZERO, TAG_INT32, TAG_INT64, TAG_REAL, TAG_TEXT };
 
-struct block {
-    off_t offset;
-    size_t size;
-    size_t rows;
+struct bytes {
+    VECTOR_OF(char);
 };
 
 struct staged_table {
     struct staging *staging;
     char *name;
     size_t columns;
-    VECTOR(struct block) blocks; /* in the file */
-    VECTOR(char) bytes;          /* of the rows since */
     size_t rows;
+    struct spool *spool;
 };
 
 struct staging {
     VECTOR(struct staged_table *) tables;
-    struct text file_pattern;
-    FILE *file;
+    char *database_path;
+    struct spool_file file;
+    struct bytes row; /* being encoded */
     struct error error;
 };
 
 struct staging *staging_create(const char *database_path)
 {
     struct staging *staging = NEW(struct staging);
-    const char *directory = getenv("TMPDIR");
 
-    if (strcmp(database_path, DATABASE_IN_MEMORY) == 0)
-        text_printf(&staging->file_pattern, "%s/schedsim", directory ? directory : P_tmpdir);
-    else
-        text_append(&staging->file_pattern, database_path);
-    text_append(&staging->file_pattern, "-XXXXXX");
+    if (strcmp(database_path, DATABASE_IN_MEMORY) != 0)
+        staging->file.beside = staging->database_path = memory_copy_string(database_path);
     return staging;
 }
 
@@ -59,15 +51,14 @@ void staging_destroy(struct staging *staging)
     if (!staging)
         return;
     FOR_EACH (table, staging->tables) {
-        vector_free(&(*table)->blocks);
-        vector_free(&(*table)->bytes);
+        spool_destroy((*table)->spool);
         free((*table)->name);
         free(*table);
     }
-    if (staging->file)
-        fclose(staging->file);
+    spool_file_close(&staging->file);
     vector_free(&staging->tables);
-    text_free(&staging->file_pattern);
+    vector_free(&staging->row);
+    free(staging->database_path);
     free(staging);
 }
 
@@ -82,6 +73,7 @@ struct staged_table *staging_table(struct staging *staging, const char *name)
 
     table->staging = staging;
     table->name = memory_copy_string(name);
+    table->spool = spool_create_in(&staging->file, HELD_BYTES_PER_TABLE);
     vector_push(&staging->tables, table);
     return table;
 }
@@ -91,73 +83,62 @@ bool staging_ok(const struct staging *staging, struct error *error)
     return !error_is_set(&staging->error) || error_failed(error, "%s", staging->error.message);
 }
 
-static bool open_file(struct staging *staging)
+/* Returns the end of what it wrote. */
+static inline char *put(char *out, enum tag tag, const void *bytes, size_t size)
 {
-    int descriptor = mkstemp(staging->file_pattern.items);
-
-    if (descriptor < 0)
-        return false;
-    unlink(staging->file_pattern.items);
-    staging->file = fdopen(descriptor, "w+b");
-    return staging->file != NULL;
+    *out = (char)tag;
+    return (char *)memcpy(out + 1, bytes, size) + size;
 }
 
-static void spill(struct staged_table *table)
-{
-    struct staging *staging = table->staging;
-    size_t size = table->bytes.count;
-
-    if (!error_is_set(&staging->error) && (staging->file || open_file(staging)) &&
-        fwrite(table->bytes.items, size, 1, staging->file) == 1 && fflush(staging->file) == 0)
-        vector_push(&table->blocks,
-                    (struct block){ftello(staging->file) - (off_t)size, size, table->rows});
-    else
-        error_failed(&staging->error, "%s: cannot write the run's temporary file: %s",
-                     staging->file_pattern.items, strerror(errno));
-    table->bytes.count = 0;
-    table->rows = 0;
-}
-
-static inline void put(struct staged_table *table, enum tag tag, const void *bytes, size_t size)
-{
-    vector_reserve(&table->bytes, table->bytes.count + 1 + size);
-
-    char *end = table->bytes.items + table->bytes.count;
-
-    table->bytes.count += 1 + size;
-    *end = (char)tag;
-    memcpy(end + 1, bytes, size);
-}
-
-static void encode(struct staged_table *table, const struct cell *cell)
+static char *encode(char *out, const struct cell *cell)
 {
     if (cell->type == CELL_INTEGER) {
         int32_t narrow = (int32_t)cell->integer;
 
         if (cell->integer == 0)
-            put(table, TAG_ZERO, "", 0);
-        else if (cell->integer == narrow)
-            put(table, TAG_INT32, &narrow, sizeof narrow);
-        else
-            put(table, TAG_INT64, &cell->integer, sizeof cell->integer);
-    } else if (cell->type == CELL_REAL) {
-        put(table, TAG_REAL, &cell->real, sizeof cell->real);
-    } else if (cell->type == CELL_TEXT && cell->text) {
-        put(table, TAG_TEXT, cell->text, strlen(cell->text) + 1);
-    } else {
-        put(table, TAG_NULL, "", 0);
+            return put(out, TAG_ZERO, "", 0);
+        if (cell->integer == narrow)
+            return put(out, TAG_INT32, &narrow, sizeof narrow);
+        return put(out, TAG_INT64, &cell->integer, sizeof cell->integer);
     }
+    if (cell->type == CELL_REAL)
+        return put(out, TAG_REAL, &cell->real, sizeof cell->real);
+    if (cell->type == CELL_TEXT && cell->text)
+        return put(out, TAG_TEXT, cell->text, strlen(cell->text) + 1);
+    return put(out, TAG_NULL, "", 0);
+}
+
+static size_t most_encoded_bytes(struct cells row)
+{
+    size_t size = row.count * (1 + sizeof(int64_t));
+
+    FOR_EACH (cell, row)
+        size += cell->type == CELL_TEXT && cell->text ? strlen(cell->text) : 0;
+    return size;
+}
+
+void staging_add_sorted(struct staged_table *table, int64_t key, struct cells row)
+{
+    struct staging *staging = table->staging;
+
+    assert(!table->columns || table->columns == row.count);
+    if (error_is_set(&staging->error))
+        return;
+    table->columns = row.count;
+    table->rows++;
+
+    size_t room = most_encoded_bytes(row);
+    char *end = vector_reserve(&staging->row, room);
+
+    FOR_EACH (cell, row)
+        end = encode(end, cell);
+    spool_add(table->spool, (struct spool_key){{key}}, staging->row.items,
+              (size_t)(end - staging->row.items), &staging->error);
 }
 
 void staging_add(struct staged_table *table, struct cells row)
 {
-    assert(!table->columns || table->columns == row.count);
-    table->columns = row.count;
-    FOR_EACH (cell, row)
-        encode(table, cell);
-    table->rows++;
-    if (table->bytes.count >= BLOCK_BYTES && table->rows % ROWS_PER_STATEMENT == 0)
-        spill(table);
+    staging_add_sorted(table, 0, row);
 }
 
 /* An INSERT, and the tag that each of its parameters was last bound with. */
@@ -205,8 +186,9 @@ struct insertion {
     struct database *database;
     const struct staged_table *table;
     int64_t run_id;
-    struct statement one_row;
-    struct statement many_rows; /* zeroed for a short table */
+    struct spool_cursor *cursor;
+    size_t rows_left;
+    struct bytes bytes; /* of the rows of one statement */
 };
 
 /* OR FAIL spares SQLite a statement journal: a failure rolls back the whole run anyway. */
@@ -229,54 +211,66 @@ static struct statement prepare_insert(const struct insertion *insertion, size_t
     return statement;
 }
 
-static void insert_rows(const struct insertion *insertion, const char *bytes, size_t rows)
+static bool read_rows(struct insertion *insertion, size_t rows)
 {
-    struct database *database = insertion->database;
+    struct bytes *bytes = &insertion->bytes;
 
-    while (rows && !error_is_set(&database->error)) {
-        bool many = insertion->many_rows.handle && rows >= ROWS_PER_STATEMENT;
-        const struct statement *statement = many ? &insertion->many_rows : &insertion->one_row;
-        int parameters = (int)(statement->rows * insertion->table->columns);
+    bytes->count = 0;
+    for (size_t i = 0; i < rows; i++) {
+        size_t size = 0;
+        const void *row = spool_next(insertion->cursor, &size, &insertion->database->error);
 
-        for (int i = 0; i < parameters; i++) {
-            /* Many columns are NULL or 0 in row after row, and a binding stays. */
-            bool stays = *bytes <= TAG_ZERO && *bytes == statement->tags[i];
-
-            statement->tags[i] = *bytes;
-            bytes = stays ? bytes + 1 : bind_next(statement->handle, i + 1, bytes);
-        }
-        database_check(database, sqlite3_step(statement->handle));
-        sqlite3_reset(statement->handle);
-        rows -= statement->rows;
+        if (!row)
+            return error_failed(&insertion->database->error, "a temporary file was cut short");
+        vector_reserve(bytes, bytes->count + size);
+        memcpy(bytes->items + bytes->count, row, size);
+        bytes->count += size;
     }
+    insertion->rows_left -= rows;
+    return true;
 }
 
-static void finalize(struct statement *statement)
+static void execute(const struct insertion *insertion, const struct statement *statement)
 {
-    sqlite3_finalize(statement->handle);
-    free(statement->tags);
+    int parameters = (int)(statement->rows * insertion->table->columns);
+    const char *bytes = insertion->bytes.items;
+
+    for (int i = 0; i < parameters; i++) {
+        /* Many columns are NULL or 0 in row after row, and a binding stays. */
+        bool stays = *bytes <= TAG_ZERO && *bytes == statement->tags[i];
+
+        statement->tags[i] = *bytes;
+        bytes = stays ? bytes + 1 : bind_next(statement->handle, i + 1, bytes);
+    }
+    database_check(insertion->database, sqlite3_step(statement->handle));
+    sqlite3_reset(statement->handle);
+}
+
+/* Inserts so many rows at a time, for as long as that many are left. */
+static void insert_rows(struct insertion *insertion, size_t rows)
+{
+    struct statement statement = prepare_insert(insertion, rows);
+
+    while (insertion->rows_left >= rows && !error_is_set(&insertion->database->error) &&
+           read_rows(insertion, rows))
+        execute(insertion, &statement);
+    sqlite3_finalize(statement.handle);
+    free(statement.tags);
 }
 
 static void insert_table(const struct staged_table *table, struct database *database,
                          int64_t run_id)
 {
-    struct insertion insertion = {database, table, run_id};
-    FILE *file = table->staging->file;
-    VECTOR(char) bytes = {0};
+    if (!spool_seal(table->spool, &database->error))
+        return;
 
-    insertion.one_row = prepare_insert(&insertion, 1);
-    if (table->blocks.count || table->rows >= LEAST_ROWS_FOR_BATCHES)
-        insertion.many_rows = prepare_insert(&insertion, ROWS_PER_STATEMENT);
-    FOR_EACH (block, table->blocks) {
-        vector_reserve(&bytes, block->size);
-        if (fseeko(file, block->offset, SEEK_SET) || fread(bytes.items, block->size, 1, file) != 1)
-            error_failed(&database->error, "cannot read back the run's temporary file");
-        insert_rows(&insertion, bytes.items, block->rows);
-    }
-    insert_rows(&insertion, table->bytes.items, table->rows);
-    finalize(&insertion.one_row);
-    finalize(&insertion.many_rows);
-    vector_free(&bytes);
+    struct insertion insertion = {database, table, run_id, spool_open(table->spool), table->rows};
+
+    if (table->rows >= LEAST_ROWS_FOR_BATCHES)
+        insert_rows(&insertion, ROWS_PER_STATEMENT);
+    insert_rows(&insertion, 1);
+    spool_close(insertion.cursor);
+    vector_free(&insertion.bytes);
 }
 
 void staging_insert(struct staging *staging, struct database *database, int64_t run_id)

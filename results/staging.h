@@ -1,6 +1,6 @@
 /*
  * The rows of one run, held back until it ends. The database is thus locked only while a finished
- * run is inserted, and never sees a part of one. Past a megabyte for a table, rows go to a
+ * run is inserted, and never sees a part of one. Past a few megabytes for a table, rows go to a
  * temporary file that has no name, so memory stays flat and a killed process leaves nothing.
  */
 #ifndef SCHEDSIM_RESULTS_STAGING_H
@@ -16,6 +16,11 @@ void staging_destroy(struct staging *staging);
 struct staged_table *staging_table(struct staging *staging, const char *name);
 /* A row without its leading run_id. Every row of a table has as many cells. */
 void staging_add(struct staged_table *table, struct cells row);
+/*
+ * The same for a table whose rows come out of key order. They are inserted by ascending `key`,
+ * which takes SQLite half the time. Rows with equal keys keep their order.
+ */
+void staging_add_sorted(struct staged_table *table, int64_t key, struct cells row);
 /* False once the temporary file could not be written. */
 bool staging_ok(const struct staging *staging, struct error *error);
 

@@ -3,7 +3,7 @@ file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 
 add_library(schedsim_sim STATIC ${sources})
-target_link_libraries(schedsim_sim PUBLIC schedsim_core PkgConfig::YAML PkgConfig::YAJL
+target_link_libraries(schedsim_sim PUBLIC schedsim_disk PkgConfig::YAML PkgConfig::YAJL
                                           PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
                                           Threads::Threads ${CMAKE_DL_LIBS} m)
 

@@ -128,7 +128,8 @@ static void add_row(struct lives *lives, const struct life *life)
 
     for (int place = 0; place < PLACE_COUNT; place++)
         cells[LEADING_CELLS + place] = INTEGER_CELL(life->waits_ns[place]);
-    staging_add(lives->table, (struct cells){cells, COUNT_OF(cells)});
+    staging_add_sorted(lives->table, (int64_t)pod->meta.uid,
+                       (struct cells){cells, COUNT_OF(cells)});
 }
 
 /* The life is in no list, and the caller takes it out of the map. */

@@ -122,13 +122,14 @@ void queueing_attempt(struct queueing *queueing, int64_t at_ns,
 
     int64_t outcome = outcome_id(queueing, attempt);
 
-    staging_add(queueing->attempts,
-                CELLS(INTEGER_CELL(attempt->pod->meta.uid), INTEGER_CELL(number),
-                      INTEGER_CELL(attempt->start_ns), INTEGER_CELL(at_ns - attempt->start_ns),
-                      INTEGER_CELL(attempt->algorithm_ns), INTEGER_CELL(outcome),
-                      optional_name_cell(queueing->sink, attempt->node),
-                      INTEGER_CELL(attempt->nodes_filtered), INTEGER_CELL(attempt->nodes_scored),
-                      INTEGER_CELL(attempt->nodes_dry_run)));
+    staging_add_sorted(
+        queueing->attempts, (int64_t)attempt->pod->meta.uid,
+        CELLS(INTEGER_CELL(attempt->pod->meta.uid), INTEGER_CELL(number),
+              INTEGER_CELL(attempt->start_ns), INTEGER_CELL(at_ns - attempt->start_ns),
+              INTEGER_CELL(attempt->algorithm_ns), INTEGER_CELL(outcome),
+              optional_name_cell(queueing->sink, attempt->node),
+              INTEGER_CELL(attempt->nodes_filtered), INTEGER_CELL(attempt->nodes_scored),
+              INTEGER_CELL(attempt->nodes_dry_run)));
 }
 
 static void add_requeues(struct requeue_record *sum, const struct requeue_record *more)

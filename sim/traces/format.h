@@ -14,9 +14,9 @@
 #ifndef SCHEDSIM_SIM_TRACES_FORMAT_H
 #define SCHEDSIM_SIM_TRACES_FORMAT_H
 
+#include "disk/spool.h"
 #include "sim/input/source.h"
 #include "sim/input/stream.h"
-#include "sim/traces/spool.h"
 
 struct replay_options;
 

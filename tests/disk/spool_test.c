@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "core/base/random.h"
-#include "sim/traces/spool.h"
+#include "disk/spool.h"
 #include "tests/support/test.h"
 
 enum { RECORDS = 3000, KEYS = 50, LARGE_BYTES = 100000, MOST_FILLER_BYTES = 100 };
@@ -68,6 +68,29 @@ START_TEST(each_cursor_gets_every_record_in_stable_order)
 }
 END_TEST
 
+START_TEST(spools_that_share_a_file_keep_their_own_records)
+{
+    struct spool_file file = {0};
+    struct spool *spools[] = {spool_create_in(&file, 1000), spool_create_in(&file, 3000)};
+    struct error error = {0};
+
+    for (int64_t key = RECORDS - 1; key >= 0; key--)
+        ck_assert(spool_add(spools[key % 2], (struct spool_key){{key}}, &key, sizeof key, &error));
+    for (int64_t parity = 0; parity < 2; parity++) {
+        ck_assert(spool_seal(spools[parity], &error));
+
+        struct spool_cursor *cursor = spool_open(spools[parity]);
+
+        for (int64_t key = parity; key < RECORDS; key += 2)
+            ck_assert_int_eq(*(const int64_t *)spool_next(cursor, NULL, &error), key);
+        ck_assert_ptr_null(spool_next(cursor, NULL, &error));
+        spool_close(cursor);
+        spool_destroy(spools[parity]);
+    }
+    spool_file_close(&file);
+}
+END_TEST
+
 START_TEST(a_missing_temporary_folder_is_named)
 {
     struct spool *spool = spool_create(1);
@@ -85,5 +108,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_cursor_gets_every_record_in_stable_order, 0,
                         COUNT_OF(memory_limits));
+    tcase_add_test(tests, spools_that_share_a_file_keep_their_own_records);
     tcase_add_test(tests, a_missing_temporary_folder_is_named);
 }

@@ -1,10 +1,10 @@
 /*
  * Records put in order in bounded memory: an external merge sort. Add them all, seal the spool,
  * then read it through any number of cursors, from any threads. Equal keys keep their order.
- * What does not fit in memory goes to an unnamed file in $TMPDIR.
+ * What does not fit in memory goes to an unnamed file, which goes however the process ends.
  */
-#ifndef SCHEDSIM_SIM_TRACES_SPOOL_H
-#define SCHEDSIM_SIM_TRACES_SPOOL_H
+#ifndef SCHEDSIM_DISK_SPOOL_H
+#define SCHEDSIM_DISK_SPOOL_H
 
 #include <stdio.h>
 
@@ -18,7 +18,19 @@ struct spool_key {
     int64_t words[SPOOL_KEY_WORDS];
 };
 
+/* A file that is made when first needed. Spools that one thread fills may share it. */
+struct spool_file {
+    const char *beside; /* a path in its folder; NULL for $TMPDIR */
+    FILE *stream;
+    char *buffer;
+};
+
+void spool_file_close(struct spool_file *file);
+
+/* With a file of its own in $TMPDIR. */
 struct spool *spool_create(size_t memory_bytes);
+/* `file` must outlast the spool. */
+struct spool *spool_create_in(struct spool_file *file, size_t memory_bytes);
 /* Accepts NULL. */
 void spool_destroy(struct spool *spool);
 bool spool_add(struct spool *spool, struct spool_key key, const void *bytes, size_t size,
