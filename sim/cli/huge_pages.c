@@ -37,8 +37,10 @@ void huge_pages_request(void)
 
     if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA) || !keep_blocks_in_heap())
         return;
-    for (int i = 0; i < BLOCK_COUNT; i++) {
+    /* All first: malloc writes between the blocks, which would fill a huge page each time. */
+    for (int i = 0; i < BLOCK_COUNT; i++)
         blocks[i] = malloc(BLOCK_BYTES);
+    for (int i = 0; i < BLOCK_COUNT; i++) {
         if (blocks[i])
             madvise(blocks[i] - (uintptr_t)blocks[i] % page_bytes, BLOCK_BYTES + page_bytes,
                     MADV_HUGEPAGE);
