@@ -7,7 +7,7 @@
 
 #include "core/base/random.h"
 #include "core/framework/profile.h"
-#include "core/framework/tally.h"
+#include "core/framework/reasons.h"
 #include "core/preemption/plan.h"
 #include "core/queue/nominator.h"
 
@@ -50,7 +50,7 @@ struct attempt {
     symbol nomination;           /* PostFilter's: a node, SYMBOL_EMPTY or KEEP_NOMINATION */
     struct preemption_plan plan; /* PostFilter's victims */
 
-    struct tally tally;
+    struct verdict_tally tally;
     struct reason_list reasons;
     VECTOR(int32_t) scores;
     VECTOR(int32_t) totals;

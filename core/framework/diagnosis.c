@@ -18,7 +18,7 @@ void attempt_describe_narrowing(const struct attempt *attempt, struct text *text
     text_append(text, "]");
 }
 
-void attempt_report(struct attempt *attempt, const struct tally *tally)
+void attempt_report(struct attempt *attempt, const struct verdict_tally *tally)
 {
     FOR_EACH (known, *tally) {
         verdict reasons = known->nodes ? known->failure & (VERDICT_UNRESOLVABLE - 1) : 0;
@@ -32,7 +32,7 @@ void attempt_report(struct attempt *attempt, const struct tally *tally)
     reason_list_report(&attempt->reasons, attempt->cache->node_count, &attempt->message);
 }
 
-void attempt_read_tally(struct attempt *attempt, const struct tally *tally)
+void attempt_read_tally(struct attempt *attempt, const struct verdict_tally *tally)
 {
     attempt->rejectors = attempt->narrowers;
     attempt->resolvable_nodes = 0;
@@ -55,7 +55,7 @@ static void tally_searched_nodes(struct attempt *attempt)
 
         while (end < count && verdicts[slots[end]] == failure)
             end++;
-        *tally_count(&attempt->tally, failure) += end - first;
+        *verdict_tally_count(&attempt->tally, failure) += end - first;
     }
 }
 

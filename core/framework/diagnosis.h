@@ -11,9 +11,9 @@ void verdict_describe(const struct attempt *attempt, verdict failure, unsigned r
 void attempt_describe_narrowing(const struct attempt *attempt, struct text *text);
 
 /* Sets `rejectors` and `resolvable_nodes` from a tally of all the nodes searched. */
-void attempt_read_tally(struct attempt *attempt, const struct tally *tally);
+void attempt_read_tally(struct attempt *attempt, const struct verdict_tally *tally);
 /* Appends the tally's reasons, and those in `attempt->reasons`, to the message. */
-void attempt_report(struct attempt *attempt, const struct tally *tally);
+void attempt_report(struct attempt *attempt, const struct verdict_tally *tally);
 
 /* After a rejection in PreFilter or a search in vain: sets `rejectors` and `resolvable_nodes`. */
 void attempt_find_rejectors(struct attempt *attempt);

@@ -16,7 +16,7 @@ struct failure {
     const struct pod_shape *shape;
     uint64_t change_count;    /* the memo's, when this was last right */
     VECTOR(verdict) verdicts; /* by slot; 0 without a node */
-    struct tally tally;
+    struct verdict_tally tally;
     size_t nodes_with_victims;
     struct text message; /* empty once the tally has changed */
 };
@@ -104,9 +104,9 @@ static void replace_verdict(struct failure *failure, node_slot slot, verdict new
     failure->nodes_with_victims += new &HAS_VICTIMS ? 1 : 0;
     failure->nodes_with_victims -= old & HAS_VICTIMS ? 1 : 0;
     if (old)
-        --*tally_count(&failure->tally, old & ~HAS_VICTIMS);
+        --*verdict_tally_count(&failure->tally, old & ~HAS_VICTIMS);
     if (new)
-        ++*tally_count(&failure->tally, new & ~HAS_VICTIMS);
+        ++*verdict_tally_count(&failure->tally, new & ~HAS_VICTIMS);
     text_clear(&failure->message);
 }
 

@@ -153,6 +153,9 @@ struct plugin {
     void (*describe)(void *self, const struct pod *pod, unsigned reason, struct text *text);
     /* A node's verdict depends on nothing but the shape, that node and its pods. */
     bool node_local;
+    /* Otherwise: whether a placed pod can bear on the verdicts of other nodes. NULL says yes. */
+    bool (*reaches_other_nodes)(void *self, const struct pod_shape *waiting,
+                                const struct pod_shape *placed);
 
     /* Runs when no node is feasible; see attempt.h. */
     enum status (*post_filter)(void *self, struct attempt *attempt);

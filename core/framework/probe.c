@@ -5,7 +5,7 @@
 #include "core/plugins/default_preemption.h"
 #include "core/scheduler_state.h"
 
-enum prospect probe_pod(void *context, struct queue_entry *entry, const struct slot_list *slots)
+struct prospect probe_pod(void *context, struct queue_entry *entry, const struct slot_list *slots)
 {
     struct scheduler *scheduler = context;
     struct attempt *attempt = &scheduler->attempt;
@@ -14,17 +14,16 @@ enum prospect probe_pod(void *context, struct queue_entry *entry, const struct s
                        default_preemption_runs_for(scheduler, entry->profile);
 
     if (gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
-        return group_probe(scheduler, entry, may_preempt) ? PROSPECT_PLACEABLE : PROSPECT_BLOCKED;
+        return (struct prospect){group_probe(scheduler, entry, may_preempt)};
     if (attempt_begin(attempt, entry->profile, pod) && attempt_search_any(attempt, slots))
-        return PROSPECT_PLACEABLE;
+        return (struct prospect){.placeable = true};
     attempt_find_rejectors(attempt);
     if (may_preempt && pod_evaluator_probe(&scheduler->evaluator, attempt))
-        return PROSPECT_PLACEABLE;
+        return (struct prospect){.placeable = true};
 
     /* Whether a nominated pod may preempt elsewhere depends on the node that it is nominated to. */
-    bool local = !(attempt->rejectors & ~entry->profile->node_local) && !pod->nominated_node &&
-                 !pod->shape->group &&
-                 !(may_preempt && scheduler->config->preemption.budgets_are_hard);
+    bool depends_on_more = pod->nominated_node || pod->shape->group ||
+                           (may_preempt && scheduler->config->preemption.budgets_are_hard);
 
-    return local ? PROSPECT_BLOCKED_LOCALLY : PROSPECT_BLOCKED;
+    return (struct prospect){.blockers = depends_on_more ? 0 : attempt->rejectors};
 }

@@ -130,6 +130,7 @@ const struct plugin node_volume_limits_plugin = {
     .pre_filter = pre_filter,
     .try_pod = try_pod,
     .filter = filter,
+    .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_CSI_NODE, ACTION_ADD}, {KIND_POD, ACTION_DELETE}, {KIND_CLAIM, ACTION_ADD}},
     .hints = {{KIND_CSI_NODE, ACTION_ADD},

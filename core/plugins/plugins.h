@@ -25,4 +25,12 @@ extern const struct plugin image_locality_plugin;
 extern const struct plugin gang_scheduling_plugin;
 extern const struct plugin default_binder_plugin;
 
+/* `reaches_other_nodes` of the volume plugins. */
+static inline bool placed_pod_has_volumes(void *self, const struct pod_shape *waiting,
+                                          const struct pod_shape *placed)
+{
+    (void)self, (void)waiting;
+    return placed->volumes.count;
+}
+
 #endif

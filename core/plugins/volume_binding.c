@@ -142,6 +142,7 @@ const struct plugin volume_binding_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .reserve = volume_binder_reserve,
     .unreserve = volume_binder_unreserve,

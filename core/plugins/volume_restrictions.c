@@ -179,6 +179,7 @@ const struct plugin volume_restrictions_plugin = {
     .pre_filter = pre_filter,
     .try_pod = try_pod,
     .filter = filter,
+    .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_POD, ACTION_DELETE}, {KIND_NODE, ACTION_ADD}, {KIND_CLAIM, ACTION_ADD}},
     .hints = {{KIND_POD, ACTION_DELETE, on_pod_deleted},

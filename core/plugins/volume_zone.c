@@ -181,6 +181,7 @@ const struct plugin volume_zone_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_STORAGE_CLASS, ACTION_ADD},
                {KIND_NODE, ACTION_ADD | ACTION_NODE_LABEL | ACTION_NODE_TAINT},

@@ -89,7 +89,7 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
 
         search->outcomes[run->outcome]++;
         if (run->outcome == DRY_RUN_STILL_FAILS)
-            ++*tally_count(&attempt->tally, run->failure);
+            ++*verdict_tally_count(&attempt->tally, run->failure);
         if (run->outcome != DRY_RUN_CANDIDATE)
             continue;
         consider(search, slot, &run->rank);

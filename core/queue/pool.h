@@ -37,7 +37,7 @@ struct pool_group {
     struct refusal refusal;
 
     /* For probes; see prospects.h. */
-    bool blocked_locally;
+    plugin_mask blockers; /* that between them reject every node; 0 if that is not known */
     struct heap_link hope_link;
 };
 

@@ -1,5 +1,7 @@
 #include "core/queue/prospects.h"
 
+enum { MOST_MOVED_SHAPES = 64 };
+
 static bool is_ideal(const struct prospects *prospects)
 {
     return prospects->queue->host.config->requeue == REQUEUE_IDEAL;
@@ -21,14 +23,24 @@ static void note_change(struct prospects *prospects, node_slot relieved)
 static void on_node_changed(void *context, node_slot slot, const struct node *old,
                             const struct node *new)
 {
-    (void)old;
-    note_change(context, new ? slot : NO_SLOT);
+    struct prospects *prospects = context;
+
+    prospects->more_changed |= !old || !new || !SLICES_EQUAL(old->labels, new->labels) ||
+                               !SLICES_EQUAL(old->taints, new->taints);
+    note_change(prospects, new ? slot : NO_SLOT);
 }
 
 static void on_pod_changed(void *context, node_slot slot, const struct pod *pod, int delta)
 {
-    (void)pod;
-    note_change(context, delta < 0 ? slot : NO_SLOT);
+    struct prospects *prospects = context;
+
+    if (prospects->trials->open)
+        return;
+    if (prospects->moved.count < MOST_MOVED_SHAPES)
+        vector_push(&prospects->moved, shape_retain(pod->shape));
+    else
+        prospects->more_changed = true;
+    note_change(prospects, delta < 0 ? slot : NO_SLOT);
 }
 
 static void on_nominee_changed(void *context, symbol node, int delta)
@@ -50,8 +62,18 @@ void prospects_start(struct prospects *prospects)
                 (struct nominator_listener){prospects, on_nominee_changed});
 }
 
+static void forget_changes(struct prospects *prospects)
+{
+    while (prospects->moved.count)
+        shape_release(vector_pop(&prospects->moved));
+    prospects->relieved.count = 0;
+    prospects->more_changed = false;
+}
+
 void prospects_free(struct prospects *prospects)
 {
+    forget_changes(prospects);
+    vector_free(&prospects->moved);
     vector_free(&prospects->relieved);
     vector_free(&prospects->is_relieved);
 }
@@ -68,14 +90,32 @@ static bool is_placeable(struct prospects *prospects, struct pool_group *group)
 
     if (head->gate && queue_gate_of(head))
         return false;
-    if (group->blocked_locally && !prospects->relieved.count)
+    if (group->blockers && !prospects->relieved.count)
         return false;
 
-    enum prospect prospect = prospects->probe(prospects->context, head,
-                                              group->blocked_locally ? &prospects->relieved : NULL);
+    struct prospect prospect =
+        prospects->probe(prospects->context, head, group->blockers ? &prospects->relieved : NULL);
 
-    group->blocked_locally = prospect == PROSPECT_BLOCKED_LOCALLY && !head->gate;
-    return prospect == PROSPECT_PLACEABLE;
+    group->blockers = prospect.blockers && !head->gate ? group->blockers | prospect.blockers : 0;
+    return prospect.placeable;
+}
+
+/* Whether a change since the last review may have unblocked a node that did not itself change. */
+static bool is_reached_from_afar(const struct prospects *prospects, const struct pool_group *group)
+{
+    const struct profile *profile = group->key.class->profile;
+
+    for (plugin_mask rest = group->blockers & ~profile->node_local; rest; rest &= rest - 1) {
+        const struct plugin_instance *blocker = profile_first_of(profile, rest);
+
+        if (prospects->more_changed || !blocker->plugin->reaches_other_nodes)
+            return true;
+        FOR_EACH (moved, prospects->moved) {
+            if (blocker->plugin->reaches_other_nodes(blocker->self, group->key.shape, *moved))
+                return true;
+        }
+    }
+    return false;
 }
 
 static struct cause default_cause(const struct prospects *prospects, const struct pool_class *class)
@@ -111,16 +151,18 @@ static void audit_group(struct prospects *prospects, struct pool_group *group)
 
 static void hope_for(struct prospects *prospects, struct pool_group *group)
 {
-    group->blocked_locally = false;
+    group->blockers = 0;
     if (!heap_is_linked(&group->hope_link))
         heap_push(&prospects->queue->pool.hopes, &group->hope_link, entry_order(head_of(group)));
 }
 
 static void review_group(struct prospects *prospects, struct pool_group *group)
 {
+    if (is_reached_from_afar(prospects, group))
+        group->blockers = 0;
     if (!is_ideal(prospects))
         audit_group(prospects, group);
-    else if (!group->blocked_locally || is_placeable(prospects, group))
+    else if (!group->blockers || is_placeable(prospects, group))
         hope_for(prospects, group);
 }
 
@@ -147,7 +189,7 @@ static void review(struct prospects *prospects)
         LIST_FOR_EACH (link, (*class)->groups)
             review_group(prospects, pool_group_at(link));
     }
-    prospects->relieved.count = 0;
+    forget_changes(prospects);
 }
 
 void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
@@ -159,13 +201,17 @@ void prospects_change_begins(struct prospects *prospects, const void *old, const
     prospects->excused_from_ns = assumed_ns;
     if (change_is_only_status_of_waiter(old, new))
         return;
-    /* The cache reports its own nodes and pods. A waiter may complete a gang, or be the probed pod.
-     */
-    if (object->kind != KIND_NODE &&
-        (object->kind != KIND_POD || ((const struct pod *)object)->shape->group))
+    /* The cache reports its own nodes and pods, but a waiting pod may complete a gang. */
+    if (object->kind == KIND_POD) {
+        const struct pod *pod = (const struct pod *)object;
+
+        prospects->view += pod->shape->group != SYMBOL_EMPTY;
+        if (new &&old && pod_is_assigned(old) != pod_is_assigned(pod))
+            old = NULL;
+    } else if (object->kind != KIND_NODE) {
         prospects->view++;
-    if (object->kind == KIND_POD && old && new &&pod_is_assigned(old) != pod_is_assigned(new))
-        old = NULL;
+        prospects->more_changed |= object->kind != KIND_BUDGET;
+    }
     events_of_change(&prospects->queue->labels, old, new, &events);
     if (events.count)
         prospects->last_event = events.items[0].label;
@@ -188,14 +234,14 @@ void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry
     struct pool_group *group = entry->group;
 
     if (just_failed && entry->popped_view == prospects->view && !entry->gate) {
-        /* The attempt itself has shown that the pod cannot be placed. */
-        if (group->entries.count == 1)
-            group->blocked_locally = entry->rejectors &&
-                                     !(entry->rejectors & ~entry->profile->node_local) &&
-                                     !group->key.lone_uid && !group->key.shape->group;
+        /* The attempt itself has shown that the pod cannot be placed, but not what stops a dry run.
+         */
+        if (group->entries.count == 1 && !is_ideal(prospects) && !group->key.lone_uid &&
+            !group->key.shape->group)
+            group->blockers = entry->rejectors & entry->profile->filters;
         return;
     }
-    group->blocked_locally = false;
+    group->blockers = 0;
     if (is_ideal(prospects))
         hope_for(prospects, group);
     else if (just_failed)

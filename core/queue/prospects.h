@@ -2,9 +2,9 @@
  * Which pods in the pool could be placed now. The audit asks after every change, to find missed
  * wake-ups; the ideal policy asks before every pop.
  *
- * Probing the whole cluster for every group would cost more than the run. But a group that only
- * node-local plugins reject can be helped by nothing but a node that changed or lost a pod, so it
- * is probed on those nodes alone.
+ * Probing the whole cluster for every group would cost more than the run. So a group is probed only
+ * on the nodes that changed or lost a pod, unless a change reaches further for one of the plugins
+ * that block it, as a matching pod does for pod affinity.
  */
 #ifndef SCHEDSIM_CORE_QUEUE_PROSPECTS_H
 #define SCHEDSIM_CORE_QUEUE_PROSPECTS_H
@@ -12,11 +12,15 @@
 #include "core/cache/undo_log.h"
 #include "core/queue/queue.h"
 
-enum prospect { PROSPECT_BLOCKED_LOCALLY, PROSPECT_BLOCKED, PROSPECT_PLACEABLE };
+struct prospect {
+    bool placeable;
+    /* If not: who rejects the nodes probed; 0 if the pod's chances depend on more than they do. */
+    plugin_mask blockers;
+};
 
 /* Judges the pod on `slots`, or on all nodes if that is NULL. It has no effect on the run. */
-typedef enum prospect probe_fn(void *context, struct queue_entry *entry,
-                               const struct slot_list *slots);
+typedef struct prospect probe_fn(void *context, struct queue_entry *entry,
+                                 const struct slot_list *slots);
 
 struct prospects {
     struct queue *queue;
@@ -27,7 +31,9 @@ struct prospects {
     uint64_t view;     /* rises with every change that could matter */
     uint64_t reviewed; /* `view` at the last review */
     struct slot_list relieved;
-    VECTOR(bool) is_relieved; /* by slot */
+    VECTOR(bool) is_relieved;               /* by slot */
+    VECTOR(const struct pod_shape *) moved; /* of the pods that came or went; retained */
+    bool more_changed;                      /* a node, another object, or too many pods to list */
     symbol last_event;
     int64_t excused_from_ns;
 };

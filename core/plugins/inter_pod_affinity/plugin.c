@@ -37,6 +37,24 @@ static const char *const reasons[] = {
     [AFFINITY_REASON_EXISTING] = "node(s) didn't satisfy existing pods anti-affinity rules",
 };
 
+static bool any_selector_matches(struct pod_terms terms, const struct pod_shape *shape)
+{
+    FOR_EACH (term, terms) {
+        if (selector_matches(term->selector, shape->labels))
+            return true;
+    }
+    return false;
+}
+
+static bool reaches_other_nodes(void *self, const struct pod_shape *waiting,
+                                const struct pod_shape *placed)
+{
+    (void)self;
+    return any_selector_matches(waiting->affinity.required, placed) ||
+           any_selector_matches(waiting->anti_affinity.required, placed) ||
+           any_selector_matches(placed->anti_affinity.required, waiting);
+}
+
 const struct plugin inter_pod_affinity_plugin = {
     .name = "InterPodAffinity",
     .create = create,
@@ -44,6 +62,7 @@ const struct plugin inter_pod_affinity_plugin = {
     .pre_filter = affinity_pre_filter,
     .try_pod = affinity_try_pod,
     .filter = affinity_filter,
+    .reaches_other_nodes = reaches_other_nodes,
     .reasons = reasons,
     .score = affinity_score,
     .default_weight = 2,

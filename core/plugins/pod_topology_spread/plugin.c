@@ -104,6 +104,19 @@ static const char *const reasons[] = {
         "node(s) didn't match pod topology spread constraints (missing required label)",
 };
 
+static bool reaches_other_nodes(void *self, const struct pod_shape *waiting,
+                                const struct pod_shape *placed)
+{
+    struct spread *spread = self;
+
+    spread_constraints_of(spread, waiting, true, &spread->constraints);
+    FOR_EACH (constraint, spread->constraints) {
+        if (selector_matches(constraint->selector, placed->labels))
+            return true;
+    }
+    return false;
+}
+
 const struct plugin pod_topology_spread_plugin = {
     .name = "PodTopologySpread",
     .create = create,
@@ -111,6 +124,7 @@ const struct plugin pod_topology_spread_plugin = {
     .pre_filter = spread_pre_filter,
     .try_pod = spread_try_pod,
     .filter = spread_filter,
+    .reaches_other_nodes = reaches_other_nodes,
     .reasons = reasons,
     .score = spread_score,
     .default_weight = 2,

@@ -1,6 +1,6 @@
 /* How many nodes failed for each reason, and the message that says so. A zeroed tally is empty. */
-#ifndef SCHEDSIM_CORE_FRAMEWORK_TALLY_H
-#define SCHEDSIM_CORE_FRAMEWORK_TALLY_H
+#ifndef SCHEDSIM_CORE_FRAMEWORK_REASONS_H
+#define SCHEDSIM_CORE_FRAMEWORK_REASONS_H
 
 #include "core/framework/plugin.h"
 
@@ -9,12 +9,12 @@ struct verdict_count {
     size_t nodes; /* may fall to 0 */
 };
 
-struct tally {
+struct verdict_tally {
     VECTOR_OF(struct verdict_count);
 };
 
 /* The count of this verdict, to add to or take from. */
-static inline size_t *tally_count(struct tally *tally, verdict failure)
+static inline size_t *verdict_tally_count(struct verdict_tally *tally, verdict failure)
 {
     FOR_EACH (known, *tally) {
         if (known->failure == failure)

@@ -1,4 +1,4 @@
-#include "core/framework/tally.h"
+#include "core/framework/reasons.h"
 
 #include <string.h>
 
