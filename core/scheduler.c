@@ -181,13 +181,14 @@ static void observe_pod(struct scheduler *scheduler, const struct pod *old, cons
 
     if (explanation && !old && explanation_concerns(explanation, scheduler->host.catalog, new))
         explanation->pod_seen = true;
-    gangs_observe_pod(&scheduler->gangs, old, new);
+
+    const struct gang *joined = gangs_observe_pod(&scheduler->gangs, old, new);
+
     if (if_assigned_is(true, old) || if_assigned_is(true, new))
         observe_assigned_pod(scheduler, if_assigned_is(true, old), if_assigned_is(true, new));
     if (if_assigned_is(false, old) || if_assigned_is(false, new))
         observe_waiting_pod(scheduler, if_assigned_is(false, old), if_assigned_is(false, new));
-    if (new && !old &&new->shape->group)
-        group_open_gates(scheduler, gangs_of(&scheduler->gangs, new->shape));
+    group_open_gates(scheduler, joined);
 }
 
 static void observe_other(struct scheduler *scheduler, const struct object *old,

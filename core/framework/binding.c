@@ -168,6 +168,7 @@ static void reject(struct binding *binding, const struct plugin_instance *reject
     text_printf(&binding->decision.message, "rejected at Permit: %s", reason);
     refuse(binding, rejector, STATUS_UNSCHEDULABLE);
     end_wait(binding, REJECTED);
+    binding->bindings->rejected++;
 }
 
 static void on_timer(void *context)
@@ -185,6 +186,7 @@ static void on_timer(void *context)
         bind(binding);
         break;
     case REJECTED:
+        binding->bindings->rejected--;
         fail(binding);
         break;
     case PATCHING:
@@ -252,7 +254,7 @@ static struct binding *assume(struct bindings *bindings, const struct decision *
     return binding;
 }
 
-bool bindings_start(struct bindings *bindings, struct decision *decision)
+void bindings_start(struct bindings *bindings, struct decision *decision)
 {
     struct scheduler *scheduler = bindings->scheduler;
     int64_t wait_ns = LONGEST_PERMIT_WAIT_NS;
@@ -260,7 +262,7 @@ bool bindings_start(struct bindings *bindings, struct decision *decision)
     if (decision->entry->gone) {
         decision_refuse(decision, RESULT_ERROR, 0);
         text_append(&decision->message, "the pod was deleted or bound during the attempt");
-        return false;
+        return;
     }
 
     struct binding *binding = assume(bindings, decision);
@@ -270,7 +272,7 @@ bool bindings_start(struct bindings *bindings, struct decision *decision)
         decision_refuse(decision, binding->decision.record.result, binding->decision.rejectors);
         text_append(&decision->message, text_string(&binding->decision.message));
         free_binding(binding);
-        return false;
+        return;
     }
     if (binding->holder) {
         /* A gang that can never be whole times out for ever, which must not keep a run going. */
@@ -282,7 +284,6 @@ bool bindings_start(struct bindings *bindings, struct decision *decision)
         pass_permit(binding);
         pre_bind(binding);
     }
-    return true;
 }
 
 static struct binding *waiting_binding(const struct bindings *bindings, const struct pod *pod)
@@ -319,6 +320,20 @@ bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, c
     }
     reject(binding, rejector, reason);
     return true;
+}
+
+int32_t bindings_count_rejected_siblings(const struct bindings *bindings, const struct pod *pod)
+{
+    int32_t count = 0;
+
+    if (!bindings->rejected)
+        return 0;
+    LIST_FOR_EACH (link, bindings->all) {
+        const struct binding *binding = CONTAINER_OF(link, struct binding, link);
+
+        count += binding->stage == REJECTED && are_siblings(binding->assumed->shape, pod->shape);
+    }
+    return count;
 }
 
 int64_t bindings_confirm(struct bindings *bindings, const struct pod *pod)

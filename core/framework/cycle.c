@@ -73,7 +73,7 @@ static void start_next(struct cycle *cycle)
         return;
     }
     while ((entry = queue_pop(queue)) && pod_is_terminating(entry->pod))
-        queue_release(queue, entry);
+        queue_drop(queue, entry);
     if (!entry) {
         cycle->stage = CYCLE_IDLE;
         return;
@@ -117,7 +117,15 @@ static void patch_or_go_on(struct cycle *cycle)
     start_next(cycle);
 }
 
-static void act(struct cycle *cycle)
+static void start_bindings(struct cycle *cycle)
+{
+    for (size_t i = 0; i < cycle->decided; i++) {
+        if (cycle->decisions.items[i].record.result == RESULT_SCHEDULED)
+            bindings_start(&cycle->scheduler->bindings, &cycle->decisions.items[i]);
+    }
+}
+
+static void handle_failures(struct cycle *cycle)
 {
     struct scheduler *scheduler = cycle->scheduler;
 
@@ -129,8 +137,7 @@ static void act(struct cycle *cycle)
             return;
         }
         cycle->acted_on++;
-        if (decision->record.result == RESULT_SCHEDULED &&
-            bindings_start(&scheduler->bindings, decision))
+        if (decision->record.result == RESULT_SCHEDULED)
             continue;
 
         struct status_patch patch = decision_fail(scheduler, decision);
@@ -151,7 +158,9 @@ static void on_timer(void *context)
         status_patch_apply(cycle->scheduler, &cycle->patches.items[cycle->patched++]);
         patch_or_go_on(cycle);
     } else {
-        act(cycle);
+        if (cycle->stage == CYCLE_COMPUTING)
+            start_bindings(cycle);
+        handle_failures(cycle);
     }
 }
 

@@ -169,7 +169,7 @@ struct status_patch decision_fail(struct scheduler *scheduler, struct decision *
         (patch.nomination != KEEP_NOMINATION && patch.nomination != pod->nominated_node))
         patch.pod = object_retain(pod);
     queue_fail(&scheduler->queue, entry, decision->rejectors, decision->nomination);
-    if (decision->retries_at_once)
+    if (decision->retries_at_once && !gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
         queue_activate(&scheduler->queue, pod);
     return patch;
 }

@@ -18,7 +18,7 @@ struct decision {
     symbol nomination; /* a node, SYMBOL_EMPTY to clear it, or KEEP_NOMINATION */
     struct preemption_plan plan;
     bool preempts_for_gang;
-    bool retries_at_once;
+    bool retries_at_once; /* provided that its gang has got its minimum */
 };
 
 struct decision_list {

@@ -63,10 +63,10 @@ static struct plugin_instance *instance_of(struct profile *profile,
                                            const struct scheduler_config *config,
                                            const struct plugin *plugin)
 {
-    for (size_t i = 0; i < profile->instance_count; i++) {
-        if (profile->instances[i].plugin == plugin)
-            return &profile->instances[i];
-    }
+    plugin_mask known = profile_bit_of(profile, plugin);
+
+    if (known)
+        return &profile->instances[__builtin_ctzll(known)];
     if (profile->instance_count == MOST_PLUGINS)
         return NULL;
 
@@ -181,6 +181,27 @@ struct profile *profile_named(const struct profile_list *profiles, symbol name)
             return *profile;
     }
     return NULL;
+}
+
+plugin_mask profile_bit_of(const struct profile *profile, const struct plugin *plugin)
+{
+    for (size_t i = 0; i < profile->instance_count; i++) {
+        if (profile->instances[i].plugin == plugin)
+            return plugin_bit(&profile->instances[i]);
+    }
+    return 0;
+}
+
+plugin_mask profile_translate(const struct profile *profile, const struct profile *other,
+                              plugin_mask plugins)
+{
+    plugin_mask own = 0;
+
+    if (profile == other)
+        return plugins;
+    for (; plugins; plugins &= plugins - 1)
+        own |= profile_bit_of(profile, profile_first_of(other, plugins)->plugin);
+    return own;
 }
 
 void profile_name_plugins(const struct profile *profile, plugin_mask plugins, const char *separator,

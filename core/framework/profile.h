@@ -49,6 +49,12 @@ void profile_destroy(struct profile *profile);
 /* NULL if no profile serves this scheduler name. */
 struct profile *profile_named(const struct profile_list *profiles, symbol name);
 
+/* The plugin's bit in this profile; 0 if the profile lacks it. */
+plugin_mask profile_bit_of(const struct profile *profile, const struct plugin *plugin);
+/* Those of another profile's plugins that this one has too. */
+plugin_mask profile_translate(const struct profile *profile, const struct profile *other,
+                              plugin_mask plugins);
+
 /* Appends the plugins' names in alphabetical order. */
 void profile_name_plugins(const struct profile *profile, plugin_mask plugins, const char *separator,
                           struct text *text);

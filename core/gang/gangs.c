@@ -71,10 +71,10 @@ void gangs_observe_group(struct gangs *gangs, struct catalog *catalog, const str
     drop_if_unused(gangs, gang);
 }
 
-void gangs_observe_pod(struct gangs *gangs, const struct pod *old, const struct pod *new)
+struct gang *gangs_observe_pod(struct gangs *gangs, const struct pod *old, const struct pod *new)
 {
     if (is_member(old) && is_member(new) && old->shape->group == new->shape->group)
-        return;
+        return NULL;
     if (is_member(old)) {
         struct gang *gang = gangs_of(gangs, old->shape);
         struct gang_member *member = map_remove(&gangs->members, old->meta.uid);
@@ -83,14 +83,16 @@ void gangs_observe_pod(struct gangs *gangs, const struct pod *old, const struct 
         free_member(member);
         drop_if_unused(gangs, gang);
     }
-    if (is_member(new)) {
-        struct gang_member *member = NEW(struct gang_member);
+    if (!is_member(new))
+        return NULL;
 
-        member->pod = object_retain(new);
-        map_put(&gangs->members, new->meta.uid, member);
-        list_append(&gang_named(gangs, new->meta.namespace, new->shape->group)->members,
-                    &member->link);
-    }
+    struct gang *joined = gang_named(gangs, new->meta.namespace, new->shape->group);
+    struct gang_member *member = NEW(struct gang_member);
+
+    member->pod = object_retain(new);
+    map_put(&gangs->members, new->meta.uid, member);
+    list_append(&joined->members, &member->link);
+    return joined;
 }
 
 struct gang *gangs_of(const struct gangs *gangs, const struct pod_shape *shape)

@@ -16,7 +16,11 @@ struct gang {
     const struct pod_group *group; /* NULL until the object is seen */
     struct list members;           /* in order of arrival; terminating pods do not count */
     int32_t placed;                /* bound or assumed, and not terminating */
-    int64_t deadline_ns;           /* that its waiters at Permit share */
+
+    /* At Permit. */
+    bool is_gathering;    /* some member may be waiting */
+    int64_t deadline_ns;  /* that the waiters share */
+    int64_t activated_at; /* the queue's `sequence` when the members were last activated */
 };
 
 struct gangs {
@@ -35,13 +39,19 @@ static inline const struct pod *gang_member_at(const struct list_link *link)
     return CONTAINER_OF(link, struct gang_member, link)->pod;
 }
 
+static inline bool are_siblings(const struct pod_shape *a, const struct pod_shape *b)
+{
+    return a->group && a->group == b->group && a->namespace == b->namespace;
+}
+
 void gangs_init(struct gangs *gangs, const struct scheduler_config *config, struct cache *cache);
 void gangs_free(struct gangs *gangs);
 
 /* Either version may be NULL. */
 void gangs_observe_group(struct gangs *gangs, struct catalog *catalog, const struct pod_group *old,
                          const struct pod_group *new);
-void gangs_observe_pod(struct gangs *gangs, const struct pod *old, const struct pod *new);
+/* Returns the gang that the pod has just joined, or NULL. */
+struct gang *gangs_observe_pod(struct gangs *gangs, const struct pod *old, const struct pod *new);
 
 /* NULL for a pod that is in no group. */
 struct gang *gangs_of(const struct gangs *gangs, const struct pod_shape *shape);

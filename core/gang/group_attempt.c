@@ -2,6 +2,7 @@
 
 #include "core/gang/trial.h"
 #include "core/plugins/default_preemption.h"
+#include "core/plugins/plugins.h"
 #include "core/preemption/group_evaluator.h"
 #include "core/scheduler_state.h"
 
@@ -21,9 +22,7 @@ void group_list_waiters(const struct scheduler *scheduler, const struct queue_en
         struct queue_entry *entry = queue_find(&scheduler->queue, gang_member_at(link));
 
         has_first |= entry == first;
-        if (entry &&
-            (entry == first || (entry->location != IN_CYCLE && entry->profile == first->profile &&
-                                !queue_gate_of(entry))))
+        if (entry && (entry == first || (entry->location != IN_CYCLE && !queue_gate_of(entry))))
             vector_push(members, entry);
     }
     if (!has_first)
@@ -32,14 +31,15 @@ void group_list_waiters(const struct scheduler *scheduler, const struct queue_en
 
 /* Why a gang did not fit: all its members fail with this, so that what would help one wakes all. */
 struct setback {
-    plugin_mask rejectors;
+    const struct profile *profile; /* of the first member that fits nowhere */
+    plugin_mask rejectors;         /* of that profile */
     struct text message;
 };
 
 static struct setback setback_of(const struct gang_trial *trial, size_t placed)
 {
     const struct catalog *catalog = trial->scheduler->host.catalog;
-    struct setback setback = {0};
+    struct setback setback = {trial->members[0].entry->profile};
     const char *first_reason = NULL;
 
     for (size_t i = 0; i < trial->count; i++) {
@@ -47,10 +47,15 @@ static struct setback setback_of(const struct gang_trial *trial, size_t placed)
 
         if (member->record.result == RESULT_SCHEDULED)
             continue;
-        setback.rejectors |= member->rejectors;
+        if (!setback.rejectors)
+            setback.profile = member->entry->profile;
+        setback.rejectors |=
+            profile_translate(setback.profile, member->entry->profile, member->rejectors);
         if (!first_reason && member->message.count)
             first_reason = text_string(&member->message);
     }
+    if (trial->count < trial->needed)
+        setback.rejectors = profile_bit_of(setback.profile, &gang_scheduling_plugin);
     text_printf(&setback.message, "pod group %s needs %zu more pods placed, and %zu fit: %s",
                 symbol_text(catalog, trial->members[0].entry->pod->shape->group), trial->needed,
                 placed, first_reason ? first_reason : "too few of its pods are waiting.");
@@ -65,7 +70,8 @@ static void fail_members(const struct gang_trial *trial, const struct setback *s
         struct decision *member = &trial->members[i];
 
         member->record.result = RESULT_UNSCHEDULABLE;
-        member->rejectors = setback->rejectors;
+        member->rejectors =
+            profile_translate(member->entry->profile, setback->profile, setback->rejectors);
         member->nomination = preempts ? gang_trial_node_of(trial, member) : otherwise;
         member->preempts_for_gang = true;
         text_clear(&member->message);
@@ -127,6 +133,9 @@ static bool decide(struct gang_trial *trial, bool may_preempt)
         trial->members[i].retries_at_once = placed >= trial->needed;
     if (placed >= trial->needed)
         return true;
+
+    /* No victim makes up for a lack of pods, or of nodes. */
+    may_preempt &= trial->count >= trial->needed && trial->scheduler->cache.node_count;
 
     struct setback setback = setback_of(trial, placed);
     const char *refusal = may_preempt ? ineligibility(trial) : NULL;

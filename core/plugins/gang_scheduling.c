@@ -3,7 +3,8 @@
  *
  * It gates pods until their group is complete. Gangs that are not placed in one cycle wait here at
  * Permit: as under scheduler-plugins' Coscheduling if the group has that form, and otherwise as
- * under the plugin of Kubernetes 1.35.
+ * under the plugin of Kubernetes 1.35. The others reach Permit all in one instant, and wait no
+ * longer: that stops a gang which has lost a member since its trial.
  */
 #include <string.h>
 
@@ -28,17 +29,10 @@ static bool pre_enqueue(void *self, const struct pod *pod)
     return !gang || gang_is_complete(gang);
 }
 
-static bool is_coscheduled(const struct gang *gang)
+static bool is_coscheduled(const struct scheduler *scheduler, const struct gang *gang)
 {
-    return gang->group->form == GROUP_SCHEDULER_PLUGINS;
-}
-
-/* The pod's gang, if that is gathering at Permit. */
-static struct gang *gathering_gang(const struct scheduler *scheduler, const struct pod *pod)
-{
-    struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
-
-    return gang && gang->group && !gang_takes_one_cycle(&scheduler->gangs, gang) ? gang : NULL;
+    return gang && gang->group && gang->group->form == GROUP_SCHEDULER_PLUGINS &&
+           !gang_takes_one_cycle(&scheduler->gangs, gang);
 }
 
 static int64_t timeout_of(const struct scheduler *scheduler, const struct gang *gang)
@@ -47,70 +41,98 @@ static int64_t timeout_of(const struct scheduler *scheduler, const struct gang *
         return gang->group->timeout_ns;
     if (scheduler->config->gang_timeout_ns != NEVER)
         return scheduler->config->gang_timeout_ns;
-    return is_coscheduled(gang) ? COSCHEDULING_TIMEOUT_NS : IN_TREE_TIMEOUT_NS;
+    return is_coscheduled(scheduler, gang) ? COSCHEDULING_TIMEOUT_NS : IN_TREE_TIMEOUT_NS;
 }
 
-static void activate_unplaced(struct scheduler *scheduler, const struct gang *gang)
+static void activate_unplaced(struct scheduler *scheduler, struct gang *gang)
 {
+    /* Unless a pod has arrived or failed since the last time, they are all active still. */
+    if (gang->activated_at == scheduler->queue.sequence)
+        return;
+    gang->activated_at = scheduler->queue.sequence;
     LIST_FOR_EACH (link, gang->members) {
         if (!cache_pod(&scheduler->cache, gang_member_at(link)->meta.uid))
             queue_activate(&scheduler->queue, gang_member_at(link));
     }
 }
 
-static enum status permit(void *self, const struct pod *pod, int64_t *timeout_ns)
+static void allow_waiters(struct scheduler *scheduler, struct gang *gang)
 {
-    struct scheduler *scheduler = scheduler_of(self);
-    struct gang *gang = gathering_gang(scheduler, pod);
-    int64_t now_ns = scheduler->host.clock->now_ns;
-
-    if (!gang)
-        return STATUS_SUCCESS;
-    if (!gang_shortfall(gang)) {
-        LIST_FOR_EACH (link, gang->members)
-            bindings_allow_waiting(&scheduler->bindings, gang_member_at(link));
-        return STATUS_SUCCESS;
-    }
-    if (is_coscheduled(gang) || gang->deadline_ns <= now_ns)
-        gang->deadline_ns = now_ns + timeout_of(scheduler, gang);
-    *timeout_ns = gang->deadline_ns - now_ns;
-    if (!is_coscheduled(gang) || gang->placed == 1)
-        activate_unplaced(scheduler, gang);
-    return STATUS_WAIT;
+    if (!gang->is_gathering)
+        return;
+    gang->is_gathering = false;
+    LIST_FOR_EACH (link, gang->members)
+        bindings_allow_waiting(&scheduler->bindings, gang_member_at(link));
 }
 
-static void reject_waiters(struct scheduler *scheduler, const struct gang *gang, const char *reason)
+static void reject_waiters(struct scheduler *scheduler, struct gang *gang, const char *reason)
 {
+    if (!gang->is_gathering)
+        return;
+    gang->is_gathering = false;
     LIST_FOR_EACH (link, gang->members)
         bindings_reject_waiting(&scheduler->bindings, gang_member_at(link), NULL, reason);
 }
 
+/* Calls the siblings of a pod that is to wait for them, and returns for how long it may. */
+static int64_t gather(struct scheduler *scheduler, struct gang *gang)
+{
+    int64_t now_ns = scheduler->host.clock->now_ns;
+    bool coscheduled = is_coscheduled(scheduler, gang);
+
+    gang->is_gathering = true;
+    if (gang_takes_one_cycle(&scheduler->gangs, gang))
+        return 0;
+    if (coscheduled || gang->deadline_ns <= now_ns)
+        gang->deadline_ns = now_ns + timeout_of(scheduler, gang);
+    if (!coscheduled || gang->placed == 1)
+        activate_unplaced(scheduler, gang);
+    return gang->deadline_ns - now_ns;
+}
+
+static enum status permit(void *self, const struct pod *pod, int64_t *timeout_ns)
+{
+    struct scheduler *scheduler = scheduler_of(self);
+    struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
+
+    if (!gang)
+        return STATUS_SUCCESS;
+    if (!gang->group)
+        return STATUS_UNRESOLVABLE;
+    if (gang->placed - bindings_count_rejected_siblings(&scheduler->bindings, pod) <
+        gang->group->min_count) {
+        *timeout_ns = gather(scheduler, gang);
+        return STATUS_WAIT;
+    }
+    allow_waiters(scheduler, gang);
+    return STATUS_SUCCESS;
+}
+
 static void unreserve(void *self, const struct pod *pod)
 {
-    const struct gang *gang = gathering_gang(scheduler_of(self), pod);
+    struct scheduler *scheduler = scheduler_of(self);
+    struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
 
-    if (gang && is_coscheduled(gang))
-        reject_waiters(scheduler_of(self), gang, "a sibling lost its node");
+    if (is_coscheduled(scheduler, gang))
+        reject_waiters(scheduler, gang, "a sibling lost its node");
 }
 
 static enum status post_filter(void *self, struct attempt *attempt)
 {
-    const struct gang *gang = gathering_gang(scheduler_of(self), attempt->pod);
+    struct scheduler *scheduler = scheduler_of(self);
+    struct gang *gang = gangs_of(&scheduler->gangs, attempt->pod->shape);
 
-    if (gang && is_coscheduled(gang) && !scheduler_of(self)->trials.open &&
+    if (is_coscheduled(scheduler, gang) && !scheduler->trials.open &&
         (int64_t)gang_shortfall(gang) * TOLERATED_GAP_DIVISOR > gang->group->min_count)
-        reject_waiters(scheduler_of(self), gang, "a sibling fits nowhere");
+        reject_waiters(scheduler, gang, "a sibling fits nowhere");
     return STATUS_SKIP;
 }
 
 static enum hint on_pod_added(void *self, const struct pod_shape *waiting,
                               const struct cluster_event *event)
 {
-    const struct pod_shape *added = event->new_pod->shape;
-
     (void)self;
-    return added->group == waiting->group && added->namespace == waiting->namespace ? HINT_QUEUE
-                                                                                    : HINT_SKIP;
+    return hint_if(are_siblings(event->new_pod->shape, waiting));
 }
 
 static enum hint on_group_changed(void *self, const struct pod_shape *waiting,
@@ -121,7 +143,7 @@ static enum hint on_group_changed(void *self, const struct pod_shape *waiting,
     bool is_its_own = group->namespace == waiting->namespace &&
                       strcmp(group->name, symbol_text(handle->catalog, waiting->group)) == 0;
 
-    return is_its_own ? HINT_QUEUE : HINT_SKIP;
+    return hint_if(is_its_own);
 }
 
 const struct plugin gang_scheduling_plugin = {

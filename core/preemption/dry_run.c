@@ -52,10 +52,19 @@ static void reprieve(struct dry_runner *runner, struct attempt *attempt, node_sl
     }
 }
 
-static bool is_listed(const struct victim_list *list, const struct pod *pod)
+static bool is_among(const struct victim_list *list, size_t count, const struct pod *pod)
 {
-    FOR_EACH (victim, *list) {
-        if (victim->pod == pod)
+    for (size_t i = 0; i < count; i++) {
+        if (list->items[i].pod == pod)
+            return true;
+    }
+    return false;
+}
+
+static bool has_sibling_among(const struct victim_list *list, size_t count, const struct pod *pod)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (are_siblings(list->items[i].pod->shape, pod->shape))
             return true;
     }
     return false;
@@ -69,13 +78,13 @@ static void add_siblings(struct dry_runner *runner)
     for (size_t i = 0; i < on_node; i++) {
         const struct gang *unit = victim_unit_of(runner->rules, runner->victims.items[i].pod);
 
-        if (!unit)
+        if (!unit || has_sibling_among(&runner->victims, i, runner->victims.items[i].pod))
             continue;
         LIST_FOR_EACH (link, unit->members) {
             const struct pod *sibling =
                 cache_pod(runner->rules->cache, gang_member_at(link)->meta.uid);
 
-            if (sibling && !is_listed(&runner->victims, sibling))
+            if (sibling && !is_among(&runner->victims, on_node, sibling))
                 vector_push(&runner->victims, (struct victim){sibling});
         }
     }
@@ -103,7 +112,8 @@ static void list_lower_pods(struct dry_runner *runner, const struct attempt *att
         return;
     FOR_EACH (pod, attempt->cache->nodes.items[slot].pods) {
         if ((*pod)->shape->priority < priority &&
-            (!(*pod)->shape->group || victim_priority(rules, *pod) < priority))
+            (!(*pod)->shape->group || (victim_priority(rules, *pod) < priority &&
+                                       !are_siblings((*pod)->shape, attempt->pod->shape))))
             insert_by_importance(rules, &runner->lower, (struct victim){*pod});
     }
 }

@@ -13,11 +13,22 @@ struct unit {
     uint64_t uid;
 };
 
+/* A member, with the node that it holds in the trial. */
+struct seat {
+    struct decision *member;
+    const struct pod *placed; /* retained */
+};
+
 struct search {
     struct gang_trial *trial;
     struct victim_rules *rules;
     struct victim_list pods; /* of all lower units */
     VECTOR(struct unit) units;
+
+    VECTOR(struct seat) seats;
+    struct map seat_nodes;         /* a set */
+    bool gang_reaches;             /* see reaches_other_nodes */
+    VECTOR(struct seat) disturbed; /* the seats that the unit under test bears on */
 };
 
 static void add_to_unit(struct search *search, struct unit *unit, const struct pod *pod)
@@ -100,10 +111,8 @@ static void list_lower_units(struct search *search)
         bool any = false;
 
         FOR_EACH (pod, search->rules->cache->nodes.items[*slot].pods) {
-            bool is_sibling = (*pod)->shape->group == preemptor->shape->group &&
-                              (*pod)->meta.namespace == preemptor->meta.namespace;
-
-            if (!is_sibling && victim_priority(search->rules, *pod) < priority) {
+            if (!are_siblings((*pod)->shape, preemptor->shape) &&
+                victim_priority(search->rules, *pod) < priority) {
                 add_unit(search, *pod, &groups_seen);
                 any = true;
             }
@@ -122,57 +131,74 @@ static void move_unit(const struct search *search, const struct unit *unit,
         move(&search->trial->scheduler->trials, search->pods.items[unit->first + i].pod);
 }
 
-static bool shares_a_node(const struct search *search, const struct unit *unit, symbol node)
-{
-    for (size_t i = 0; i < unit->count; i++) {
-        if (search->pods.items[unit->first + i].pod->node == node)
-            return true;
-    }
-    return false;
-}
-
-/* Whether the member still passes on its node, with all its siblings on theirs. */
-static bool still_fits(struct search *search, struct decision *member, const struct pod *placed)
-{
-    struct scheduler *scheduler = search->trial->scheduler;
-    struct attempt *attempt = &scheduler->attempt;
-    size_t mark = scheduler->trials.steps.count;
-
-    undo_log_remove(&scheduler->trials, placed);
-
-    bool fits = attempt_begin(attempt, member->entry->profile, member->entry->pod) &&
-                !attempt_filter_node(attempt, cache_slot(&scheduler->cache, placed->node));
-
-    attempt->work = (struct work){.nodes_filtered = 1};
-    decision_charge(scheduler, member);
-    undo_log_roll_back(&scheduler->trials, mark);
-    return fits;
-}
-
 /* Whether a pod put back on another node could make this one fail. */
 static bool reaches_other_nodes(const struct pod_shape *shape)
 {
-    return shape->anti_affinity.required.count || shape->spread.count || shape->volumes.count;
+    return shape->affinity.required.count || shape->anti_affinity.required.count ||
+           shape->spread.count || shape->volumes.count;
 }
 
-static bool gang_still_fits(struct search *search, const struct unit *unit)
+static void list_seats(struct search *search)
 {
-    bool unit_reaches = false;
-
-    for (size_t i = 0; i < unit->count; i++)
-        unit_reaches |=
-            search->pods.items[unit->first + i].pod->shape->anti_affinity.required.count != 0;
     for (size_t i = 0; i < search->trial->count; i++) {
         struct decision *member = &search->trial->members[i];
         const struct pod *placed = cache_pod(search->rules->cache, member->entry->pod->meta.uid);
 
-        if (placed &&
-            (unit_reaches || reaches_other_nodes(placed->shape) ||
-             shares_a_node(search, unit, placed->node)) &&
-            !still_fits(search, member, placed))
-            return false;
+        if (!placed)
+            continue;
+        vector_push(&search->seats, (struct seat){member, object_retain(placed)});
+        map_put(&search->seat_nodes, placed->node, search);
+        search->gang_reaches |= reaches_other_nodes(placed->shape);
     }
-    return true;
+}
+
+static void list_disturbed_seats(struct search *search, const struct unit *unit)
+{
+    bool reaches = search->gang_reaches;
+    struct map shared_nodes = {0};
+
+    for (size_t i = 0; i < unit->count; i++) {
+        const struct pod *pod = search->pods.items[unit->first + i].pod;
+
+        reaches |= pod->shape->anti_affinity.required.count != 0;
+        if (map_get(&search->seat_nodes, pod->node))
+            map_put(&shared_nodes, pod->node, search);
+    }
+    search->disturbed.count = 0;
+    for (size_t i = 0; (reaches || shared_nodes.count) && i < search->seats.count; i++) {
+        if (reaches || map_get(&shared_nodes, search->seats.items[i].placed->node))
+            vector_push(&search->disturbed, search->seats.items[i]);
+    }
+    map_free(&shared_nodes);
+}
+
+static bool passes_filters(struct scheduler *scheduler, const struct seat *seat)
+{
+    struct attempt *attempt = &scheduler->attempt;
+    const struct queue_entry *entry = seat->member->entry;
+    bool passes = attempt_begin(attempt, entry->profile, entry->pod) &&
+                  !attempt_filter_node(attempt, cache_slot(&scheduler->cache, seat->placed->node));
+
+    attempt->work = (struct work){.nodes_filtered = 1};
+    decision_charge(scheduler, seat->member);
+    return passes;
+}
+
+/* Seats the members again in their order: a pod need not pass with the siblings that came later. */
+static bool gang_still_fits(struct search *search, const struct unit *unit)
+{
+    struct scheduler *scheduler = search->trial->scheduler;
+    size_t mark = scheduler->trials.steps.count;
+    size_t seated = 0;
+
+    list_disturbed_seats(search, unit);
+    FOR_EACH (seat, search->disturbed)
+        undo_log_remove(&scheduler->trials, seat->placed);
+    while (seated < search->disturbed.count &&
+           passes_filters(scheduler, &search->disturbed.items[seated]))
+        undo_log_add(&scheduler->trials, search->disturbed.items[seated++].placed);
+    undo_log_roll_back(&scheduler->trials, mark);
+    return seated == search->disturbed.count;
 }
 
 static void reprieve(struct search *search, bool breaking_budgets)
@@ -206,6 +232,7 @@ static const char *search_victims(struct search *search)
         move_unit(search, unit, undo_log_remove);
     if (gang_trial_place(trial, false) < trial->needed)
         return GROUP_WOULD_NOT_FIT;
+    list_seats(search);
     reprieve(search, true);
     reprieve(search, false);
     if (search->rules->config->preemption.budgets_are_hard) {
@@ -225,5 +252,10 @@ const char *group_evaluator_choose(struct gang_trial *trial)
 
     vector_free(&search.pods);
     vector_free(&search.units);
+    FOR_EACH (seat, search.seats)
+        object_release(seat->placed);
+    vector_free(&search.seats);
+    map_free(&search.seat_nodes);
+    vector_free(&search.disturbed);
     return refusal;
 }

@@ -269,6 +269,12 @@ void queue_release(struct queue *queue, struct queue_entry *entry)
     free_entry(entry);
 }
 
+void queue_drop(struct queue *queue, struct queue_entry *entry)
+{
+    nominator_set(&queue->nominator, entry->pod, SYMBOL_EMPTY);
+    queue_release(queue, entry);
+}
+
 void queue_observe(struct queue *queue, const void *old, const void *new)
 {
     queue->changes++;

@@ -80,6 +80,8 @@ void queue_leave_flight(struct queue *queue, struct queue_entry *entry);
 void queue_fail(struct queue *queue, struct queue_entry *entry, plugin_mask rejectors, symbol node);
 /* Forgets a popped pod. */
 void queue_release(struct queue *queue, struct queue_entry *entry);
+/* The same for a pod that is not to be tried: it gives up its nomination too. */
+void queue_drop(struct queue *queue, struct queue_entry *entry);
 
 /* Moves the pod to the active queue, whatever its backoff. */
 void queue_activate(struct queue *queue, const struct pod *pod);

@@ -187,8 +187,137 @@ START_TEST(members_beyond_the_minimum_wait_alone)
 }
 END_TEST
 
+#define THREE_NODES TWO_NODES NODE("n3", "1")
+#define AT(time, what) "events:\n- {at: " time ", " what "}\n"
+#define SLOW_ATTEMPTS "model: {costs: {attempt: 1s}}\n"
+#define HELD_MEMBER \
+    POD_WITH("t2", "1", "", "schedulingGates: [{name: hold}], " MEMBER_SPEC("train"))
+
+static const char *const upsets[] = {
+    SLOW_ATTEMPTS THREE_NODES GANG_OF_3 AT("500ms", "delete: {kind: Pod, name: t2}"),
+    SLOW_ATTEMPTS THREE_NODES GANG_OF_3 AT("500ms", "delete: {kind: PodGroup, name: train}"),
+    SLOW_ATTEMPTS THREE_NODES GANG_OF_3 AT("500ms",
+                                           "patch: {kind: PodGroup, name: train}, with: "
+                                           "{spec: {schedulingPolicy: {gang: {minCount: 4}}}}"),
+    THREE_NODES GROUP("train", "3", "") MEMBER("t0") MEMBER("t1") HELD_MEMBER,
+};
+
+START_TEST(a_gang_that_falls_below_its_minimum_binds_nobody_and_rests)
+{
+    struct story *story =
+        play(upsets[_i / COUNT_OF(ways)], NAMES(ways[_i % COUNT_OF(ways)], "until=4m"));
+
+    FOR_EACH (pod, story->pods) {
+        ck_assert_int_eq((*pod)->bound_ns, NEVER);
+        ck_assert_int_le((*pod)->attempts, 2);
+    }
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_waiter_that_has_just_timed_out_does_not_count)
+{
+    /* t0 reaches Permit at 1 s and times out at 2 s, the instant at which t1 gets there. */
+    struct story *story = play(
+        "model: {costs: {attempt: 1s, filter: 0s, score: 0s, hint: 0s}}\nuntil: 2500ms\n" TWO_NODES
+            GROUP("train", "2", "") MEMBER("t0") MEMBER("t1"),
+        NAMES("scheduler.gangs={mode: permit, timeout: 1s}"));
+
+    ck_assert_int_eq(story_pod(story, "t0")->bound_ns, NEVER);
+    ck_assert_int_eq(story_pod(story, "t1")->bound_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_gang_with_too_few_pods_to_try_evicts_nobody)
+{
+    struct story *story =
+        play("until: 1m\n" THREE_NODES LOW("a", "n1") LOW("b", "n2") LOW("c", "n3")
+                 GROUP("train", "3", "priority: 10") MEMBER("t0") MEMBER("t1") HELD_MEMBER,
+             NAMES(evaluators[_i].setting));
+
+    ck_assert_uint_eq(story->preemptions.count, 0);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_member_does_not_preempt_its_sibling)
+{
+    struct story *story = play("until: 1m\nobjects:\n" NODE("n1", "1") GROUP("train", "2", "")
+                                   POD_WITH("t0", "1", "", MEMBER_SPEC("train")) MEMBER("t1"),
+                               NAMES(ways[_i]));
+
+    ck_assert_uint_eq(story->preemptions.count, 0);
+    ck_assert_int_eq(story_pod(story, "t0")->gone_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(members_may_name_different_profiles)
+{
+    struct story *story =
+        play("scheduler: {config: {profiles: [{schedulerName: default-scheduler}, {schedulerName: "
+             "other, "
+             "plugins: {multiPoint: {disabled: [{name: NodeName}]}}}]}}\n" TWO_NODES GROUP(
+                 "train", "3", "") MEMBER("t0") MEMBER("t1")
+                 POD_WITH("t2", "1", "", "schedulerName: other, " MEMBER_SPEC("train"))
+                     THIRD_NODE_AT_20S,
+             NAMES(ways[_i]));
+
+    assert_all_bound_soon_after(story, 20);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_pod_that_is_relabelled_can_complete_a_gang)
+{
+    struct story *story =
+        play(THREE_NODES "- {apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: "
+                         "{name: train}, spec: {minMember: 3}}\n" COSCHEDULED("t0")
+                             COSCHEDULED("t1") LOW("late", "n3")
+                                 AT("5s", "patch: {kind: Pod, name: late}, with: {metadata: "
+                                          "{labels: {scheduling.x-k8s.io/pod-group: train}}}"),
+             NAMES(ways[_i]));
+
+    assert_soon_after(story_pod(story, "t0")->bound_ns, 5);
+    assert_soon_after(story_pod(story, "t1")->bound_ns, 5);
+    story_free(story);
+}
+END_TEST
+
+#define WORKER(name, spec) \
+    POD_WITH(name, "1", "labels: {app: train}", "priority: 10, " MEMBER_SPEC("train") ", " spec)
+#define ON_N1 "nodeSelector: {kubernetes.io/hostname: n1}"
+
+START_TEST(a_member_is_refiltered_without_the_siblings_placed_after_it)
+{
+    /* t0 spreads, and would fail on n1 once t1 and t2 are there too. */
+    struct story *story = play(
+        "objects:\n" NODE("n1", "3") NODE("n2", "500m") LOW("a", "n1") POD_WITH(
+            "spared", "500m", "", "nodeName: n2") GROUP("train", "3", "priority: 10")
+            WORKER("t0",
+                   "topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname, maxSkew: 1, "
+                   "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: train}}}]")
+                WORKER("t1", ON_N1) WORKER("t2", ON_N1),
+        NAMES(WORKLOAD_AWARE));
+
+    ck_assert_uint_eq(story->preemptions.count, 1);
+    assert_all_bound_soon_after(story, 30);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_gang_that_falls_below_its_minimum_binds_nobody_and_rests, 0,
+                        COUNT_OF(upsets) * COUNT_OF(ways));
+    tcase_add_test(tests, a_waiter_that_has_just_timed_out_does_not_count);
+    tcase_add_loop_test(tests, a_gang_with_too_few_pods_to_try_evicts_nobody, 0,
+                        COUNT_OF(evaluators));
+    tcase_add_loop_test(tests, a_member_does_not_preempt_its_sibling, 0, COUNT_OF(ways));
+    tcase_add_loop_test(tests, members_may_name_different_profiles, 0, COUNT_OF(ways));
+    tcase_add_loop_test(tests, a_pod_that_is_relabelled_can_complete_a_gang, 0, COUNT_OF(ways));
+    tcase_add_test(tests, a_member_is_refiltered_without_the_siblings_placed_after_it);
     tcase_add_loop_test(tests, no_member_is_bound_until_all_fit, 0,
                         COUNT_OF(forms) * COUNT_OF(ways));
     tcase_add_test(tests, members_are_gated_until_the_last_one_exists);
