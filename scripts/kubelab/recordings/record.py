@@ -60,7 +60,7 @@ def kubectl_get(plane: ControlPlane, *words: str) -> list[str]:
 def stamp_events(events: IO[str], path: Path) -> None:
     with path.open("w") as out:
         for line in events:
-            event = {"time": time.time(), **json.loads(line)}
+            event: Json = {"time": time.time(), **json.loads(line)}
             event["object"]["metadata"].pop("managedFields", None)
             out.write(compact(event))
 

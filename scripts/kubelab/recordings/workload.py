@@ -22,7 +22,8 @@ PRIVATE = "hunter2"
 
 
 def private_pod(name: str, cpu: str, **spec: object) -> Json:
-    manifest = pod(name, cpu, app=name, port=0, **{"terminationGracePeriodSeconds": 30, **spec})
+    manifest = pod(name, cpu, app=name)
+    manifest["spec"].update(spec, terminationGracePeriodSeconds=30)
     manifest["metadata"]["annotations"] = {"example.com/token": PRIVATE}
     manifest["spec"]["containers"][0]["env"] = [{"name": "PASSWORD", "value": PRIVATE}]
     return manifest
