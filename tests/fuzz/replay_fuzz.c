@@ -1,7 +1,7 @@
 /*
  * Any bytes as a cluster's recording, and as a scheduler_perf configuration: read, and played for
- * a while. Seed it with tests/fixtures/recording and with configurations. A configuration names
- * files to read, so run it in an empty folder.
+ * a while. Seed it with tests/fixtures/recording and with configurations. Those must name their
+ * templates by absolute paths.
  */
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,8 +1,5 @@
 /* Reads a test case's opcodes, under one workload's params, into steps. */
-#include <inttypes.h>
-#include <string.h>
-
-#include "sim/traces/perf/benchmark.h"
+#include "sim/traces/perf/opcode_reader.h"
 
 #define DEFAULT_NODE                                                    \
     "{kind: Node, metadata: {generateName: node-}, status: {capacity: " \
@@ -23,150 +20,6 @@
           "persistentVolumeBound")
 
 enum { DEFAULT_CHURN_INTERVAL_MS = 500, LONGEST_CHURN_INTERVAL_MS = 24 * 60 * 60 * 1000 };
-
-struct opcode_reader {
-    struct reading *reading;
-    struct benchmark *benchmark;
-    struct error *error;
-    const struct value *op;
-    int64_t position; /* which names the default namespace; each pod set takes one */
-    bool is_measuring;
-    bool has_delayed_class;
-};
-
-static const char *numbered(struct opcode_reader *reader, const char *prefix, int64_t number)
-{
-    struct text text = {0};
-
-    text_printf(&text, "%s-%" PRId64, prefix, number);
-
-    const char *name = arena_copy_string(reader->reading->arena, text.items, text.count);
-
-    text_free(&text);
-    return name;
-}
-
-/* What `$name` or `$name|default` stands for; NULL with an error. */
-static const struct value *resolve(struct opcode_reader *reader, const struct value *reference)
-{
-    struct arena *arena = reader->reading->arena;
-    const char *text = value_text(reference, "");
-
-    if (*text != '$') {
-        value_refuse(reference, reader->error, "the name of a param, such as $count");
-        return NULL;
-    }
-
-    size_t length = strcspn(++text, "|");
-    const char *name = arena_copy_string(arena, text, length);
-    const struct value *value = value_get(value_get(reader->benchmark->workload, "params"), name);
-
-    if (!value && text[length])
-        return document_parse_value(arena, reference->file, text + length + 1, reader->error);
-    if (!value)
-        error_at(reader->error, value_origin(reference), "the workload %s has no param %s",
-                 value_text(value_get(reader->benchmark->workload, "name"), ""), name);
-    return value;
-}
-
-/* The param that `param_key` names, or else what is written under `key`, which may be NULL. */
-static const struct value *setting(struct opcode_reader *reader, const char *key,
-                                   const char *param_key)
-{
-    const struct value *reference = value_get(reader->op, param_key);
-
-    if (reference)
-        return resolve(reader, reference);
-    return key ? value_get(reader->op, key) : NULL;
-}
-
-static bool read_count(struct opcode_reader *reader, int64_t *count)
-{
-    int64_t multiplier = 1;
-
-    if (!value_read_integer(setting(reader, "count", "countParam"), 0, MOST_PERF_OBJECTS, count,
-                            reader->error) ||
-        !value_read_integer(setting(reader, NULL, "countMultiplierParam"), 0,
-                            MOST_PERF_OBJECTS / MAX(*count, 1), &multiplier, reader->error))
-        return false;
-    *count *= multiplier;
-    return !error_is_set(reader->error);
-}
-
-static bool read_params(struct opcode_reader *reader, struct perf_step *step)
-{
-    const struct value *written = value_get(reader->op, "templateParams");
-    struct value items = value_items(written);
-    struct value *resolved = arena_alloc(reader->reading->arena, items.count * sizeof *resolved);
-    struct value params = {.items = resolved, .count = items.count, .type = VALUE_MAP};
-
-    if (!value_expect(written, VALUE_MAP, reader->error))
-        return false;
-    FOR_EACH (param, items) {
-        const struct value *value = *value_text(param, "") == '$' ? resolve(reader, param) : param;
-
-        if (!value)
-            return false;
-        *resolved = *value;
-        resolved++->key = param->key;
-    }
-    step->params = arena_copy(reader->reading->arena, &params, sizeof params);
-    return true;
-}
-
-static bool read_flag(struct opcode_reader *reader, const char *key, bool *flag)
-{
-    return value_read_bool(value_get(reader->op, key), flag, reader->error);
-}
-
-/* Sets the time between two objects from a rate. A rate of 0 means all at once. */
-static bool read_rate(struct opcode_reader *reader, const char *key, struct perf_step *step)
-{
-    int64_t rate = 0;
-    bool valid = value_read_integer(value_get(reader->op, key), 0, SECOND_NS, &rate, reader->error);
-
-    step->interval_ns = rate ? SECOND_NS / rate : PERF_CALL_NS;
-    return valid;
-}
-
-/* A step with what every opcode spells alike. Ask `error_is_set` later, as `add` does. */
-static struct perf_step draft(struct opcode_reader *reader, enum perf_action action)
-{
-    struct perf_step step = {.action = action,
-                             .origin = value_origin(reader->op),
-                             .interval_ns = PERF_CALL_NS,
-                             .namespaces = value_get(reader->op, "namespaces"),
-                             .labels = value_get(reader->op, "labelSelector")};
-
-    value_read_string(value_get(reader->op, "namespace"), &step.namespace, reader->error);
-    value_expect(step.namespaces, VALUE_LIST, reader->error);
-    value_expect(step.labels, VALUE_MAP, reader->error);
-    read_flag(reader, "skipWaitToCompletion", &step.is_in_background);
-    value_read_duration(setting(reader, "duration", "durationParam"), &step.duration_ns,
-                        reader->error);
-    read_params(reader, &step);
-    return step;
-}
-
-static bool add(struct opcode_reader *reader, const struct perf_step *step)
-{
-    if (reader->benchmark->steps.count == MOST_PERF_STEPS)
-        return error_at(reader->error, step->origin, "more than %d steps", MOST_PERF_STEPS);
-    vector_push(&reader->benchmark->steps, *step);
-    return !error_is_set(reader->error);
-}
-
-/* Without a `path`, the template is `fallback`. `kind` is NULL for any. */
-static bool use_template(struct opcode_reader *reader, struct perf_step *step,
-                         const struct value *path, const char *kind, const char *fallback)
-{
-    step->templates = arena_alloc(reader->reading->arena, sizeof *step->templates);
-    step->template_count = 1;
-    if (!path && fallback)
-        *step->templates = perf_builtin_template(reader->reading, fallback);
-    return path ? perf_load_template(reader->reading, path, kind, step->templates)
-                : !error_is_set(reader->error);
-}
 
 static const struct value *csi_node_of(struct opcode_reader *reader, const struct value *strategy)
 {
@@ -228,31 +81,31 @@ static bool read_label_strategy(struct opcode_reader *reader, const struct value
 
 static bool create_nodes(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_CREATE);
+    struct perf_step step = opcode_draft(reader, PERF_CREATE);
     const struct value *allocatable = value_get(reader->op, "nodeAllocatableStrategy");
     const struct value *in_turn = value_get(reader->op, "labelNodePrepareStrategy");
     const struct value *labelling =
         in_turn ? in_turn : value_get(reader->op, "uniqueNodeLabelStrategy");
 
     step.prepares_nodes = true;
-    return read_count(reader, &step.count) &&
-           use_template(reader, &step, value_get(reader->op, "nodeTemplatePath"), "Node",
-                        DEFAULT_NODE) &&
+    return opcode_read_count(reader, &step.count) &&
+           opcode_use_template(reader, &step, value_get(reader->op, "nodeTemplatePath"), "Node",
+                               DEFAULT_NODE) &&
            (allocatable ? read_allocatable_strategy(reader, allocatable, &step)
                         : !labelling || read_label_strategy(reader, labelling, in_turn, &step)) &&
-           add(reader, &step);
+           opcode_add(reader, &step);
 }
 
 static bool create_namespaces(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_CREATE);
+    struct perf_step step = opcode_draft(reader, PERF_CREATE);
 
-    return read_count(reader, &step.count) &&
+    return opcode_read_count(reader, &step.count) &&
            value_read_string(value_require(reader->op, "prefix", reader->error), &step.name_prefix,
                              reader->error) &&
-           use_template(reader, &step, value_get(reader->op, "namespaceTemplatePath"), "Namespace",
-                        DEFAULT_NAMESPACE) &&
-           add(reader, &step);
+           opcode_use_template(reader, &step, value_get(reader->op, "namespaceTemplatePath"),
+                               "Namespace", DEFAULT_NAMESPACE) &&
+           opcode_add(reader, &step);
 }
 
 static bool set_measuring(struct opcode_reader *reader, struct perf_step step, bool measures)
@@ -263,7 +116,7 @@ static bool set_measuring(struct opcode_reader *reader, struct perf_step step, b
     reader->is_measuring = measures;
     step.action = measures ? PERF_START_MEASURING : PERF_STOP_MEASURING;
     step.template_count = 0;
-    return add(reader, &step);
+    return opcode_add(reader, &step);
 }
 
 static bool read_volumes(struct opcode_reader *reader, struct perf_step *step)
@@ -274,7 +127,7 @@ static bool read_volumes(struct opcode_reader *reader, struct perf_step *step)
 
     if (!claim)
         return true;
-    if (!read_flag(reader, "persistentVolumeBound", &is_bound) ||
+    if (!opcode_read_flag(reader, "persistentVolumeBound", &is_bound) ||
         !perf_load_template(reader->reading, claim, "PersistentVolumeClaim", &step->claim) ||
         !perf_load_template(
             reader->reading,
@@ -285,7 +138,8 @@ static bool read_volumes(struct opcode_reader *reader, struct perf_step *step)
     if (is_bound || reader->has_delayed_class)
         return true;
     reader->has_delayed_class = true;
-    return use_template(reader, &class, NULL, NULL, DELAYED_CLASS) && add(reader, &class);
+    return opcode_use_template(reader, &class, NULL, NULL, DELAYED_CLASS) &&
+           opcode_add(reader, &class);
 }
 
 static bool read_pods(struct opcode_reader *reader, struct perf_step *step, bool *measures)
@@ -295,9 +149,10 @@ static bool read_pods(struct opcode_reader *reader, struct perf_step *step, bool
 
     if (!path)
         path = value_get(reader->benchmark->test_case, "defaultPodTemplatePath");
-    *step = draft(reader, PERF_CREATE);
-    if (!read_count(reader, &step->count) || !read_flag(reader, "collectMetrics", measures) ||
-        !value_read_bool(setting(reader, "steadyState", "steadyStateParam"), &is_steady,
+    *step = opcode_draft(reader, PERF_CREATE);
+    if (!opcode_read_count(reader, &step->count) ||
+        !opcode_read_flag(reader, "collectMetrics", measures) ||
+        !value_read_bool(opcode_setting(reader, "steadyState", "steadyStateParam"), &is_steady,
                          reader->error))
         return false;
     if (step->is_in_background && (*measures || is_steady))
@@ -306,7 +161,8 @@ static bool read_pods(struct opcode_reader *reader, struct perf_step *step, bool
     if (is_steady && (!step->duration_ns || !step->count))
         return error_at(reader->error, step->origin, "steadyState needs a duration and a count");
     step->action = is_steady ? PERF_CYCLE_PODS : PERF_CREATE;
-    return use_template(reader, step, path, "Pod", DEFAULT_POD) && read_volumes(reader, step);
+    return opcode_use_template(reader, step, path, "Pod", DEFAULT_POD) &&
+           read_volumes(reader, step);
 }
 
 static bool add_pods(struct opcode_reader *reader, const struct perf_step *step, bool measures)
@@ -314,8 +170,9 @@ static bool add_pods(struct opcode_reader *reader, const struct perf_step *step,
     struct perf_step wait = {PERF_AWAIT_PODS, step->origin, step->count,
                              .namespace = step->namespace};
 
-    return (!measures || set_measuring(reader, *step, true)) && add(reader, step) &&
-           (step->is_in_background || step->action == PERF_CYCLE_PODS || add(reader, &wait)) &&
+    return (!measures || set_measuring(reader, *step, true)) && opcode_add(reader, step) &&
+           (step->is_in_background || step->action == PERF_CYCLE_PODS ||
+            opcode_add(reader, &wait)) &&
            (!measures || set_measuring(reader, *step, false));
 }
 
@@ -327,7 +184,7 @@ static bool create_pods(struct opcode_reader *reader)
     if (!read_pods(reader, &step, &measures))
         return false;
     if (!step.namespace)
-        step.namespace = numbered(reader, "namespace", reader->position);
+        step.namespace = opcode_numbered(reader, "namespace", reader->position);
     return add_pods(reader, &step, measures);
 }
 
@@ -338,7 +195,7 @@ static bool create_pod_sets(struct opcode_reader *reader)
     bool measures = false;
     int64_t sets = 0;
 
-    if (!read_count(reader, &sets) ||
+    if (!opcode_read_count(reader, &sets) ||
         !value_read_string(value_get(reader->op, "namespacePrefix"), &prefix, reader->error))
         return false;
     reader->op = value_require(reader->op, "createPodsOp", reader->error);
@@ -346,7 +203,7 @@ static bool create_pod_sets(struct opcode_reader *reader)
         !read_pods(reader, &step, &measures))
         return false;
     for (int64_t i = 0; i < sets; i++) {
-        step.namespace = numbered(reader, prefix, i);
+        step.namespace = opcode_numbered(reader, prefix, i);
         if (!add_pods(reader, &step, measures))
             return false;
     }
@@ -356,21 +213,23 @@ static bool create_pod_sets(struct opcode_reader *reader)
 
 static bool delete_pods(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_DELETE_PODS);
+    struct perf_step step = opcode_draft(reader, PERF_DELETE_PODS);
 
     return value_require(reader->op, "namespace", reader->error) &&
-           read_rate(reader, "deletePodsPerSecond", &step) && add(reader, &step);
+           opcode_read_rate(reader, "deletePodsPerSecond", &step) && opcode_add(reader, &step);
 }
 
 static bool write_any(struct opcode_reader *reader, enum perf_action action)
 {
-    struct perf_step step = draft(reader, action);
+    struct perf_step step = opcode_draft(reader, action);
 
     step.count = 1;
-    return read_count(reader, &step.count) && read_rate(reader, "updatePerSecond", &step) &&
-           use_template(reader, &step, value_require(reader->op, "templatePath", reader->error),
-                        NULL, NULL) &&
-           add(reader, &step);
+    return opcode_read_count(reader, &step.count) &&
+           opcode_read_rate(reader, "updatePerSecond", &step) &&
+           opcode_use_template(reader, &step,
+                               value_require(reader->op, "templatePath", reader->error), NULL,
+                               NULL) &&
+           opcode_add(reader, &step);
 }
 
 static bool create_any(struct opcode_reader *reader)
@@ -385,7 +244,7 @@ static bool update_any(struct opcode_reader *reader)
 
 static bool churn(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_CHURN);
+    struct perf_step step = opcode_draft(reader, PERF_CHURN);
     struct error *error = reader->error;
     const struct value *paths = value_require(reader->op, "templatePaths", error);
     int64_t interval_ms = 0;
@@ -405,43 +264,43 @@ static bool churn(struct opcode_reader *reader)
     step.is_in_background = true;
     step.interval_ns = (interval_ms ? interval_ms : DEFAULT_CHURN_INTERVAL_MS) * MILLISECOND_NS;
     if (!step.namespace)
-        step.namespace = numbered(reader, "namespace", reader->position);
+        step.namespace = opcode_numbered(reader, "namespace", reader->position);
     step.templates = arena_alloc(reader->reading->arena, paths->count * sizeof *step.templates);
     FOR_EACH (path, *paths) {
         if (!perf_load_template(reader->reading, path, NULL,
                                 &step.templates[step.template_count++]))
             return false;
     }
-    return add(reader, &step);
+    return opcode_add(reader, &step);
 }
 
 static bool barrier(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_BARRIER);
+    struct perf_step step = opcode_draft(reader, PERF_BARRIER);
     int stage = 0;
 
     value_read_choice(value_get(reader->op, "stageRequirement"), NAMES("Scheduled", "Attempted"),
                       &stage, reader->error);
     step.awaits_attempts = stage;
-    return add(reader, &step);
+    return opcode_add(reader, &step);
 }
 
 static bool sleep_for(struct opcode_reader *reader)
 {
-    struct perf_step step = draft(reader, PERF_SLEEP);
+    struct perf_step step = opcode_draft(reader, PERF_SLEEP);
 
-    return add(reader, &step);
+    return opcode_add(reader, &step);
 }
 
 static bool start_collecting(struct opcode_reader *reader)
 {
     return value_require(reader->op, "namespaces", reader->error) &&
-           set_measuring(reader, draft(reader, PERF_START_MEASURING), true);
+           set_measuring(reader, opcode_draft(reader, PERF_START_MEASURING), true);
 }
 
 static bool stop_collecting(struct opcode_reader *reader)
 {
-    return set_measuring(reader, draft(reader, PERF_STOP_MEASURING), false);
+    return set_measuring(reader, opcode_draft(reader, PERF_STOP_MEASURING), false);
 }
 
 /* There is no Go program to profile. */
