@@ -124,8 +124,8 @@ static void try_commands(const char *path, const char *lines, bool runs)
 
 static void try_query(const char *sql)
 {
-    SCHEDSIM_OK("run", SOURCE_DIR "/scenarios/lost-wakeup.yaml", "--requeue", "events,hints",
-                "--audit", "--db", "queries.db");
+    SCHEDSIM_OK("run", "scenarios/lost-wakeup.yaml", "--requeue", "events,hints", "--audit", "--db",
+                "queries.db");
     sql_text("queries.db", sql);
 }
 
