@@ -1,6 +1,6 @@
 /*
  * What users record of their own clusters: dumps, watch streams, audit logs and the recordings of
- * kube-scheduler-simulator. docs/clusters.md has the rules.
+ * kube-scheduler-simulator. docs/your-cluster.md has the rules.
  *
  * Whatever its form, each record becomes a sighting of one object (records.c, audit.c, sighting.c).
  * Sightings are sorted by object, and each object's are joined into the changes that are worth

@@ -1,5 +1,5 @@
 /*
- * One workload of a scheduler_perf configuration; docs/clusters.md has the rules.
+ * One workload of a scheduler_perf configuration; docs/your-cluster.md has the rules.
  *
  * Its opcodes are read once into simpler steps (opcodes.c), which parallel runs share. In each run
  * a player (player.c) carries them out, and waits on the simulated cluster between them.
