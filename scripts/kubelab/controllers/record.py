@@ -20,7 +20,7 @@ from kubelab.control_plane import ControlPlane
 from kubelab.controllers.stories import DAY_SECONDS, STEP_SECONDS, STORIES
 from kubelab.timelines.case import Case
 from kubelab.timelines.playback import Playback
-from kubelab.timelines.vocabulary import annotations as annotated
+from kubelab.timelines.vocabulary import annotated
 from kubelab.timelines.vocabulary import manifest, merged
 
 CONTROLLERS = (

@@ -7,7 +7,7 @@ from typing import Any
 from kubelab.api import Json
 from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
-    annotations,
+    annotated,
     create,
     delete,
     evict,
@@ -30,8 +30,8 @@ from kubelab.timelines.vocabulary import (
 STEP_SECONDS = 600
 DAY_SECONDS = 86400
 LINGERS = grace(DAY_SECONDS)
-NEVER_READY = annotations(**{"schedsim/startup": "1d"})
-SUCCEEDS = annotations(**{"schedsim/duration": "1s"})
+NEVER_READY = annotated(**{"schedsim/startup": "1d"})
+SUCCEEDS = annotated(**{"schedsim/duration": "1s"})
 HASHED = labels(**{"pod-template-hash": "abc"})
 #: The Job controller counts the failure of such pods only.
 TRACKED_BY_JOB = {"metadata": {"finalizers": ["batch.kubernetes.io/job-tracking"]}}
@@ -100,7 +100,7 @@ def budgets(*apps: str) -> list[Json]:
 
 def change(kind: str, name: str, *traits: Json) -> Json:
     """Give a workload a template with these traits."""
-    keeps_ready = annotations(**{"schedsim/startup": "0s"})
+    keeps_ready = annotated(**{"schedsim/startup": "0s"})
     return patch(kind, name, template(name, keeps_ready, *traits))
 
 

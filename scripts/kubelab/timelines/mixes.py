@@ -13,7 +13,7 @@ from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
     GPU,
     allocatable,
-    annotations,
+    annotated,
     apart_from,
     conditions,
     cordoned,
@@ -206,7 +206,7 @@ class Mix:
                 [
                     labels(rack=f"r{number}"),
                     labels(rack=f"r{number}"),
-                    annotations(note=f"v{number}"),
+                    annotated(note=f"v{number}"),
                     allocatable(memory=f"{8192 + number}Mi"),
                     allocatable(memory=f"{8192 - number}Mi"),
                 ]
@@ -230,7 +230,7 @@ class Mix:
         return self.rng.choice(
             [
                 patch("Pod", name, labels(version=value)),
-                patch("Pod", name, annotations(note=value)),
+                patch("Pod", name, annotated(note=value)),
                 terminate(name),
             ]
         )
@@ -254,7 +254,7 @@ class Mix:
         name, value = self.rng.choice(list(self.stuck)), f"v{next(self.serial)}"
         if self.rng.random() < 0.5:
             return patch(
-                "Pod", name, self.rng.choice([labels(version=value), annotations(version=value)])
+                "Pod", name, self.rng.choice([labels(version=value), annotated(version=value)])
             )
         tolerated = self.tolerated.setdefault(name, [])
         key = f"reserved-{list(self.nodes)[-1]}"

@@ -4,7 +4,7 @@ from kubelab.api import Json
 from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
     allocatable,
-    annotations,
+    annotated,
     apart_from,
     cordoned,
     create,
@@ -228,7 +228,7 @@ TAINT_TOLERATION = [
         [node("n1", taints("a")), pod("waiter"), pod("onlooker")],
         [
             patch("Pod", "waiter", labels(version="v2")),
-            patch("Pod", "waiter", annotations(note="hello")),
+            patch("Pod", "waiter", annotated(note="hello")),
             patch("Pod", "waiter", tolerates("b")),
             patch("Pod", "waiter", tolerates("b", "a")),
         ],
@@ -290,7 +290,7 @@ INTER_POD_AFFINITY = [
             create(node("n3")),
             patch("Node", "n1", labels(rack="r1")),
             patch("Node", "n3", labels(zone="east")),
-            patch("Pod", "db", annotations(note="hello")),
+            patch("Pod", "db", annotated(note="hello")),
             patch("Node", "n1", labels(zone="west")),
         ],
     ),
@@ -414,7 +414,7 @@ POD_TOPOLOGY_SPREAD = [
         [
             delete("Node", "n3"),
             delete("Node", "n2"),
-            patch("Node", "n1", annotations(note="hello")),
+            patch("Node", "n1", annotated(note="hello")),
             patch("Node", "n1", labels(rack="r1")),
         ],
     ),

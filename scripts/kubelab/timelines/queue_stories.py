@@ -4,7 +4,7 @@ from kubelab.api import Json
 from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
     allocatable,
-    annotations,
+    annotated,
     apart_from,
     conditions,
     create,
@@ -59,7 +59,7 @@ NOISE = [
         FOUR_WAITERS,
         [
             patch("Node", "n1", conditions(1, Ready=True)),
-            patch("Node", "n1", annotations(note="hello")),
+            patch("Node", "n1", annotated(note="hello")),
             patch("Node", "n1", labels(rack="r1")),
             patch("Node", "n1", conditions(2, Ready=True, DiskPressure=False)),
             patch("Node", "n1", conditions(3, Ready=True, DiskPressure=True)),
@@ -72,7 +72,7 @@ NOISE = [
         FOUR_WAITERS,
         [
             patch("Pod", "resident", labels(version="v2")),
-            patch("Pod", "resident", annotations(note="hello")),
+            patch("Pod", "resident", annotated(note="hello")),
             patch("Pod", "resident", status(phase="Running")),
             terminate("resident"),
             patch("Pod", "resident", status(phase="Succeeded")),
@@ -157,7 +157,7 @@ REJECTORS = [
         [
             create(priority_class("unused", 1)),
             create(node("n1", taints("a"))),
-            patch("Node", "n1", annotations(note="hello")),
+            patch("Node", "n1", annotated(note="hello")),
             patch("Node", "n1", taints()),
         ],
     ),
@@ -183,7 +183,7 @@ PREEMPTION = [
         contested(0),
         [
             create(PREEMPTOR),
-            patch("Node", "n1", annotations(note="hello")),
+            patch("Node", "n1", annotated(note="hello")),
             delete("Pod", "preemptor"),
             delete("Pod", "keeper"),
         ],
@@ -258,7 +258,7 @@ TIMERS = [
             {"at": 10, **create(pod("giant", requests(cpu="64")))},
             delete("Node", "n2"),
             *(
-                {"at": time, **patch("Node", "n1", annotations(note=f"at-{time}"))}
+                {"at": time, **patch("Node", "n1", annotated(note=f"at-{time}"))}
                 for time in (50, 80, 95)
             ),
         ],

@@ -68,7 +68,7 @@ def labels(**pairs: str | None) -> Json:
     return {"metadata": {"labels": pairs}}
 
 
-def annotations(**pairs: str) -> Json:
+def annotated(**pairs: str) -> Json:
     return {"metadata": {"annotations": pairs}}
 
 

@@ -3,7 +3,7 @@
 from kubelab.api import Json
 from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
-    annotations,
+    annotated,
     create,
     delete,
     labels,
@@ -49,7 +49,7 @@ def claim(name: str, *traits: Json) -> Json:
 
 def bound_to(volume_name: str) -> Json:
     return merged(
-        annotations(**{"pv.kubernetes.io/bind-completed": "yes"}), spec(volumeName=volume_name)
+        annotated(**{"pv.kubernetes.io/bind-completed": "yes"}), spec(volumeName=volume_name)
     )
 
 
