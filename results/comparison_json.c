@@ -3,18 +3,12 @@
 
 #include "results/comparison_text.h"
 
-static void write_string(struct text *out, const char *lead, const char *string)
-{
-    text_append(out, lead);
-    text_append_json(out, string);
-}
-
 static void write_strings(struct text *out, const char *lead, const char *const *strings,
                           size_t count)
 {
     text_printf(out, "%s[", lead);
     for (size_t i = 0; i < count; i++)
-        write_string(out, i ? ", " : "", strings[i]);
+        text_append_json_after(out, i ? ", " : "", strings[i]);
     text_append(out, "]");
 }
 
@@ -42,7 +36,7 @@ static void write_figure(const struct comparison *comparison, const struct varia
 {
     struct estimate estimate = variant_estimate(variant, measure);
 
-    write_string(out, "\n    ", measure->figure.name);
+    text_append_json_after(out, "\n    ", measure->figure.name);
     text_append(out, ": {");
     write_estimate(&estimate, out);
     if (variant != comparison->variants.items) {
@@ -51,7 +45,7 @@ static void write_figure(const struct comparison *comparison, const struct varia
         text_append(out, ", \"difference\": {");
         write_estimate(&difference.change, out);
         write_number(out, ", \"relative\": ", difference.relative);
-        write_string(out, ", \"verdict\": ", verdict_name(difference.verdict));
+        text_append_json_after(out, ", \"verdict\": ", verdict_name(difference.verdict));
         text_append(out, "}");
     }
     text_append(out, "}");
@@ -67,9 +61,9 @@ static void write_new_misses(const struct new_misses *misses, struct text *out)
     text_printf(out, "{\"pods\": %" PRId64 ", \"examples\": [", misses->pods);
     FOR_EACH (miss, misses->examples) {
         text_append(out, miss == misses->examples.items ? "" : ", ");
-        write_string(out, "{\"pod\": ", miss->pod);
-        write_string(out, ", \"event\": ", miss->event);
-        write_string(out, ", \"plugin\": ", miss->plugin);
+        text_append_json_after(out, "{\"pod\": ", miss->pod);
+        text_append_json_after(out, ", \"event\": ", miss->event);
+        text_append_json_after(out, ", \"plugin\": ", miss->plugin);
         text_printf(out, ", \"seed\": %" PRId64 "}", miss->seed);
     }
     text_append(out, "]}");
@@ -78,9 +72,9 @@ static void write_new_misses(const struct new_misses *misses, struct text *out)
 static void write_variant(const struct comparison *comparison, const struct variant *variant,
                           const struct measure_list *measures, struct text *out)
 {
-    write_string(out, "\n  {\"name\": ", variant->name);
-    write_string(out, ", \"scenario\": ", variant->runs.items[0]->scenario);
-    write_string(out, ", \"requeue\": ", variant->runs.items[0]->requeue);
+    text_append_json_after(out, "\n  {\"name\": ", variant->name);
+    text_append_json_after(out, ", \"scenario\": ", variant->runs.items[0]->scenario);
+    text_append_json_after(out, ", \"requeue\": ", variant->runs.items[0]->requeue);
     text_append(out, ",\n   \"runs\": [");
     FOR_EACH (run, variant->runs)
         text_printf(out, "%s{\"run_id\": %" PRId64 ", \"seed\": %" PRIu64 "}",
@@ -98,7 +92,7 @@ static void write_variant(const struct comparison *comparison, const struct vari
 void comparison_write_json(const struct comparison *comparison, const struct measure_list *measures,
                            struct text *out)
 {
-    write_string(out, "{\"baseline\": ", comparison->variants.items[0].name);
+    text_append_json_after(out, "{\"baseline\": ", comparison->variants.items[0].name);
     text_printf(out, ", \"confidence\": %g", CONFIDENCE);
     write_strings(out, ",\n \"warnings\": ", comparison->warnings.items,
                   comparison->warnings.count);

@@ -49,3 +49,9 @@ void text_append_json(struct text *text, const char *string)
     }
     text_append(text, "\"");
 }
+
+void text_append_json_after(struct text *text, const char *lead, const char *string)
+{
+    text_append(text, lead);
+    text_append_json(text, string ? string : "");
+}

@@ -9,11 +9,10 @@ static bool follows(const struct focus_filter *filter, const struct pod *pod)
 
 static bool follows_change(struct focus_filter *filter, const struct cluster_event *change)
 {
-    if (change->resource != KIND_POD)
-        return false;
-
     const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
 
+    if (change->resource != KIND_POD || !pod)
+        return false;
     if (!change->old_pod && strcmp(pod->meta.name, filter->focus->name) == 0 &&
         strcmp(symbol_text(filter->catalog, pod->shape->namespace), filter->focus->namespace) == 0)
         map_put(&filter->followed, pod->meta.uid, filter);

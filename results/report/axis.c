@@ -109,7 +109,7 @@ void axis_choose_ticks(struct axis *axis, bool widens)
         return;
     }
     if (!(axis->high > axis->low))
-        axis->high = axis->low + (axis->unit == UNIT_NANOSECONDS ? SECOND_NS : 1);
+        axis->high = axis->low + (axis->unit == UNIT_NANOSECONDS ? (double)SECOND_NS : 1);
     choose_linear_ticks(axis, widens);
 }
 

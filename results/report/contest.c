@@ -1,5 +1,6 @@
 #include "results/report/contest.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "results/report/phrases.h"
@@ -88,8 +89,8 @@ static const char *describe_contest(const struct subject *subject, const struct 
     enum unit unit = figure_named(contest->figure).unit;
     struct text detail = {0};
 
-    text_printf(&detail, "It is %s under %s",
-                figure_in_words(subject, contest->best, contest->figure), NAME(contest->best));
+    text_printf(&detail, "%s under %s", figure_in_words(subject, contest->best, contest->figure),
+                NAME(contest->best));
     for (size_t i = 0; i < (subject->variants > MOST_VARIANTS_NAMED ? 1 : subject->variants); i++) {
         if (i != contest->best && i != contest->worst && i != contest->ideal)
             text_printf(&detail, ", %s under %s", figure_in_words(subject, i, contest->figure),
@@ -117,6 +118,8 @@ static const char *describe_contest(const struct subject *subject, const struct 
         text_append(&detail, ".");
     }
 
+    detail.items[0] = (char)toupper((unsigned char)detail.items[0]);
+
     const char *kept = WORDS("%s", detail.items);
 
     text_free(&detail);
@@ -134,7 +137,10 @@ void find_winner(const struct subject *subject, const char *name, struct contest
     bool is_noise = contest_difference(subject, &contest).verdict == VERDICT_NOISE;
     const char *detail = describe_contest(subject, &contest);
 
-    if (contest.gain < NEGLIGIBLE_SHARE)
+    if (contest.gain == 0)
+        add_finding(subject, words.section, TONE_PLAIN,
+                    WORDS("The variants do not differ in %s.", words.measure), detail);
+    else if (contest.gain < NEGLIGIBLE_SHARE)
         add_finding(subject, words.section, TONE_PLAIN,
                     WORDS("The variants are within %.0f%% of each other in %s.",
                           100 * NEGLIGIBLE_SHARE, words.measure),
@@ -142,12 +148,12 @@ void find_winner(const struct subject *subject, const char *name, struct contest
     else if (is_noise)
         add_finding(
             subject, "intervals", TONE_PLAIN,
-            WORDS("The lead of %s in %s is within the noise.", NAME(contest.best), words.measure),
+            WORDS("The lead of %s on %s is within the noise.", NAME(contest.best), words.measure),
             detail);
     else if (rival != ALL_VARIANTS)
         add_finding(subject, words.section, TONE_GOOD,
-                    WORDS("%s and %s share the lead in %s: %s below %s.", NAME(contest.best),
-                          NAME(rival), words.measure, SHARE(contest.gain), NAME(contest.worst)),
+                    WORDS("%s and %s do best on %s: %s below %s.", NAME(contest.best), NAME(rival),
+                          words.measure, SHARE(contest.gain), NAME(contest.worst)),
                     detail);
     else
         add_finding(subject, words.section, TONE_GOOD,
@@ -169,6 +175,5 @@ void find_winners(const struct subject *subject)
         find_winner(subject, "wait_mean_ns",
                     (struct contest_words){"latency", "mean wait", "has the shortest mean wait"});
     find_winner(subject, "failed_attempts",
-                (struct contest_words){"requeues", "avoiding failed attempts",
-                                       "fails the fewest attempts"});
+                (struct contest_words){"requeues", "failed attempts", "fails the fewest attempts"});
 }

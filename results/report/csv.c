@@ -35,9 +35,11 @@ void sheet_write_csv(const struct sheet *sheet, struct text *out)
         write_field(sheet->columns.items[i].name, out);
         text_append(out, i + 1 < columns ? "," : "\n");
     }
-    for (size_t i = 0; i < sheet->data.count; i++) {
-        write_datum(&sheet->data.items[i], out);
-        text_append(out, (i + 1) % columns ? "," : "\n");
+    for (size_t row = 0; row < sheet_row_count(sheet); row++) {
+        for (size_t i = 0; i < columns; i++) {
+            write_datum(&sheet_row(sheet, row)[i], out);
+            text_append(out, i + 1 < columns ? "," : "\n");
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 /* The sentences that open a report. Each rests on the totals, or on a sheet that it links to. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct row {
 
 static double number_in(struct row row, const char *column)
 {
+    assert(row.data);
     return row.data[sheet_column(row.sheet, column)].number;
 }
 
@@ -168,7 +170,7 @@ static void find_missed_wakeups(const struct subject *subject)
               figure_in_words(subject, worst, "missed_delay_ns"),
               figure_in_words(subject, worst, "missed_until_flush"),
               figure_in_words(subject, worst, "missed_never_woken"),
-              cause.data ? WORDS(" The main cause is the %s for %s.", text_in(cause, "dropped_by"),
+              cause.data ? WORDS(" The main cause is the %s of %s.", text_in(cause, "dropped_by"),
                                  cause_in(subject, cause))
                          : "",
               name_stranded_pods(subject, worst)));

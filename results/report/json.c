@@ -14,12 +14,6 @@ const char *tone_name(enum tone tone)
     return names[tone];
 }
 
-static void write_string(struct text *out, const char *lead, const char *string)
-{
-    text_append(out, lead);
-    text_append_json(out, string ? string : "");
-}
-
 static void write_datum(const struct datum *datum, struct text *out)
 {
     if (datum->text)
@@ -32,13 +26,13 @@ static void write_datum(const struct datum *datum, struct text *out)
 
 static void write_sheet(const struct sheet *sheet, struct text *out)
 {
-    write_string(out, "\n   {\"name\": ", sheet->name);
-    write_string(out, ", \"title\": ", sheet->title);
-    write_string(out, ", \"caption\": ", sheet->caption);
+    text_append_json_after(out, "\n   {\"name\": ", sheet->name);
+    text_append_json_after(out, ", \"title\": ", sheet->title);
+    text_append_json_after(out, ", \"caption\": ", sheet->caption);
     text_printf(out, ", \"complete\": %s,\n    \"columns\": [",
                 sheet->cut_short ? "false" : "true");
     FOR_EACH (column, sheet->columns)
-        write_string(out, column == sheet->columns.items ? "" : ", ", column->name);
+        text_append_json_after(out, column == sheet->columns.items ? "" : ", ", column->name);
     text_append(out, "],\n    \"rows\": [");
     for (size_t row = 0; row < sheet_row_count(sheet); row++) {
         text_append(out, row ? ",\n     [" : "\n     [");
@@ -53,11 +47,11 @@ static void write_sheet(const struct sheet *sheet, struct text *out)
 
 static void write_section(const struct section *section, struct text *out)
 {
-    write_string(out, "\n  {\"name\": ", section->name);
-    write_string(out, ", \"title\": ", section->title);
+    text_append_json_after(out, "\n  {\"name\": ", section->name);
+    text_append_json_after(out, ", \"title\": ", section->title);
     text_append(out, ", \"paragraphs\": [");
     FOR_EACH (paragraph, section->paragraphs)
-        write_string(out, paragraph == section->paragraphs.items ? "" : ", ", *paragraph);
+        text_append_json_after(out, paragraph == section->paragraphs.items ? "" : ", ", *paragraph);
     text_append(out, "], \"tables\": [");
     FOR_EACH (sheet, section->sheets) {
         text_append(out, sheet == section->sheets.items ? "" : ",");
@@ -68,15 +62,15 @@ static void write_section(const struct section *section, struct text *out)
 
 void report_write_json(const struct document *document, struct text *out)
 {
-    write_string(out, JSON_SIGNATURE "\n \"title\": ", document->title);
-    write_string(out, ", \"subtitle\": ", document->subtitle);
+    text_append_json_after(out, JSON_SIGNATURE "\n \"title\": ", document->title);
+    text_append_json_after(out, ", \"subtitle\": ", document->subtitle);
     text_append(out, ",\n \"findings\": [");
     FOR_EACH (finding, document->findings) {
         text_append(out, finding == document->findings.items ? "" : ",");
-        write_string(out, "\n  {\"section\": ", finding->section);
-        write_string(out, ", \"tone\": ", tone_name(finding->tone));
-        write_string(out, ", \"headline\": ", finding->headline);
-        write_string(out, ", \"detail\": ", finding->detail);
+        text_append_json_after(out, "\n  {\"section\": ", finding->section);
+        text_append_json_after(out, ", \"tone\": ", tone_name(finding->tone));
+        text_append_json_after(out, ", \"headline\": ", finding->headline);
+        text_append_json_after(out, ", \"detail\": ", finding->detail);
         text_append(out, "}");
     }
     text_append(out, "],\n \"sections\": [");

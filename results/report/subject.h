@@ -50,8 +50,8 @@ struct query_sheet {
     struct sheet model;
     size_t most_rows; /* for each variant */
     enum scope scope; /* for each variant, it gets a first column with the variant's name */
-    const char *const *barred; /* names of columns, ended by NULL; or NULL */
     bool ranked; /* rows of all variants fall by the first barred column, else keep their order */
+    const char *const *barred; /* names of columns, ended by NULL; or NULL */
 };
 
 #define BARRED(...) ((const char *const[]){__VA_ARGS__, NULL})

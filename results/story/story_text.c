@@ -97,16 +97,10 @@ void pod_story_write_text(const struct pod_story *story, struct text *out)
         write_parallels(story, out);
 }
 
-static void write_string(struct text *out, const char *lead, const char *string)
-{
-    text_append(out, lead);
-    text_append_json(out, string);
-}
-
 void pod_story_write_json(const struct pod_story *story, struct text *out)
 {
-    write_string(out, "{\"pod\": ", story->pod);
-    write_string(out, ", \"outcome\": ", story->outcome);
+    text_append_json_after(out, "{\"pod\": ", story->pod);
+    text_append_json_after(out, ", \"outcome\": ", story->outcome);
     text_printf(out, ", \"uid\": %" PRId64 ", \"attempts\": %" PRId64 ", \"wait_ns\": %" PRId64,
                 story->uid, story->attempts, story->wait_ns);
     for (enum place place = 0; place < PLACE_COUNT; place++)
@@ -118,8 +112,8 @@ void pod_story_write_json(const struct pod_story *story, struct text *out)
                     "%s\n   {\"at_ns\": %" PRId64 ", \"last_ns\": %" PRId64 ", \"count\": %" PRId64,
                     moment == story->moments.items ? "" : ",", moment->at_ns, moment->last_ns,
                     moment->count);
-        write_string(out, ", \"what\": ", moment->label);
-        write_string(out, ", \"text\": ", moment->text);
+        text_append_json_after(out, ", \"what\": ", moment->label);
+        text_append_json_after(out, ", \"text\": ", moment->text);
         text_append(out, "}");
     }
     text_append(out, "]}");

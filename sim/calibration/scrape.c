@@ -1,13 +1,12 @@
 #include "sim/calibration/scrape.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "sim/input/stream.h"
 
 #define PREFIX "scheduler_"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:"
@@ -65,26 +64,33 @@ static bool read_sample(struct scrape *scrape, const char *line, struct origin o
     return !error_is_set(error);
 }
 
+static void read_lines(struct scrape *scrape, struct stream *stream, struct error *error)
+{
+    const char *line;
+    size_t length;
+
+    while (!error_is_set(error) && (line = stream_read_line(stream, &length, error))) {
+        line += strspn(line, BLANKS);
+        if (length > MOST_SCRAPE_LINE_BYTES)
+            error_at(error, stream_origin(stream), "the line is longer than %d bytes",
+                     MOST_SCRAPE_LINE_BYTES);
+        else if (*line && *line != '#')
+            read_sample(scrape, line, stream_origin(stream), error);
+    }
+}
+
 bool scrape_read(struct scrape *scrape, const char *path, struct error *error)
 {
-    FILE *file = fopen(path, "r");
-    struct origin origin = {path};
-    char line[MOST_SCRAPE_LINE_BYTES];
+    struct stream *stream = stream_open(path, &scrape->arena, error);
 
-    if (!file)
-        return error_at(error, origin, "%s", strerror(errno));
-    while (!error_is_set(error) && fgets(line, sizeof line, file)) {
-        const char *start = line + strspn(line, BLANKS);
-
-        origin.line++;
-        if (!strchr(line, '\n') && !feof(file))
-            error_at(error, origin, "not a line of text of under %d bytes", MOST_SCRAPE_LINE_BYTES);
-        else if (*start && *start != '#')
-            read_sample(scrape, start, origin, error);
+    if (!stream)
+        return false;
+    for (int members = 0; !error_is_set(error) && stream_next_member(stream, error); members++) {
+        if (members)
+            error_at(error, (struct origin){path}, "holds several files; name one scrape");
+        read_lines(scrape, stream, error);
     }
-    if (ferror(file))
-        error_at(error, origin, "%s", strerror(errno));
-    fclose(file);
+    stream_close(stream);
     return !error_is_set(error);
 }
 

@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/vector.h"
 
-enum { MOST_SCRAPE_LINE_BYTES = 16384, MOST_SCRAPE_SAMPLES = 200000 };
+enum { MOST_SCRAPE_LINE_BYTES = 8192, MOST_SCRAPE_SAMPLES = 100000 };
 
 struct sample {
     const char *name;   /* without its leading `scheduler_` */

@@ -23,8 +23,8 @@ const struct command calibrate_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Fit the cost model to a real kube-scheduler's /metrics",
-    .details =
-        "SCRAPE is a file in the Prometheus text format. The output is part of a scenario.\n",
+    .details = "SCRAPE is a file in the Prometheus text format, or - for standard input.\nThe "
+               "output is part of a scenario.\n",
     .examples = "  schedsim calibrate scheduler.prom\n",
     .flags = {FLAGS({"--nodes", "N", "the size of the cluster (default: as the scrape says)"})},
     .run = calibrate,

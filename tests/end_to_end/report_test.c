@@ -60,8 +60,9 @@ static const struct {
 } contests[] = {
     {"[50, 149, 251]", "“new” fails the fewest attempts: 25.0% below “old”."},
     {"[150, 249, 351]", "“old” fails the fewest attempts: 20.0% below “new”."},
-    {"[10, 290, 210]", "The lead of “new” in avoiding failed attempts is within the noise."},
-    {"[100, 200, 301]", "The variants are within 1% of each other in avoiding failed attempts."},
+    {"[10, 290, 210]", "The lead of “new” on failed attempts is within the noise."},
+    {"[100, 200, 301]", "The variants are within 1% of each other in failed attempts."},
+    {"[100, 200, 300]", "The variants do not differ in failed attempts."},
 };
 
 START_TEST(a_winner_is_named_only_if_the_seeds_bear_it_out)
@@ -80,7 +81,7 @@ START_TEST(the_findings_name_the_stranded_pods_and_their_cause)
 
     assert_contains(report, "But “hints” binds fewer pods: none against 2.");
     assert_contains(report, "were left waiting 2 times under “hints”.");
-    assert_contains(report, "The main cause is the hint for InterPodAffinity on ");
+    assert_contains(report, "The main cause is the hint of InterPodAffinity on ");
     assert_contains(report, sql_text(DB, "SELECT ' Longest: ' || namespace || '/' || name"
                                          " FROM missed_wakeups JOIN pods USING (run_id, uid)"
                                          " WHERE run_id = 3 ORDER BY placeable_ns, uid LIMIT 1"));
