@@ -39,6 +39,13 @@ void map_insert(struct map *map, uint64_t hash, void *value);
 /* This very value must be present. */
 void map_erase(struct map *map, uint64_t hash, const void *value);
 
+/* Before a lookup whose entry is unlikely to be in the processor's cache. */
+static inline void map_prefetch(const struct map *map, uint64_t hash)
+{
+    if (map->count)
+        __builtin_prefetch(&map->entries[hash & (map->capacity - 1)]);
+}
+
 void map_free(struct map *map);
 /* Passes each value to `release` first. */
 void map_free_with(struct map *map, void (*release)(void *value));

@@ -17,6 +17,16 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 
+/* Starts to bring a block into the processor's cache, so that several waits for memory overlap. */
+static inline void memory_prefetch(const void *block, size_t size)
+{
+    enum { CACHE_LINE_BYTES = 64 };
+
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)block + offset);
+    __builtin_prefetch((const char *)block + size);
+}
+
 #define NEW(type) ((type *)memory_zeroed(1, sizeof(type)))
 
 #endif

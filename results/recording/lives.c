@@ -223,6 +223,8 @@ void lives_observe(struct lives *lives, int64_t at_ns, const struct cluster_even
     struct life *life =
         change->old_pod ? map_get(&lives->by_uid, pod->meta.uid) : begin_life(lives, at_ns, pod);
 
+    if (life)
+        memory_prefetch(life, sizeof *life);
     if (!life || life->ended_ns != NEVER)
         return;
     object_retain(pod);

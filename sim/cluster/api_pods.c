@@ -7,6 +7,18 @@ void api_update_pod(struct api_server *api, struct pod_entry *entry, struct pod 
     api_commit(api, entry->stored, next, false);
 }
 
+void api_prefetch_pod(const struct api_server *api, const struct pod_entry *entry)
+{
+    memory_prefetch(entry->pod, sizeof *entry->pod);
+    memory_prefetch(entry, sizeof *entry);
+    map_prefetch(&api->store.by_name, entry->stored->hash);
+    __builtin_prefetch(entry->stored->link.previous);
+    __builtin_prefetch(entry->stored->link.next);
+    __builtin_prefetch(entry->on_node.previous);
+    __builtin_prefetch(entry->on_node.next);
+    __builtin_prefetch(&api->nodes.items[entry->pod->node]);
+}
+
 void api_remove_pod(struct api_server *api, struct pod_entry *entry)
 {
     api_erase(api, entry->stored);

@@ -154,4 +154,7 @@ struct eviction_response {
 /* One call of the Eviction API. It emits the RECORD_EVICTION. */
 struct eviction_response api_evict(struct api_server *api, const struct eviction_request *request);
 
+/* For a placed pod that has long been idle: starts to fetch the memory that a change will touch. */
+void api_prefetch_pod(const struct api_server *api, const struct pod_entry *entry);
+
 #endif

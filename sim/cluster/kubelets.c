@@ -93,6 +93,7 @@ static void on_due(void *context)
     struct kubelets *kubelets = entry->kubelet.kubelets;
     struct world *world = kubelets->world;
 
+    api_prefetch_pod(world->api, entry);
     if (pod_is_terminal(entry->pod)) {
         api_remove_pod(world->api, entry);
     } else if (success_ns(entry->pod) <= MIN(world_now_ns(world), removal_ns(entry))) {
