@@ -384,6 +384,8 @@ bool simulation_run(struct simulation *simulation, struct error *error)
 
         if (fault)
             return error_failed(error, "at %" PRId64 " ns, %s", simulation->clock.now_ns, fault);
+        if (steps == request->most_steps)
+            break;
         if (steps % STEPS_BETWEEN_CALLS == 0 && request->keep_going &&
             !request->keep_going(request->context, simulation->clock.now_ns))
             break;

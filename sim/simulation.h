@@ -12,6 +12,7 @@ struct run_request {
     uint64_t seed;
     bool audit;
     bool checks_invariants;  /* of the scheduler, after every step; a broken one fails the run */
+    uint64_t most_steps;     /* ends the run there; 0 for no limit */
     struct catalog *catalog; /* fresh; the caller's, since the recorder reads it too */
     struct notes *notes;
     const struct recorder *recorder;

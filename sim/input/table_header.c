@@ -202,7 +202,10 @@ struct table_header table_find_header(const char *head, const struct table_layou
 {
     struct table_header best = {.missing = layout->required + 1};
 
-    for (const char *delimiter = ",;\t|"; *delimiter && best.missing; delimiter++)
-        try_delimiter(&best, head, *delimiter, layout, renames);
+    try_delimiter(&best, head, ',', layout, renames);
+    for (const char *delimiter = ";\t|"; *delimiter && best.missing; delimiter++) {
+        if (strchr(head, *delimiter))
+            try_delimiter(&best, head, *delimiter, layout, renames);
+    }
     return best;
 }

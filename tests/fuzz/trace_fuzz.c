@@ -1,83 +1,53 @@
-/* Any bytes as a trace's one file: unpacked, detected, read, planned and pulled. */
-#include <assert.h>
-#include <sys/mman.h>
-#include <unistd.h>
+/*
+ * Any files as a trace: unpacked, detected, read, measured and played for a while. A first line
+ * that starts with `#! ` holds the keys of the `trace` section.
+ */
+#include <string.h>
 
 #include "sim/traces/profile.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { MOST_PULLS = 1000 };
+#define OPTIONS_MARK "#! "
 
-static const char *const option_sets[] = {
-    "nodes: 1",
-    "nodes: 1, skipBadRows: true, from: 10s, speedup: 3, sample: 90%",
-};
+enum { MOST_STEPS = 60 };
 
-static void check_rows_accounted_for(const struct trace *trace, const struct notes *notes)
+static void write_setting(const char *input, size_t size, struct text *setting)
 {
-    int64_t rows = 0;
+    size_t mark_size = strlen(OPTIONS_MARK);
+    const char *line_end = memchr(input, '\n', size);
+    const char *files = input;
 
-    FOR_EACH (note, *notes)
-        rows += (*note)->category >= NOTE_ROWS_USED ? (*note)->count : 0;
-    assert(rows == trace->contents->row_count || contents_has_operations(trace->contents));
+    text_append(setting, "trace={");
+    if (line_end && size > mark_size && memcmp(input, OPTIONS_MARK, mark_size) == 0) {
+        text_printf(setting, "%.*s, ", (int)(line_end - input - mark_size), input + mark_size);
+        files = line_end + 1;
+    }
+
+    size_t count = fuzz_set_files(files, size - (size_t)(files - input));
+
+    if (!strstr(setting->items, "files:"))
+        text_printf(setting, "files: [%.*s]", (int)count * 2, "a,b,c,d,");
+    text_append(setting, "}");
 }
 
-static void pull_some(struct source *source, struct error *error)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct operation operation;
-    int64_t last_ns = 0;
+    struct error error = {0};
+    struct text setting = {0};
 
-    for (int i = 0; i < MOST_PULLS && source->pull(source, &operation, error) == PULL_OPERATION;
-         i++) {
-        assert(operation.at_ns >= last_ns);
-        last_ns = operation.at_ns;
-        object_release(operation.object);
+    write_setting((const char *)data, size, &setting);
+
+    struct scenario *scenario = scenario_load(NULL, NAMES(setting.items), 1, &error);
+
+    assert(!scenario == error_is_set(&error));
+    if (scenario && !fuzz_is_large(scenario)) {
+        struct trace_profile profile;
+
+        trace_profile_measure(scenario->trace, &profile, &error);
+        trace_profile_free(&profile);
+        fuzz_play(scenario, MOST_STEPS);
     }
-}
-
-static void use_trace(const struct scenario *scenario, struct error *error)
-{
-    struct catalog catalog = {0};
-    struct notes notes = {0};
-    struct decoder decoder = {&catalog, &notes, .epoch_ns = NEVER};
-    struct source_list sources = {0};
-    struct trace_profile profile;
-
-    trace_profile_measure(scenario->trace, &profile, error);
-    trace_profile_free(&profile);
-    catalog_init(&catalog);
-    if (scenario_open_sources(scenario, 1, &decoder, &sources, error))
-        check_rows_accounted_for(scenario->trace, &notes);
-    FOR_EACH (source, sources) {
-        pull_some(*source, error);
-        (*source)->destroy(*source);
-    }
-    vector_free(&sources);
-    arena_free(&decoder.arena);
-    notes_free(&notes);
-    catalog_free(&catalog);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
-{
-    int file = memfd_create("trace", 0);
-
-    if (write(file, bytes, size) != (ssize_t)size)
-        abort();
-    for (size_t i = 0; i < COUNT_OF(option_sets); i++) {
-        struct error error = {0};
-        struct text setting = {0};
-
-        text_printf(&setting, "trace={files: /dev/fd/%d, %s}", file, option_sets[i]);
-
-        struct scenario *scenario = scenario_load(NULL, NAMES(setting.items), 1, &error);
-
-        assert(scenario || error_is_set(&error));
-        if (scenario)
-            use_trace(scenario, &error);
-        scenario_free(scenario);
-        text_free(&setting);
-    }
-    close(file);
+    scenario_free(scenario);
+    text_free(&setting);
     return 0;
 }
