@@ -7,6 +7,13 @@ static struct feed_head *first_head(const struct feed *feed)
     return top ? CONTAINER_OF(top, struct feed_head, link) : NULL;
 }
 
+bool feed_check_size(size_t objects, struct origin origin, struct error *error)
+{
+    return objects <= MOST_LIVE_OBJECTS ||
+           error_at(error, origin, "the cluster holds more than %d objects at once",
+                    MOST_LIVE_OBJECTS);
+}
+
 /* Pulls up to the source's next operation that is not for `loads`, which may be NULL. */
 static bool refill(struct feed *feed, struct feed_head *head, struct operation_list *loads,
                    struct error *error)
@@ -23,6 +30,8 @@ static bool refill(struct feed *feed, struct feed_head *head, struct operation_l
         if (!loads || head->operation.type != OPERATION_LOAD)
             break;
         vector_push(loads, head->operation);
+        if (!feed_check_size(loads->count, head->operation.origin, error))
+            return false;
     }
     heap_push(&feed->pending, &head->link,
               (struct heap_key){{head->operation.at_ns, head - feed->heads.items}});

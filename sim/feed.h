@@ -7,6 +7,8 @@
 
 #include "sim/cluster/operations.h"
 
+enum { MOST_LIVE_OBJECTS = 10000000 };
+
 struct feed {
     struct source_list sources; /* the feed destroys them */
     VECTOR(struct feed_head) heads;
@@ -20,6 +22,8 @@ struct feed_head {
     struct operation operation;
 };
 
+/* Fails if a cluster of so many objects is above MOST_LIVE_OBJECTS. */
+bool feed_check_size(size_t objects, struct origin origin, struct error *error);
 /* Pulls the loads of every source into `loads`, and the first of its other operations. */
 bool feed_start(struct feed *feed, struct operation_list *loads, struct error *error);
 /* The next operation, or NULL. Whoever takes its object calls `feed_advance` next. */

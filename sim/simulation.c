@@ -7,27 +7,14 @@
 #include "sim/cluster/watch.h"
 #include "sim/extensions/adapter.h"
 #include "sim/feed.h"
+#include "sim/pulse.h"
 #include "sim/traces/profile.h"
 
 enum { STEPS_BETWEEN_CALLS = 4096 };
 
-/* A run is taken for a loop when this many pods are created while no input comes and no work ends.
- */
-enum { LOOP_PODS = 50000, LOOP_PODS_PER_LIVE_POD = 20 };
-/* It is taken as stuck when, for this long, nothing changes and only retries remain. */
-#define STUCK_NS DAY_NS
-
 struct running_part {
     const struct world_part *part;
     void *state;
-};
-
-/* The signs of life of a run that has no end time. */
-struct pulse {
-    int64_t changed_ns;
-    int64_t work_done;
-    size_t pods_created; /* since `work_done` last rose */
-    size_t most_pods;
 };
 
 struct simulation {
@@ -52,22 +39,6 @@ static void observe(void *context, const void *old, const void *new)
     scheduler_observe(context, old, new);
 }
 
-static void take_pulse(void *context, const struct change *change)
-{
-    struct simulation *simulation = context;
-    struct pulse *pulse = &simulation->pulse;
-
-    pulse->changed_ns = simulation->clock.now_ns;
-    if (change->kind != KIND_POD || change->old_pod)
-        return;
-    if (pulse->work_done != simulation->world.work_done)
-        pulse->pods_created = 0;
-    pulse->work_done = simulation->world.work_done;
-    pulse->pods_created++;
-    pulse->most_pods =
-        MAX(pulse->most_pods, api_store(simulation->world.api)->of_kind[KIND_POD].count);
-}
-
 static bool create_world(struct simulation *simulation, struct error *error)
 {
     const struct run_request *request = &simulation->request;
@@ -89,8 +60,7 @@ static bool create_world(struct simulation *simulation, struct error *error)
     world->api = api_server_create(world, error);
     if (!world->api)
         return false;
-    if (world->until_ns == NEVER)
-        api_subscribe(world->api, ALL_KINDS, take_pulse, simulation);
+    pulse_init(&simulation->pulse, world);
     for (const struct world_part *const *part = world_parts; *part && !error_is_set(error);
          part++) {
         void *state = (*part)->create(world, error);
@@ -286,36 +256,12 @@ static bool is_settled(const struct simulation *simulation)
     return scheduler_is_settled(simulation->scheduler);
 }
 
-/* Why a run whose input is over would go on for ever, or NULL. */
-static const char *sign_of_no_end(const struct simulation *simulation)
-{
-    const struct pulse *pulse = &simulation->pulse;
-
-    if (pulse->pods_created > LOOP_PODS + LOOP_PODS_PER_LIVE_POD * pulse->most_pods)
-        return "pods end and are replaced over and over";
-    if (simulation->clock.foreground_timers == 0 &&
-        simulation->clock.now_ns - pulse->changed_ns > STUCK_NS)
-        return "a day of retries changed nothing";
-    if (simulation->clock.now_ns > LONGEST_NS)
-        return "it has lasted 50 years";
-    return NULL;
-}
-
 /* For a run without an end time, whose input is over. */
-static bool has_run_its_course(struct simulation *simulation)
+static bool has_run_its_course(const struct simulation *simulation)
 {
-    if (clock_next_ns(&simulation->clock) == NEVER ||
-        (simulation->clock.foreground_timers == 0 && is_settled(simulation)))
-        return true;
-
-    const char *sign = sign_of_no_end(simulation);
-
-    if (sign)
-        notes_add(
-            simulation->world.notes, NOTE_WARNING, (struct origin){0}, 1,
-            "the run was stopped, since it would never end: %s; set `until` to choose its end",
-            sign);
-    return sign != NULL;
+    return clock_next_ns(&simulation->clock) == NEVER ||
+           (simulation->clock.foreground_timers == 0 && is_settled(simulation)) ||
+           pulse_shows_no_end(&simulation->pulse);
 }
 
 /* Does the next thing; an operation goes before a timer of its time. False at the run's end. */
@@ -368,6 +314,15 @@ static void finish(struct simulation *simulation)
     }
 }
 
+static bool may_go_on(struct simulation *simulation, uint64_t steps)
+{
+    const struct run_request *request = &simulation->request;
+
+    return !pulse_shows_standstill(&simulation->pulse, steps) &&
+           (!request->keep_going ||
+            request->keep_going(request->context, simulation->clock.now_ns));
+}
+
 bool simulation_run(struct simulation *simulation, struct error *error)
 {
     const struct run_request *request = &simulation->request;
@@ -384,10 +339,10 @@ bool simulation_run(struct simulation *simulation, struct error *error)
 
         if (fault)
             return error_failed(error, "at %" PRId64 " ns, %s", simulation->clock.now_ns, fault);
-        if (steps == request->most_steps)
-            break;
-        if (steps % STEPS_BETWEEN_CALLS == 0 && request->keep_going &&
-            !request->keep_going(request->context, simulation->clock.now_ns))
+        feed_check_size(api_store(world->api)->by_name.count,
+                        (struct origin){request->scenario->path}, world->error);
+        if (steps == request->most_steps ||
+            (steps % STEPS_BETWEEN_CALLS == 0 && !may_go_on(simulation, steps)))
             break;
     }
     if (!is_sound(simulation, error))

@@ -16,6 +16,8 @@ foreach(source ${test_sources})
   add_dependencies(test_programs ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_compile_definitions(end_to_end_limits PRIVATE SANITIZED=$<BOOL:${SCHEDSIM_SANITIZE}>)
+target_link_libraries(end_to_end_limits PRIVATE PkgConfig::ARCHIVE)
 
 # Each NAME_test.sh is given the program. It exits with 77 if a tool that it needs is missing.
 file(GLOB_RECURSE test_scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.sh)

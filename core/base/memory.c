@@ -3,10 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/exhaustion.h"
+
+__attribute__((weak)) void memory_exhausted(void)
+{
+    abort();
+}
+
 static void *or_abort(void *block)
 {
     if (!block)
-        abort();
+        memory_exhausted();
     return block;
 }
 
@@ -25,7 +32,7 @@ void *memory_resize(void *block, size_t count, size_t size)
     size_t bytes;
 
     if (__builtin_mul_overflow(count, size, &bytes))
-        abort();
+        memory_exhausted();
     return or_abort(realloc(block, MAX(bytes, 1)));
 }
 

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_CORE_BASE_TOKEN_BUCKET_H
 #define SCHEDSIM_CORE_BASE_TOKEN_BUCKET_H
 
-#include "core/base/clock.h"
+#include "core/base/time_sum.h"
 
 struct token_bucket {
     int64_t interval_ns; /* to earn one token; 0 without a limit */
@@ -23,7 +23,7 @@ static inline struct token_bucket token_bucket_make(double per_second, int64_t b
 /* Reserves a token, and returns the time from which it may be used. */
 static inline int64_t token_bucket_take(struct token_bucket *bucket, int64_t now_ns)
 {
-    bucket->full_ns = MAX(bucket->full_ns, now_ns) + bucket->interval_ns;
+    bucket->full_ns = time_sum_ns(MAX(bucket->full_ns, now_ns), bucket->interval_ns);
     return MAX(now_ns, bucket->full_ns - bucket->depth_ns);
 }
 

@@ -56,7 +56,7 @@ static int64_t decide(struct cycle *cycle, struct queue_entry *popped)
     }
     for (size_t i = 0; i < cycle->decided; i++) {
         decision_explain(scheduler, &cycle->decisions.items[i]);
-        cost_ns += cycle->decisions.items[i].record.algorithm_ns;
+        cost_ns = time_sum_ns(cost_ns, cycle->decisions.items[i].record.algorithm_ns);
     }
     return cost_ns;
 }

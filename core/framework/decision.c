@@ -29,11 +29,12 @@ void decision_charge(struct scheduler *scheduler, struct decision *decision)
     const struct cost_model *costs = &scheduler->config->costs;
     struct work *work = &scheduler->attempt.work;
     struct attempt_record *record = &decision->record;
+    int64_t cost_ns = time_charge_ns(record->algorithm_ns, work->nodes_filtered, costs->filter_ns);
 
-    record->algorithm_ns +=
-        work->nodes_filtered * costs->filter_ns + work->nodes_scored * costs->score_ns +
-        work->nodes_counted * costs->topology_ns + work->empty_dry_runs * costs->dry_run_empty_ns +
-        work->dry_runs * costs->dry_run_ns;
+    cost_ns = time_charge_ns(cost_ns, work->nodes_scored, costs->score_ns);
+    cost_ns = time_charge_ns(cost_ns, work->nodes_counted, costs->topology_ns);
+    cost_ns = time_charge_ns(cost_ns, work->empty_dry_runs, costs->dry_run_empty_ns);
+    record->algorithm_ns = time_charge_ns(cost_ns, work->dry_runs, costs->dry_run_ns);
     record->nodes_filtered += (int32_t)work->nodes_filtered;
     record->nodes_scored += (int32_t)work->nodes_scored;
     record->nodes_dry_run += (int32_t)(work->empty_dry_runs + work->dry_runs);

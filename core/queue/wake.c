@@ -1,5 +1,6 @@
 #include "core/queue/wake.h"
 
+#include "core/base/time_sum.h"
 #include "core/plugins/pod_terms.h"
 #include "core/plugins/pre_check.h"
 
@@ -75,12 +76,13 @@ static enum hint call_hint(const struct hearing *hearing, const struct listener 
     enum hint answer = registration->hint
                            ? registration->hint(listener->instance->self, pod->shape, event)
                            : registration->pod_hint(registration->context, pod, event);
-    int64_t cost_ns = pods * queue->host.config->costs.hint_ns;
+    int64_t cost_ns = time_charge_ns(0, pods, queue->host.config->costs.hint_ns);
 
     listener->totals->hint_calls += pods;
     listener->totals->hints_queued += answer == HINT_QUEUE ? pods : 0;
-    queue->hint_ns += cost_ns;
-    queue->locked_until_ns = MAX(queue->locked_until_ns, queue->host.clock->now_ns) + cost_ns;
+    queue->hint_ns = time_sum_ns(queue->hint_ns, cost_ns);
+    queue->locked_until_ns =
+        time_sum_ns(MAX(queue->locked_until_ns, queue->host.clock->now_ns), cost_ns);
     return answer;
 }
 

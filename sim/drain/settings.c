@@ -1,6 +1,7 @@
 #include "sim/drain/settings.h"
 
 #include "sim/input/manifest.h"
+#include "sim/input/scheduler_config.h"
 
 #define DEFAULT_LATENCY_NS (20 * MILLISECOND_NS)
 
@@ -115,7 +116,7 @@ static bool read_shared(const struct value *event, struct drain_settings *settin
         !value_read_choice(value_get(event, "cordon"), cordon_names, &cordon, error) ||
         !value_read_bool(replace, &replaces, error) ||
         !value_read_duration(value_get(event, "thenAfter"), &settings->then_after_ns, error) ||
-        !value_read_real(value_get(event, "qps"), 0, LARGEST_SETTING, &client->qps, error) ||
+        !client_read_qps(value_get(event, "qps"), 0, LARGEST_SETTING, &client->qps, error) ||
         !value_read_integer(value_get(event, "burst"), 1, LARGEST_SETTING, &client->burst, error) ||
         !value_read_duration(value_get(event, "callLatency"), &client->latency_ns, error))
         return false;

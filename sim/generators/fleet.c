@@ -152,6 +152,23 @@ static struct generator_setup part_of(const struct generator_setup *setup, const
     return part;
 }
 
+bool fleets_check_size(const struct value *part, struct error *error)
+{
+    int64_t total = 0;
+
+    FOR_EACH (entry, value_items(part)) {
+        int64_t count = 0;
+
+        if (!value_read_integer(value_get(entry, "count"), 0, MOST_NODES, &count, error))
+            return false;
+        total += count;
+        if (total > MOST_NODES)
+            return error_at(error, value_origin(entry), "the fleets have more than %d nodes in all",
+                            MOST_NODES);
+    }
+    return true;
+}
+
 bool node_generators_open(const struct generator_setup *setup)
 {
     const struct value *settings = setup->settings;

@@ -83,6 +83,8 @@ const struct value *generator_label_patch(const struct generator_setup *setup, c
 struct object *generator_prototype(const struct generator_setup *setup, enum kind kind,
                                    const struct value *template);
 
+/* Checks the counts in all of `generate.nodes` together. */
+bool fleets_check_size(const struct value *part, struct error *error);
 /* Each appends the sources for one entry of its part of the section. */
 bool node_generators_open(const struct generator_setup *setup);
 bool pod_generator_open(const struct generator_setup *setup);

@@ -17,7 +17,8 @@ bool generators_open(const struct value *section, uint64_t seed, struct decoder 
 {
     if (!section)
         return true;
-    if (!value_check_keys(section, NAMES("nodes", "services", "pods"), error))
+    if (!value_check_keys(section, NAMES("nodes", "services", "pods"), error) ||
+        !fleets_check_size(value_get(section, "nodes"), error))
         return false;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const struct value *part = value_get(section, parts[i].key);

@@ -128,6 +128,16 @@ static bool read_backoff(const struct value *value, struct scheduler_config *con
 }
 
 /* Zero stands for the default, and a negative rate for no limit. */
+bool client_read_qps(const struct value *value, double least, double most, double *qps,
+                     struct error *error)
+{
+    static const double slowest_qps = 0.001;
+
+    return value_read_real(value, least, most, qps, error) &&
+           (*qps <= 0 || *qps >= slowest_qps ||
+            value_refuse(value, error, "at least %g calls a second", slowest_qps));
+}
+
 static bool read_connection(const struct value *value, struct scheduler_config *config,
                             struct error *error)
 {
@@ -137,7 +147,7 @@ static bool read_connection(const struct value *value, struct scheduler_config *
     if (!value_check_keys(value,
                           NAMES("qps", "burst", "kubeconfig", "contentType", "acceptContentTypes"),
                           error) ||
-        !value_read_real(value_get(value, "qps"), INT32_MIN, INT32_MAX, &qps, error) ||
+        !client_read_qps(value_get(value, "qps"), INT32_MIN, INT32_MAX, &qps, error) ||
         !value_read_integer(value_get(value, "burst"), 0, INT32_MAX, &burst, error))
         return false;
     config->client_qps = qps != 0 ? qps : config->client_qps;

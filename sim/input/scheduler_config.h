@@ -16,4 +16,8 @@ bool plugin_args_read(struct decoder *decoder, const struct value *plugin_config
 bool weighted_name_read(struct decoder *decoder, const struct value *item, const void *context,
                         void *out, struct error *error);
 
+/* As `value_read_real`, for an API client's calls a second: a rate next to 0 is refused. */
+bool client_read_qps(const struct value *value, double least, double most, double *qps,
+                     struct error *error);
+
 #endif
