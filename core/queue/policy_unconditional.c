@@ -52,11 +52,16 @@ static void room_freed(struct queue *queue, const struct pod *pod, int32_t highe
     (void)highest_priority;
 }
 
+/* A status patch that adds or removes a field changes managedFields, which 1.20 does not ignore. */
+static bool managed_fields_changed(const struct pod *old, const struct pod *new)
+{
+    return (!old->failure && new->failure) || !old->nominated_node != !new->nominated_node;
+}
+
 static void own_update(struct queue *queue, struct queue_entry *entry, const struct pod *old)
 {
-    /* The scheduler's first status patch also changes managedFields, which 1.20 does not ignore. */
     bool changed =
-        pod_spec_or_metadata_changed(old, entry->pod) || (!old->failure && entry->pod->failure);
+        pod_spec_or_metadata_changed(old, entry->pod) || managed_fields_changed(old, entry->pod);
     struct cause cause = queue_cause(queue, LABEL_POD_UPDATE);
 
     if (entry->location == IN_CYCLE)
