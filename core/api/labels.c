@@ -123,7 +123,7 @@ bool node_term_matches(const struct catalog *catalog, const struct node_term *te
             return false;
     }
     FOR_EACH (requirement, term->fields) {
-        if (!set_requirement_holds(requirement, node_name))
+        if (node_name != SYMBOL_ABSENT && !set_requirement_holds(requirement, node_name))
             return false;
     }
     return term->labels.count || term->fields.count;

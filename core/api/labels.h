@@ -75,6 +75,7 @@ struct selector selector_with_labels(struct catalog *catalog, struct selector ba
                                      struct labels labels);
 bool selector_matches(struct selector selector, struct labels labels);
 
+/* With SYMBOL_ABSENT for the name, every requirement on fields holds. */
 bool node_term_matches(const struct catalog *catalog, const struct node_term *term,
                        symbol node_name, struct labels labels);
 bool node_terms_match(const struct catalog *catalog, struct node_terms terms, symbol node_name,

@@ -21,10 +21,11 @@ enum access_mode {
 struct claim_spec {
     struct selector selector; /* of volumes; empty for any */
     int64_t size_bytes;
-    symbol class; /* SYMBOL_EMPTY for none; SYMBOL_ABSENT to be given the default */
+    symbol class;            /* SYMBOL_EMPTY for none; SYMBOL_ABSENT to be given the default */
+    symbol attributes_class; /* SYMBOL_EMPTY for none */
     uint16_t access_modes;
     bool block;
-    bool unused;
+    bool unused[5];
 };
 
 struct attach_limit {
@@ -51,14 +52,16 @@ struct volume {
     struct labels labels;
     struct node_terms node_affinity;
     int64_t capacity_bytes;
-    symbol class;  /* SYMBOL_EMPTY for none */
-    symbol driver; /* SYMBOL_EMPTY unless it is a CSI volume */
+    symbol class;            /* SYMBOL_EMPTY for none */
+    symbol attributes_class; /* SYMBOL_EMPTY for none */
+    symbol driver;           /* SYMBOL_EMPTY unless it is a CSI volume */
     symbol handle;
     symbol claim_namespace;
     symbol claim_name; /* spec.claimRef, or SYMBOL_EMPTY */
     uint16_t access_modes;
     bool block;
-    bool released;           /* or failed, or being deleted: no claim can take it */
+    bool released; /* or failed */
+    bool terminating;
     bool deleted_with_claim; /* the reclaim policy Delete */
 };
 
@@ -89,17 +92,29 @@ static inline bool pod_volume_is_claim(const struct pod_volume *volume)
     return volume->source == VOLUME_CLAIM || volume->source == VOLUME_EPHEMERAL_CLAIM;
 }
 
+static inline bool volume_is_withdrawn(const struct volume *volume)
+{
+    return volume->released || volume->terminating;
+}
+
+/* Upstream matches a volume against the labels alone, so its matchFields exclude no node. */
 static inline bool volume_reaches(const struct catalog *catalog, const struct volume *volume,
                                   const struct node *node)
 {
-    return node_terms_match(catalog, volume->node_affinity, node->name, node->labels);
+    return node_terms_match(catalog, volume->node_affinity, SYMBOL_ABSENT, node->labels);
+}
+
+/* What must agree even if the volume is reserved for the claim. */
+static inline bool volume_is_of_sort(const struct volume *volume, const struct claim_spec *spec)
+{
+    return volume->block == spec->block && volume->attributes_class == spec->attributes_class;
 }
 
 /* Whether it is of the right class, size and modes. The claim's selector is not looked at. */
 static inline bool volume_satisfies(const struct volume *volume, const struct claim_spec *spec)
 {
     return volume->class == (spec->class == SYMBOL_ABSENT ? SYMBOL_EMPTY : spec->class) &&
-           volume->capacity_bytes >= spec->size_bytes && volume->block == spec->block &&
+           volume->capacity_bytes >= spec->size_bytes && volume_is_of_sort(volume, spec) &&
            !(spec->access_modes & ~volume->access_modes);
 }
 

@@ -135,9 +135,9 @@ static void visit_shelves(struct volume_index *index, const struct volume *volum
 void volume_index_update(struct volume_index *index, const struct volume *old,
                          const struct volume *new)
 {
-    if (old && !old->released)
+    if (old && !volume_is_withdrawn(old))
         visit_shelves(index, old, unshelve);
-    if (new && !new->released)
+    if (new && !volume_is_withdrawn(new))
         visit_shelves(index, new, shelve);
 }
 
@@ -155,7 +155,7 @@ const struct volume *volume_index_reserved(const struct volume_index *index,
     const struct shelf *shelf = find_shelf(index, key);
 
     for (size_t i = shelf ? count_at_least(shelf, claim->spec.size_bytes, 0) : 0; i--;) {
-        if (shelf->volumes.items[i]->block == claim->spec.block)
+        if (volume_is_of_sort(shelf->volumes.items[i], &claim->spec))
             return shelf->volumes.items[i];
     }
     return NULL;

@@ -77,6 +77,7 @@ struct volume *provision_volume(struct provisioner *provisioner, const struct cl
     volume->node_affinity = reach_from(world->catalog, class, claim, node);
     volume->capacity_bytes = claim->spec.size_bytes;
     volume->class = claim->spec.class;
+    volume->attributes_class = claim->spec.attributes_class;
     volume->driver = class->provisioner;
     volume->handle = symbol_intern(world->catalog, volume->meta.name);
     volume->claim_namespace = claim->meta.namespace;

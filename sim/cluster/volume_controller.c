@@ -102,7 +102,7 @@ static const struct volume *volume_for(const struct volume_controller *controlle
     if (claim->volume != SYMBOL_EMPTY) {
         const struct volume *named = get_volume(world, claim->volume);
 
-        if (!named || named->released)
+        if (!named || volume_is_withdrawn(named))
             return NULL;
         if (named->claim_name == SYMBOL_EMPTY)
             return volume_satisfies(named, &claim->spec) ? named : NULL;
@@ -277,6 +277,20 @@ static void check_claim(struct volume_controller *controller, const void *object
     api_update(controller->world->api, next);
 }
 
+/* Removing the claimRef is how an administrator offers a released volume again. */
+static void make_available(struct volume_controller *controller, const void *object)
+{
+    const struct volume *volume = api_current(controller->world->api, object);
+
+    if (!volume || volume->claim_name != SYMBOL_EMPTY)
+        return;
+
+    struct volume *next = object_clone(volume);
+
+    next->released = false;
+    api_update(controller->world->api, next);
+}
+
 static void on_volume(void *context, const struct change *change)
 {
     struct volume_controller *controller = context;
@@ -289,6 +303,8 @@ static void on_volume(void *context, const struct change *change)
         run_soon(controller, check_claim, claim);
     else if (change->new_object && volume->claim_name == SYMBOL_EMPTY)
         review_soon(controller);
+    if (volume->released && volume->claim_name == SYMBOL_EMPTY)
+        run_soon(controller, make_available, volume);
 }
 
 static void on_class(void *context, const struct change *change)

@@ -63,6 +63,13 @@ static bool read_class(struct decoder *decoder, struct field manifest, symbol fa
     return field_read_symbol(decoder, name, name.value ? SYMBOL_EMPTY : fallback, class, error);
 }
 
+static bool read_attributes_class(struct decoder *decoder, struct field spec, symbol *class,
+                                  struct error *error)
+{
+    return field_read_symbol(decoder, field_get(spec, "volumeAttributesClassName"), SYMBOL_EMPTY,
+                             class, error);
+}
+
 static bool read_claim_selector(struct decoder *decoder, struct field selector,
                                 struct selector *out, struct error *error)
 {
@@ -78,14 +85,13 @@ static bool read_claim_spec(struct decoder *decoder, struct field manifest, stru
     struct field spec = field_get(manifest, "spec");
     struct field resources = field_get(spec, "resources");
 
-    manifest_note_not_modelled(decoder, value_get(spec.value, "volumeAttributesClassName"),
-                               "a claim's volumeAttributesClassName is ignored");
     return manifest_expect_fields(decoder, spec.value, CLAIM_SPEC_FIELDS, error) &&
            manifest_expect_fields(decoder, resources.value, NAMES("requests", "limits"), error) &&
            read_storage(field_get(resources, "requests"), &out->size_bytes, error) &&
            read_access_modes(field_get(spec, "accessModes"), &out->access_modes, error) &&
            read_volume_mode(spec, &out->block, error) &&
            read_class(decoder, manifest, SYMBOL_ABSENT, &out->class, error) &&
+           read_attributes_class(decoder, spec, &out->attributes_class, error) &&
            read_claim_selector(decoder, field_get(spec, "selector"), &out->selector, error);
 }
 
@@ -151,17 +157,13 @@ static bool read_volume_state(struct decoder *decoder, struct field manifest, st
 
     if (phase.mention)
         volume->released = has_text(phase, "Released") || has_text(phase, "Failed");
-    if (!value_expect(reference.value, VALUE_MAP, error) ||
-        !field_read_symbol(decoder, field_get(reference, "namespace"), SYMBOL_DEFAULT,
-                           &volume->claim_namespace, error) ||
-        !field_read_symbol(decoder, field_get(reference, "name"), SYMBOL_EMPTY, &volume->claim_name,
-                           error))
-        return false;
-    /* Removing the claimRef is how an administrator offers a released volume again. */
-    if (reference.mention && volume->claim_name == SYMBOL_EMPTY)
-        volume->released = false;
-    volume->released |= deletion.value != NULL;
-    return true;
+    if (deletion.mention)
+        volume->terminating = deletion.value;
+    return value_expect(reference.value, VALUE_MAP, error) &&
+           field_read_symbol(decoder, field_get(reference, "namespace"), SYMBOL_DEFAULT,
+                             &volume->claim_namespace, error) &&
+           field_read_symbol(decoder, field_get(reference, "name"), SYMBOL_EMPTY,
+                             &volume->claim_name, error);
 }
 
 static bool read_volume_affinity(struct decoder *decoder, struct field affinity,
@@ -188,6 +190,7 @@ bool manifest_read_volume(struct decoder *decoder, struct field manifest, void *
            read_access_modes(field_get(spec, "accessModes"), &volume->access_modes, error) &&
            read_volume_mode(spec, &volume->block, error) &&
            read_class(decoder, manifest, SYMBOL_EMPTY, &volume->class, error) &&
+           read_attributes_class(decoder, spec, &volume->attributes_class, error) &&
            read_volume_affinity(decoder, field_get(spec, "nodeAffinity"), volume, error) &&
            read_volume_source(decoder, spec, volume, error) &&
            read_volume_state(decoder, manifest, volume, error);
