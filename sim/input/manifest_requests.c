@@ -103,18 +103,26 @@ static amount_sum sum_containers(struct request_reader *reader, int64_t stand_in
     return MAX(running, peak);
 }
 
-/* Given any pod-level limit, a missing request is the containers' sum, or else the limit. */
-static amount_sum pod_level_amount(const struct request_reader *reader, amount_sum of_containers)
+/*
+ * Given any pod-level limit, a missing request is the containers' sum, or else the limit. The API
+ * server fills it in at creation, so no status bears on it.
+ */
+static amount_sum pod_level_amount(struct request_reader reader)
 {
-    const struct value *resources = value_get(reader->spec, "resources");
-    bool huge_pages = strncmp(reader->resource, "hugepages-", strlen("hugepages-")) == 0;
+    const struct value *resources = value_get(reader.spec, "resources");
+    bool huge_pages = strncmp(reader.resource, "hugepages-", strlen("hugepages-")) == 0;
 
-    if (!resources || (!huge_pages && !names_include(NAMES("cpu", "memory"), reader->resource)))
+    if (!resources || (!huge_pages && !names_include(NAMES("cpu", "memory"), reader.resource)))
         return NOT_WRITTEN;
-    if (amount_in(reader, value_get(resources, "requests")) == NOT_WRITTEN && !huge_pages &&
-        reader->requested && value_items(value_get(resources, "limits")).count)
+    reader.status = NULL;
+    reader.requested = false;
+
+    amount_sum of_containers = sum_containers(&reader, 0);
+
+    if (amount_in(&reader, value_get(resources, "requests")) == NOT_WRITTEN && !huge_pages &&
+        reader.requested && value_items(value_get(resources, "limits")).count)
         return of_containers;
-    return request_or_limit(reader, resources);
+    return request_or_limit(&reader, resources);
 }
 
 static bool has_pod_level_resources(const struct value *spec)
@@ -142,7 +150,7 @@ static struct totals total_of(struct request_reader *reader, symbol name, int64_
 
     amount_sum plain = sum_containers(reader, 0);
     amount_sum scored = stand_in ? sum_containers(reader, stand_in) : plain;
-    amount_sum pod_level = pod_level_amount(reader, plain);
+    amount_sum pod_level = pod_level_amount(*reader);
     int64_t overhead = amount_in(reader, value_get(reader->spec, "overhead"));
     bool named = reader->requested || pod_level != NOT_WRITTEN || overhead != NOT_WRITTEN;
     amount_sum requested = pod_level != NOT_WRITTEN ? pod_level : plain;
