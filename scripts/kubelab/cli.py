@@ -13,6 +13,7 @@ from kubelab.errors import LabError
 
 #: Name: module and summary. Only the chosen module is imported, as not all of them need PyYAML.
 COMMANDS = {
+    "differential": ("differential", "record fresh random cases and check schedsim on them"),
     "check-decisions": ("decisions.check", "compare filters, scores and victims with recordings"),
     "check-timelines": ("timelines.check", "compare retries and evictions with recordings"),
     "check-indexed-job": ("indexed_job", "submit an experiment's Job to the real API server"),

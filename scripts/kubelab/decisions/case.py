@@ -68,6 +68,9 @@ class Case:
     pods: list[Json] = field(default_factory=list)
     supporting: list[Json] = field(default_factory=list)
     terminating: list[Json] = field(default_factory=list)
+    #: Pods that arrive one by one before the probe.
+    forerunners: list[Json] = field(default_factory=list)
+    config: Json = field(default_factory=dict)
     profile: Json = field(default_factory=dict)
     topics: list[str] = field(default_factory=list)
     #: Lean towards leaving the probe no feasible node.
@@ -127,7 +130,8 @@ class Case:
         next(entry for entry in entries if entry["name"] == plugin)["args"].update(args)
 
     def scenario(self) -> Json:
-        config = {"profiles": [{"schedulerName": "default-scheduler", **self.profile}]}
+        profiles = [{"schedulerName": "default-scheduler", **self.profile}]
+        config = self.config | ({"profiles": profiles} if self.profile else {})
         deletions = [
             {
                 "at": "500ms",
@@ -140,15 +144,21 @@ class Case:
             }
             for item in self.terminating
         ]
+        arrivals = [
+            {"at": f"{second}s", "create": item}
+            for second, item in enumerate([*self.forerunners, self.probe], 1)
+        ]
+        # Only an object of time 0 can come with a status, such as a nomination.
+        waiting = [arrivals.pop()["create"]] if "status" in self.probe else []
         return {
             "apiVersion": "schedsim/v1",
             "kind": "Scenario",
             "name": ".".join(self.topics).replace("_", "-"),
-            "until": "5s",
-            **({"scheduler": {"config": config}} if self.profile else {}),
+            "until": f"{5 + len(self.forerunners)}s",
+            **({"scheduler": {"config": config}} if config else {}),
             "model": {"kubelet": False, "controllers": False},
-            "objects": [*self.supporting, *self.nodes, *self.pods],
-            "events": [*deletions, {"at": "1s", "create": self.probe}],
+            "objects": [*self.supporting, *self.nodes, *self.pods, *waiting],
+            "events": [*deletions, *arrivals],
         }
 
 

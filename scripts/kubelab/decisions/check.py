@@ -21,6 +21,7 @@ from pathlib import Path
 
 from kubelab.api import Json
 from kubelab.binaries import require_schedsim
+from kubelab.suites import scenarios_in
 
 TIMEOUT_SECONDS = 30
 DIFFERENCES_SHOWN = 6
@@ -89,6 +90,18 @@ def differences(schedsim: str, case: Path) -> list[str]:
         return [f"not the JSON of `explain`: {error!r}"]
 
 
+def check_cases(schedsim: str, cases: list[Path]) -> tuple[int, int]:
+    """Print what differs. Returns how many cases passed, and how many failed."""
+    failed = 0
+    for case in cases:
+        if found := differences(schedsim, case):
+            failed += 1
+            print(f"FAIL {case}", *found[:DIFFERENCES_SHOWN], sep="\n  ")
+            if hidden := found[DIFFERENCES_SHOWN:]:
+                print(f"  and {len(hidden)} more")
+    return len(cases) - failed, failed
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("schedsim", metavar="SCHEDSIM")
     parser.add_argument("folders", metavar="DIR", type=Path, nargs="+")
@@ -96,22 +109,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_schedsim(args.schedsim)
-    passed = failed = 0
-    for folder in args.folders:
-        cases = sorted(folder.glob("*.yaml"))
-        if not cases:
-            failed += 1
-            print(f"FAIL {folder}: no cases")
-        for case in cases:
-            if found := differences(args.schedsim, case):
-                failed += 1
-                hidden = (
-                    [f"and {len(found) - DIFFERENCES_SHOWN} more"]
-                    if len(found) > DIFFERENCES_SHOWN
-                    else []
-                )
-                print(f"FAIL {case}", *found[:DIFFERENCES_SHOWN], *hidden, sep="\n  ")
-            else:
-                passed += 1
+    passed, failed = check_cases(args.schedsim, scenarios_in(args.folders))
     print(f"{passed} passed, {failed} failed")
-    return 0 if passed and not failed else 1
+    return 1 if failed else 0

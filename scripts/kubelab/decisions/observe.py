@@ -6,15 +6,18 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from kubelab.api import ApiError, Json, collection
 from kubelab.control_plane import ControlPlane
+from kubelab.decisions.case import name_of
+from kubelab.decisions.case import pod as plain_pod
 
 #: Left in place between cases: admission caches them, and their names determine their content.
 PERMANENT_KINDS = {"Namespace", "PriorityClass", "RuntimeClass"}
-VERBOSE_FILES = "--vmodule=schedule_one=10,preemption=10,default_preemption=10"
+VERBOSE_FILES = "--vmodule=schedule_one=10,preemption=10,default_preemption=10,binder=4"
+DRY_RUN_VICTIM = "Pod is a potential preemption victim on node"
 PATIENCE_SECONDS = 20
 
 LOG_LINE = re.compile(r'^[IWE]\d{4} [^\]]+\] "([^"]+)"(.*)\n', re.MULTILINE)
@@ -41,35 +44,66 @@ class Attempt:
 
 
 def observe(plane: ControlPlane, scenario: Json) -> Attempt:
-    *deletions, creation = scenario["events"]
-    with _cleared_afterwards(plane, [*scenario["objects"], creation["create"]]):
-        for item in scenario["objects"]:
+    """The first attempt on the last pod to arrive, each arriving once the one before was tried."""
+    objects, events = scenario["objects"], scenario["events"]
+    arrivals = [event["create"] for event in events if "create" in event]
+    with _cleared_afterwards(plane, [*objects, *arrivals]):
+        for item in objects:
             _create(plane, item)
-        for target in (
-            event["delete"] for event in deletions
-        ):  # without a kubelet they stay terminating
+            if item.get("globalDefault"):
+                _await_default_class(plane, name_of(item))
+            if "deletionTimestamp" in item["metadata"]:  # without a kubelet it stays terminating
+                plane.request("DELETE", f"{_path(item)}/{name_of(item)}")
+        for target in (event["delete"] for event in events if "delete" in event):
             plane.request(
                 "DELETE", f"{collection('v1', 'Pod', target['namespace'])}/{target['name']}"
             )
         plane.start_scheduler(scenario.get("scheduler", {}).get("config"), 0, VERBOSE_FILES)
-        _create(plane, creation["create"])
-        probe = creation["create"]["metadata"]
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            if attempt := first_attempt(
-                plane.scheduler_log.read_text(),
-                f"{probe.get('namespace', 'default')}/{probe['name']}",
-            ):
-                return attempt
-            time.sleep(0.02)
-        raise Inconclusive("the attempt did not finish")
+        for item in arrivals:
+            _create(plane, item)
+            _await_attempt(plane, item)
+        return _await_attempt(plane, (arrivals or objects)[-1])
+
+
+def _await_attempt(plane: ControlPlane, pod: Json) -> Attempt:
+    key = f"{pod['metadata'].get('namespace', 'default')}/{name_of(pod)}"
+    for _ in _polls("the attempt did not finish"):
+        if attempt := first_attempt(plane.scheduler_log.read_text(), key):
+            break
+    assert attempt
+    return attempt
+
+
+def _await_default_class(plane: ControlPlane, name: str | None) -> None:
+    """Admission reads the classes from a cache."""
+    trial = plain_pod("trial", {})
+    for _ in _polls("admission did not notice the default PriorityClass"):
+        admitted = plane.request("POST", f"{_path(trial)}?dryRun=All", trial)
+        if admitted["spec"].get("priorityClassName") == name:
+            return
+
+
+def _polls(complaint: str) -> Iterator[None]:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        yield
+        time.sleep(0.02)
+    raise Inconclusive(complaint)
 
 
 def first_attempt(log: str, pod: str) -> Attempt | None:
-    """The outcome, or None while the log is incomplete. The probe must be the only pending pod."""
+    """The outcome, or None while the log is incomplete."""
     attempt = Attempt(pod)
     planned: dict[str, list[str]] = {}  # victims by node in the dry run
+    in_cycle = None
     for text, fields in _entries(log):
+        if text == "Attempting to schedule pod":
+            in_cycle = fields["pod"]
+        # A dry run's lines name the victim and not the preemptor.
+        if (
+            in_cycle if text == DRY_RUN_VICTIM else fields.get("preemptor", fields.get("pod"))
+        ) != pod:
+            continue
         match text:
             case "Preemptor Pod preempted victim Pod":
                 attempt.victims.append(fields["victim"])
@@ -92,7 +126,10 @@ def first_attempt(log: str, pod: str) -> Attempt | None:
                     raise Inconclusive("not every feasible node was scored")
                 attempt.node = fields["node"]
                 return attempt
-            case "Pod is a potential preemption victim on node":
+            case "BindPodVolumes":  # no controller runs that would let the binding finish
+                attempt.node = fields["node"]
+                return attempt
+            case _ if text == DRY_RUN_VICTIM:
                 planned.setdefault(fields["node"], []).append(fields["pod"])
             case "the target node for the preemption is determined":
                 attempt.node = fields["node"]
@@ -143,3 +180,8 @@ def _cleared_afterwards(plane: ControlPlane, items: list[Json]) -> Iterator[None
         plane.stop("kube-scheduler")
         for path in {_path(item) for item in items if item["kind"] not in PERMANENT_KINDS}:
             plane.request("DELETE", f"{path}?gracePeriodSeconds=0")
+        for item in items:
+            if item.get("globalDefault"):
+                with suppress(ApiError):  # the case ended before it was created
+                    plane.request("DELETE", f"{_path(item)}/{name_of(item)}")
+                _await_default_class(plane, None)

@@ -20,7 +20,12 @@ QUOTAS = {
     "placement": {"unschedulable": 0.32, "lone node": 0.06},
     "volumes": {"unschedulable": 0.48, "lone node": 0.12},
     "preemption": {"scored": 0, "lone node": 0, "unschedulable": 0.3},
+    "late-binding": {"unschedulable": 0.35},
+    "requests": {"unschedulable": 0.1, "lone node": 0.1},
 }
+#: The suites in which the probe may preempt: its whole message counts, and a failure is
+#: recorded twice.
+PREEMPTING = {"preemption", "nominations", "selectors"}
 
 
 def expectation(suite: str, attempt: Attempt) -> Json:
@@ -44,7 +49,7 @@ def expectation(suite: str, attempt: Attempt) -> Json:
             "filterMessage": filter_part(attempt.message),
             "preemption": {"node": attempt.node, "victims": sorted(attempt.victims)},
         }
-    if suite == "preemption":
+    if suite in PREEMPTING:
         return {**failed, "message": without_dra(attempt.message), "preemption": None}
     return {**failed, "filterMessage": filter_part(attempt.message)}
 
@@ -59,7 +64,7 @@ def record(plane: ControlPlane, suite: str, text: str) -> Json:
     """Record from the text that will be stored, so that the two cannot differ."""
     scenario = yaml.safe_load(text)
     expected = expectation(suite, observe(plane, scenario))
-    if suite == "preemption" and expected != expectation(suite, observe(plane, scenario)):
+    if "preemption" in expected and expected != expectation(suite, observe(plane, scenario)):
         raise Inconclusive("two recordings disagree")
     return expected
 
@@ -95,7 +100,7 @@ def record_suite(plane: ControlPlane, suite: str, seed: int, count: int, out: Pa
             print(f"dropped {scenario['name']}: {error}", flush=True)
             continue
         kind = outcome(expected)
-        if kept[kind] >= QUOTAS[suite].get(kind, 1) * count:
+        if kept[kind] >= QUOTAS.get(suite, {}).get(kind, 1) * count:
             print(f"dropped {scenario['name']}: enough {kind} cases", flush=True)
             continue
         kept[kind] += 1

@@ -78,12 +78,12 @@ def _term(case: Case, *topology_keys: str) -> Json:
     return term
 
 
-def _add_term(holder: Json, kind: str, strength: str, term: Json) -> None:
+def add_term(holder: Json, kind: str, strength: str, term: Json) -> None:
     dig(holder, "spec", "affinity", kind).setdefault(strength, []).append(term)
 
 
 def _prefer(case: Case, holder: Json) -> None:
-    _add_term(
+    add_term(
         holder,
         case.pick("podAffinity", "podAntiAffinity"),
         PREFERRED,
@@ -93,7 +93,7 @@ def _prefer(case: Case, holder: Json) -> None:
 
 def required_affinity(case: Case) -> None:
     for _ in range(case.pick(1, 1, 2)):
-        _add_term(case.probe, "podAffinity", REQUIRED, _term(case))
+        add_term(case.probe, "podAffinity", REQUIRED, _term(case))
 
 
 def self_affinity(case: Case) -> None:
@@ -101,7 +101,7 @@ def self_affinity(case: Case) -> None:
     labels_of(case.probe)["group"] = "solo"
     for member in case.several(case.pods, 0, 1):
         labels_of(member)["group"] = "solo"
-    _add_term(
+    add_term(
         case.probe,
         "podAffinity",
         REQUIRED,
@@ -114,7 +114,7 @@ def self_affinity(case: Case) -> None:
 
 def required_anti_affinity(case: Case) -> None:
     for _ in range(case.pick(1, 1, 2)):
-        _add_term(
+        add_term(
             case.probe,
             "podAntiAffinity",
             REQUIRED,
@@ -130,13 +130,13 @@ def preferred_affinity(case: Case) -> None:
 def existing_anti_affinity(case: Case) -> None:
     for holder in case.several(case.pods, *((3, 6) if case.tight else (1, 3))):
         aimed: Json = case.pick_fields({}, {"labelSelector": {"matchLabels": _own_app(case)}})
-        _add_term(holder, "podAntiAffinity", REQUIRED, _term(case) | aimed)
+        add_term(holder, "podAntiAffinity", REQUIRED, _term(case) | aimed)
 
 
 def existing_preferences(case: Case) -> None:
     for holder in case.several(case.pods, 3, 7):
         if case.chance(0.35):
-            _add_term(holder, "podAffinity", REQUIRED, _term(case))
+            add_term(holder, "podAffinity", REQUIRED, _term(case))
         else:
             _prefer(case, holder)
     if case.chance(0.35):
@@ -153,7 +153,7 @@ def _add_replicas(case: Case) -> None:
         labels_of(sibling).update(_own_app(case))
 
 
-def _spread(case: Case, action: str, *topology_keys: str) -> list[Json]:
+def add_spread(case: Case, action: str, *topology_keys: str) -> list[Json]:
     """Add and return one constraint per key that has none yet for this action."""
     _add_replicas(case)
     constraints = case.probe["spec"].setdefault("topologySpreadConstraints", [])
@@ -178,28 +178,28 @@ def _spread(case: Case, action: str, *topology_keys: str) -> list[Json]:
 
 
 def hard_spread(case: Case) -> None:
-    _spread(case, HARD, *case.several(TOPOLOGY_KEYS, 1, 3 if case.tight else 2))
+    add_spread(case, HARD, *case.several(TOPOLOGY_KEYS, 1, 3 if case.tight else 2))
 
 
 def soft_spread(case: Case) -> None:
-    _spread(case, SOFT, *case.several(TOPOLOGY_KEYS, 1, 3))
+    add_spread(case, SOFT, *case.several(TOPOLOGY_KEYS, 1, 3))
 
 
 def spread_min_domains(case: Case) -> None:
-    for constraint in _spread(case, HARD, case.pick(ZONE, "rack")):
+    for constraint in add_spread(case, HARD, case.pick(ZONE, "rack")):
         constraint.update(
             minDomains=case.pick(3, 4, 5), maxSkew=1 if case.tight else case.pick(2, 3, 4)
         )
 
 
 def spread_label_keys(case: Case) -> None:
-    for constraint in _spread(case, case.pick(HARD, SOFT), case.pick(*TOPOLOGY_KEYS)):
+    for constraint in add_spread(case, case.pick(HARD, SOFT), case.pick(*TOPOLOGY_KEYS)):
         constraint["matchLabelKeys"] = case.pick(["version"], ["version", "absent"])
 
 
 def spread_affinity_policy(case: Case) -> None:
     case.pick(node_selector, required_node_affinity)(case)
-    for constraint in _spread(case, case.pick(HARD, SOFT), case.pick(ZONE, ZONE, "rack")):
+    for constraint in add_spread(case, case.pick(HARD, SOFT), case.pick(ZONE, ZONE, "rack")):
         if policy := case.pick("Ignore", "Ignore", "Ignore", "Honor", ""):
             constraint["nodeAffinityPolicy"] = policy
 
@@ -211,18 +211,18 @@ def spread_taints_policy(case: Case) -> None:
         )
         for sibling in case.pods_on(node):
             labels_of(sibling).update(_own_app(case))
-    for constraint in _spread(case, case.pick(HARD, SOFT), case.pick(ZONE, ZONE, "rack")):
+    for constraint in add_spread(case, case.pick(HARD, SOFT), case.pick(ZONE, ZONE, "rack")):
         if policy := case.pick("Honor", "Honor", "Honor", "Ignore", ""):
             constraint["nodeTaintsPolicy"] = policy
 
 
 def terminating_pods(case: Case) -> None:
     """Spreading ignores them; resources and affinity do not."""
-    _spread(case, case.pick(HARD, SOFT), case.pick(ZONE, HOST))
+    add_spread(case, case.pick(HARD, SOFT), case.pick(ZONE, HOST))
     case.terminating = case.share([member for member in case.pods if "status" not in member], 0.35)
 
 
-def _beside_probe(case: Case, item: Json) -> None:
+def beside_probe(case: Case, item: Json) -> None:
     item["metadata"]["namespace"] = case.probe["metadata"].get("namespace", "default")
     case.support(item)
 
@@ -231,7 +231,7 @@ def service_spreading(case: Case) -> None:
     _add_replicas(case)
     selectors = [_own_app(case), *case.share([{"version": "v1"}, {"app": "other"}], 0.35)]
     for index, selector in enumerate(selectors):
-        _beside_probe(
+        beside_probe(
             case,
             manifest(
                 "v1",
@@ -251,7 +251,7 @@ def owner_spreading(case: Case) -> None:
         "apps/v1", kind, "owner", spec={"selector": {"matchLabels": labels}, "template": template}
     )
     owner["metadata"]["uid"] = "owner-uid"
-    _beside_probe(case, owner)
+    beside_probe(case, owner)
     case.probe["metadata"]["ownerReferences"] = [
         {
             "apiVersion": "apps/v1",

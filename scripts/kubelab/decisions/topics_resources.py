@@ -26,12 +26,12 @@ def demand(case: Case) -> Json:
     return amounts
 
 
-def _subjects(case: Case) -> list[Json]:
+def subjects(case: Case) -> list[Json]:
     return [case.probe, *case.share(case.pods, 0.3)]
 
 
 def no_requests(case: Case) -> None:
-    for subject in _subjects(case):
+    for subject in subjects(case):
         subject["spec"]["containers"] = [
             container(f"c{index}") for index in range(case.pick(1, 1, 2, 3))
         ]
@@ -40,7 +40,7 @@ def no_requests(case: Case) -> None:
 
 
 def limits_only(case: Case) -> None:
-    for subject in _subjects(case):
+    for subject in subjects(case):
         subject["spec"]["containers"] = [container(limits=demand(case))]
         if case.chance(0.4):
             subject["spec"]["containers"].append(
@@ -54,7 +54,7 @@ def odd_quantities(case: Case) -> None:
             cpu=case.pick("2.5", 3.5, "4e0", "0.004k", "7910m"),
             memory=case.pick("8e9", "7.5Gi", "6G", 8589934592, "16393216Ki", "0.01Ti", "12E9"),
         )
-    for subject in _subjects(case):
+    for subject in subjects(case):
         resources_of(subject)["requests"] = {
             "cpu": case.pick(0.5, "0.5", "1500m", ".25", "1e-1", "100500u", "0.0001", "+1"),
             "memory": case.pick(
@@ -97,7 +97,7 @@ def overcommitted_nodes(case: Case) -> None:
 
 
 def init_containers(case: Case) -> None:
-    for subject in _subjects(case):
+    for subject in subjects(case):
         subject["spec"]["initContainers"] = [
             container(
                 f"init{index}",
@@ -112,7 +112,7 @@ def init_containers(case: Case) -> None:
 
 
 def sidecars(case: Case) -> None:
-    for subject in _subjects(case):
+    for subject in subjects(case):
         inits = subject["spec"].setdefault("initContainers", [])
         inits += [
             {
@@ -138,7 +138,7 @@ def sidecars(case: Case) -> None:
 
 
 def pod_level_resources(case: Case) -> None:
-    for subject in _subjects(case):
+    for subject in subjects(case):
         subject["spec"].pop("initContainers", None)
         subject["spec"]["containers"] = [
             container(**case.pick_fields({}, {"requests": {"cpu": "200m", "memory": "300Mi"}})),
@@ -166,7 +166,7 @@ def overhead(case: Case) -> None:
             overhead={"podFixed": fixed},
         )
     )
-    for subject in _subjects(case):
+    for subject in subjects(case):
         subject["spec"].update(runtimeClassName="sandbox", overhead=fixed)
 
 
@@ -201,7 +201,7 @@ def ephemeral_storage(case: Case) -> None:
         allocatable_of(node)["ephemeral-storage"] = (
             "10Gi" if node in small else case.pick("50Gi", "100G")
         )
-    for subject in _subjects(case):
+    for subject in subjects(case):
         resources_of(subject, "requests")["ephemeral-storage"] = case.pick("4Gi", "8Gi", "12Gi")
 
 

@@ -11,7 +11,7 @@ from kubelab.decisions.placement import populate
 DRIVER = "disk.example.com"
 
 
-def _claim(name: str, mode: str, **spec: str) -> Json:
+def new_claim(name: str, mode: str, **spec: str) -> Json:
     return manifest(
         "v1",
         "PersistentVolumeClaim",
@@ -20,7 +20,7 @@ def _claim(name: str, mode: str, **spec: str) -> Json:
     )
 
 
-def _bind(case: Case, name: str, mode: str = "ReadWriteOnce", driver: str = DRIVER) -> Json:
+def bind(case: Case, name: str, mode: str = "ReadWriteOnce", driver: str = DRIVER) -> Json:
     """Add a claim bound to a new volume, and return the volume."""
     volume = manifest(
         "v1",
@@ -34,13 +34,13 @@ def _bind(case: Case, name: str, mode: str = "ReadWriteOnce", driver: str = DRIV
             "claimRef": {"namespace": "default", "name": name},
         },
     )
-    claim = _claim(name, mode, volumeName=name_of(volume)) | {"status": {"phase": "Bound"}}
+    claim = new_claim(name, mode, volumeName=name_of(volume)) | {"status": {"phase": "Bound"}}
     dig(claim, "metadata", "annotations")["pv.kubernetes.io/bind-completed"] = "yes"
     case.supporting += [volume, claim]
     return volume
 
 
-def _mount(user: Json, claim: str) -> None:
+def mount(user: Json, claim: str) -> None:
     user["spec"].setdefault("volumes", []).append(
         {"name": claim, "persistentVolumeClaim": {"claimName": claim}}
     )
@@ -51,37 +51,37 @@ def volume_node_affinity(case: Case) -> None:
         hosts = [name_of(node) for node in case.several(case.nodes, 1, 4)]
         key, values = case.pick((HOST, hosts), (ZONE, case.several(ZONES, 1, 2)), ("disk", ["ssd"]))
         term = {"matchExpressions": [{"key": key, "operator": "In", "values": values}]}
-        _bind(case, f"pinned{index}")["spec"]["nodeAffinity"] = {
+        bind(case, f"pinned{index}")["spec"]["nodeAffinity"] = {
             "required": {"nodeSelectorTerms": [term]}
         }
-        _mount(case.probe, f"pinned{index}")
+        mount(case.probe, f"pinned{index}")
 
 
 def volume_zone_labels(case: Case) -> None:
     key = case.pick(ZONE, ZONE, "failure-domain.beta.kubernetes.io/zone")
-    labels_of(_bind(case, "zonal"))[key] = (
+    labels_of(bind(case, "zonal"))[key] = (
         "d" if case.tight else "__".join(case.several(ZONES, 1, 2))
     )
-    _mount(case.probe, "zonal")
+    mount(case.probe, "zonal")
 
 
 def attach_limits(case: Case) -> None:
     mounted = [f"data{index}" for index in range(case.pick(1, 2))]
     for claim in mounted:
-        _bind(case, claim, "ReadWriteMany")
-        _mount(case.probe, claim)
+        bind(case, claim, "ReadWriteMany")
+        mount(case.probe, claim)
     for node in case.share(case.nodes, 1 if case.tight else 0.85):
         residents = case.pods_on(node)[:2]
         for resident in residents:
             if case.chance(0.2):  # a volume that is attached already counts once
-                _mount(resident, mounted[0])
+                mount(resident, mounted[0])
             else:
-                _bind(
+                bind(
                     case,
                     f"of-{name_of(resident)}",
                     driver=case.pick(DRIVER, DRIVER, DRIVER, "nfs.example.com"),
                 )
-                _mount(resident, f"of-{name_of(resident)}")
+                mount(resident, f"of-{name_of(resident)}")
         limit = max(
             1,
             len(residents) + len(mounted) - (case.pick(1, 2) if case.tight else case.pick(0, 1, 1)),
@@ -101,14 +101,14 @@ def attach_limits(case: Case) -> None:
 
 
 def read_write_once_pod(case: Case) -> None:
-    _bind(case, "exclusive", "ReadWriteOncePod")
-    _mount(case.probe, "exclusive")
+    bind(case, "exclusive", "ReadWriteOncePod")
+    mount(case.probe, "exclusive")
     if case.chance(0.7):
-        _mount(case.pick(*case.pods), "exclusive")
+        mount(case.pick(*case.pods), "exclusive")
 
 
 def missing_claim(case: Case) -> None:
-    _mount(case.probe, "missing")
+    mount(case.probe, "missing")
 
 
 def unbound_claim(case: Case) -> None:
@@ -122,11 +122,11 @@ def unbound_claim(case: Case) -> None:
         )
     )
     case.support(
-        _claim(
+        new_claim(
             "unbound", "ReadWriteOnce", **case.pick_fields({}, {"storageClassName": "immediate"})
         )
     )
-    _mount(case.probe, "unbound")
+    mount(case.probe, "unbound")
 
 
 PER_NODE: list[Topic] = [volume_node_affinity, volume_zone_labels, attach_limits]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import yaml
 from kubelab.api import Json
 from kubelab.binaries import RELEASES
 from kubelab.errors import LabError
+from kubelab.suites import scenarios_in
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 DURATION_PART = re.compile(rf"([\d.]+)({'|'.join(SECONDS)})")
@@ -53,6 +54,7 @@ class Case:
     events: list[Json]  # in time order
     until: float
     includes: Sequence[str] = ()  # the files that it names, relative to its folder
+    feature_gates: Json = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: Path) -> Case:
@@ -73,6 +75,7 @@ class Case:
             [event for event in events if seconds(event["at"]) < until],
             until,
             includes,
+            scenario.get("scheduler", {}).get("featureGates", {}),
         )
 
     @property
@@ -102,9 +105,7 @@ def find_cases(paths: Iterable[Path]) -> list[Case]:
     """The scenario files named, and those in the folders named."""
     cases = []
     for path in paths:
-        if not (files := sorted(path.glob("*.yaml")) if path.is_dir() else [path]):
-            raise LabError(f"no cases in {path}")
-        for file in files:
+        for file in scenarios_in([path]) if path.is_dir() else [path]:
             try:
                 cases.append(Case.load(file))
             except (yaml.YAMLError, ValueError) as error:

@@ -14,14 +14,16 @@ from pathlib import Path
 from kubelab.api import Json
 from kubelab.binaries import RELEASES, require_schedsim
 from kubelab.errors import LabError
+from kubelab.suites import scenarios_in
 from kubelab.timelines.case import window_of
 
 TIMEOUT_SECONDS = 60
+CALL_STATUSES = ("201", "403", "404", "409", "429", "500")
 MARKS = {True: "x", False: ".", None: "?"}
 LEGEND = "One mark per window, from one event to the next: x attempted, . not attempted, ? either."
 
 
-def check(schedsim: Path, scenario: Path, policy: str, recording: Json) -> list[str]:
+def check(schedsim: str, scenario: Path, policy: str, recording: Json) -> list[str]:
     """Everything that is wrong with one run."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "run.db"
@@ -50,9 +52,24 @@ def differences(db: sqlite3.Connection, policy: str, recording: Json) -> Iterato
     starts = [round(start * 1e9) for start in recording["windows"]]
     for pod, course in expected["pods"].items():
         yield from pod_differences(db, pod, course, starts)
+    for node, course in expected.get("drains", {}).items():
+        if (actual := drain_course(db, node, starts)) != course:
+            yield f"drain of {node}: expected {course}, got {actual}"
     statuses = [status for (status,) in db.execute("SELECT status FROM evictions ORDER BY at_ns")]
-    if statuses != expected["evictions"]:
+    if statuses != expected.get("evictions", statuses):
         yield f"evictions: expected {expected['evictions']}, got {statuses}"
+
+
+def drain_course(db: sqlite3.Connection, node: str, starts: list[int]) -> Json | None:
+    columns = ", ".join(f"status_{status}" for status in CALL_STATUSES)
+    query = f"SELECT outcome, end_ns, {columns} FROM drains WHERE node = ?"
+    if not (row := db.execute(query, [node]).fetchone()):
+        return None
+    outcome, end_ns, *counts = row
+    calls = {status: count for status, count in zip(CALL_STATUSES, counts) if count}
+    if outcome in ("blocked", "unfinished"):
+        return {"outcome": "open", "window": None, "calls": calls}
+    return {"outcome": outcome, "window": window_of(starts, end_ns), "calls": calls}
 
 
 def pod_differences(
@@ -96,6 +113,24 @@ def fate(bound: Json | None, starts: list[int]) -> str:
     )
 
 
+def check_cases(schedsim: str, scenarios: list[Path], only: str | None = None) -> tuple[int, int]:
+    """Print what differs. Returns how many runs passed, and how many failed."""
+    passed = failed = 0
+    for scenario in scenarios:
+        if not (file := scenario.with_suffix(".expected.json")).exists():
+            raise LabError(f"{scenario} has not been recorded")
+        recording = json.loads(file.read_text())
+        for policy in recording["policies"]:
+            if only not in (None, policy):
+                continue
+            if problems := check(schedsim, scenario, policy, recording):
+                failed += 1
+                print(f"FAIL {scenario} --requeue {policy}", *problems, sep="\n  ")
+            else:
+                passed += 1
+    return passed, failed
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = LEGEND
     parser.add_argument("schedsim", type=Path, metavar="SCHEDSIM")
@@ -104,23 +139,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    schedsim = args.schedsim.resolve()
-    require_schedsim(str(schedsim))
-    passed = failed = 0
-    for folder in args.folders:
-        if not (scenarios := sorted(folder.glob("*.yaml"))):
-            raise LabError(f"no cases in {folder}")
-        for scenario in scenarios:
-            if not (file := scenario.with_suffix(".expected.json")).exists():
-                raise LabError(f"{scenario} has not been recorded")
-            recording = json.loads(file.read_text())
-            for policy in recording["policies"]:
-                if args.requeue not in (None, policy):
-                    continue
-                if problems := check(schedsim, scenario, policy, recording):
-                    failed += 1
-                    print(f"FAIL {scenario} --requeue {policy}", *problems, sep="\n  ")
-                else:
-                    passed += 1
+    schedsim = str(args.schedsim.resolve())
+    require_schedsim(schedsim)
+    passed, failed = check_cases(schedsim, scenarios_in(args.folders), args.requeue)
     print(f"{passed} passed, {failed} failed")
     return 0 if passed and not failed else 1

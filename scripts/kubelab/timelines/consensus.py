@@ -28,10 +28,10 @@ def agreed(what: str, values: Iterable[T]) -> T:
 
 def consensus(case: Case, takes: list[Take]) -> Json:
     """The expectation under one policy."""
-    return {
-        "pods": {pod: pod_consensus(case, pod, takes) for pod in takes[0].pods},
-        "evictions": agreed("evictions", (take.evictions for take in takes)),
-    }
+    pods = {pod: pod_consensus(case, pod, takes) for pod in takes[0].pods}
+    if takes[0].drains:  # their calls come in no particular order
+        return {"pods": pods, "drains": agreed("drains", (take.drains for take in takes))}
+    return {"pods": pods, "evictions": agreed("evictions", (take.evictions for take in takes))}
 
 
 def pod_consensus(case: Case, pod: str, takes: list[Take]) -> Json:

@@ -6,13 +6,14 @@ import contextlib
 import copy
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from http import HTTPStatus
 
 from kubelab.api import ApiError, Json, collection
 from kubelab.control_plane import ControlPlane
 from kubelab.timelines.case import Case, seconds, window_of
+from kubelab.timelines.kubectl import Drain
 
 ATTEMPT_VERBOSITY = 3
 #: Before 1.31 the scheduler reports itself healthy ahead of its informers.
@@ -42,6 +43,7 @@ class Take:
     attempts: list[Attempt]
     evictions: list[int]
     lag: float  # the longest that an event took effect behind its time
+    drains: Json = field(default_factory=dict)  # by node
 
 
 def is_pending(manifest: Json) -> bool:
@@ -62,16 +64,19 @@ class Playback:
         self.paths: dict[tuple[str, str, str], str] = {}
         self.pods: list[str] = []
         self.evictions: list[int] = []
+        self.drains: list[Drain] = []
 
     def run(self) -> Take:
         try:
             self.set_stage()
             starts, lag = self.play()
+            self.stop_drains()
             return Take(
                 self.pods,
                 read_attempts(self.plane.scheduler_log.read_text(), starts),
                 self.evictions,
-                lag,
+                max([lag, *(drain.lag for drain in self.drains)]),
+                {drain.node: drain.course(starts) for drain in self.drains},
             )
         finally:
             self.clear_stage()
@@ -80,7 +85,8 @@ class Playback:
         for manifest in self.case.objects:
             if not is_pending(manifest):
                 self.create(manifest)
-        self.plane.start_scheduler(self.case.config, ATTEMPT_VERBOSITY)
+        gates = [f"--feature-gates={gate}={on}" for gate, on in self.case.feature_gates.items()]
+        self.plane.start_scheduler(self.case.config, ATTEMPT_VERBOSITY, *gates)
         time.sleep(WARM_UP_SECONDS)
 
     def play(self) -> tuple[list[float], float]:
@@ -99,7 +105,12 @@ class Playback:
         time.sleep(max(zero + self.case.until - time.time(), 0))
         return list(starts.values()), lag
 
+    def stop_drains(self) -> None:
+        for drain in self.drains:
+            drain.stop()
+
     def clear_stage(self) -> None:
+        self.stop_drains()
         self.plane.stop("kube-scheduler")
         for (kind, _, name), path in reversed(self.paths.items()):
             with contextlib.suppress(ApiError):  # already deleted
@@ -126,6 +137,8 @@ class Playback:
                 self.plane.request("DELETE", self.path_of(target), options)
             case {"evict": target}:
                 self.evictions.append(self.evict(*reference(target)[1:]))
+            case {"drain": _}:
+                self.drains.append(Drain(self.plane, event))
             case _:
                 raise ValueError(f"cannot play {event} without kubelets or controllers")
 
@@ -154,7 +167,7 @@ class Playback:
             self.plane.create(manifest)
 
     def patch(self, path: str, changes: Json) -> None:
-        if rest := {field: value for field, value in changes.items() if field != "status"}:
+        if rest := {key: value for key, value in changes.items() if key != "status"}:
             self.plane.request("PATCH", path, rest)
         if "status" in changes:
             self.plane.request("PATCH", f"{path}/status", {"status": changes["status"]})

@@ -8,10 +8,12 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import hashlib
+import itertools
 import json
 import re
 import shutil
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -25,30 +27,40 @@ from kubelab.timelines.consensus import Unstable, consensus
 from kubelab.timelines.playback import Attempt, Playback, Take
 
 TAKES = 2
+MOST_PLANES = TAKES * len(RELEASES)
 #: A take in which the machine fell further behind than this is played again, up to TRIES times.
 MAX_LAG_SECONDS = 0.8
 TRIES = 3
 
 
 class Studio:
-    """Plays cases one after another on a control plane of its own, started on first need."""
+    """Plays one take of each case on a control plane of its own, started on first need."""
 
-    def __init__(self, policy: str, number: int, cache: Path | None, stack: ExitStack) -> None:
+    def __init__(self, policy: str, number: int, cases: list[Case], cache: Path | None) -> None:
         self.release, self.number, self.cache = RELEASES[policy], number, cache
+        self.cases = [case for case in cases if policy in case.policies]
+        self.takes: dict[Path, Future[Take]] = {case.path: Future() for case in self.cases}
         self.plane: ControlPlane | None = None
-        self.planes = stack.enter_context(ExitStack())
-        self.thread = ThreadPoolExecutor(1)
-        stack.callback(self.thread.shutdown, cancel_futures=True)
+        self.planes = ExitStack()
 
-    def submit(self, case: Case) -> Future[Take]:
-        return self.thread.submit(self.recall_or_play, case)
+    def work(self) -> None:
+        with self.planes:
+            for case in self.cases:
+                if (take := self.takes[case.path]).set_running_or_notify_cancel():
+                    try:
+                        take.set_result(self.recall_or_play(case))
+                    except Exception as error:  # raised again in the thread that asks for the take
+                        take.set_exception(error)
+
+    def cancel(self) -> None:
+        for take in self.takes.values():
+            take.cancel()
 
     def recall_or_play(self, case: Case) -> Take:
         if self.cache is None:
             return self.play(case)
-        digest = hashlib.sha256(
-            json.dumps([case.config, case.objects, case.events, case.until]).encode()
-        ).hexdigest()[:12]
+        played = [case.config, case.feature_gates, case.objects, case.events, case.until]
+        digest = hashlib.sha256(json.dumps(played).encode()).hexdigest()[:12]
         file = self.cache / f"{case.path.stem}.{digest}.{self.release}.{self.number}.json"
         if not file.exists():
             file.write_text(json.dumps(dataclasses.asdict(self.play(case))))
@@ -64,8 +76,8 @@ class Studio:
 
 
 def render(expected: Json) -> str:
-    """Indented JSON with each list, and each binding, on one line."""
-    leaf = re.compile(r'\[(?:[^][{}]|\[[^][{}]*\])*\]|\{\s*"window"[^}]*\}')
+    """Indented JSON with each list, binding and count of calls on one line."""
+    leaf = re.compile(r'\[(?:[^][{}]|\[[^][{}]*\])*\]|\{\s*"(?:window|\d+)"[^}]*\}')
     return (
         leaf.sub(lambda match: json.dumps(json.loads(match[0])), json.dumps(expected, indent=1))
         + "\n"
@@ -93,14 +105,62 @@ def copied(cases: list[Case], out: Path) -> list[Case]:
     return [dataclasses.replace(case, path=out / case.path.name) for case in cases]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="SCENARIO|DIR")
+def write_expectation(case: Case, studios: dict[str, list[Studio]]) -> bool:
+    """Wait for the takes of a case. False if it is rejected."""
+    try:
+        policies = {
+            policy: {
+                "release": RELEASES[policy],
+                **consensus(case, [studio.takes[case.path].result() for studio in studios[policy]]),
+            }
+            for policy in case.policies
+            if policy in studios
+        }
+    except (Unstable, ApiError, ValueError) as reason:
+        case.expected_path.unlink(missing_ok=True)
+        print(f"{case.path}: rejected: {reason}", flush=True)
+        return False
+    case.expected_path.write_text(render({"windows": case.windows, "policies": policies}))
+    print(f"{case.path}: recorded", flush=True)
+    return True
+
+
+def record_cases(
+    cases: list[Case], policies: Iterable[str], planes: int, cache: Path | None = None
+) -> list[Case]:
+    """Run at most `planes` control planes at once. Returns the cases that were not rejected."""
+    studios = {
+        policy: [Studio(policy, number, cases, cache) for number in range(TAKES)]
+        for policy in policies
+    }
+    with ThreadPoolExecutor(planes) as pool, ExitStack() as cancellations:
+        for studio in itertools.chain(*studios.values()):
+            cancellations.callback(studio.cancel)
+            pool.submit(studio.work)
+        recorded = [case for case in cases if write_expectation(case, studios)]
+    return recorded
+
+
+def add_recording_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--requeue",
         action="append",
         choices=RELEASES,
-        help="record only this policy; may be repeated",
+        help="record timelines under this policy only; may be repeated",
     )
+    parser.add_argument(
+        "--planes",
+        type=int,
+        choices=range(1, MOST_PLANES + 1),
+        default=MOST_PLANES,
+        metavar="N",
+        help="run at most N control planes at once (default and most: %(default)s)",
+    )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="SCENARIO|DIR")
+    add_recording_arguments(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -116,7 +176,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    cases, rejected = find_cases(args.paths), 0
+    cases = find_cases(args.paths)
     if args.cache:  # it may hold every take, and then nothing has to be installed
         args.cache.mkdir(parents=True, exist_ok=True)
     else:
@@ -125,36 +185,6 @@ def run(args: argparse.Namespace) -> int:
                 install_control_plane(RELEASES[policy])
     if args.out:
         cases = copied(cases, args.out)
-    with ExitStack() as stack:
-        studios = {
-            policy: [Studio(policy, number, args.cache, stack) for number in range(TAKES)]
-            for policy in args.requeue or RELEASES
-        }
-        jobs = [
-            {
-                policy: [studio.submit(case) for studio in studios[policy]]
-                for policy in case.policies
-                if policy in studios
-            }
-            for case in cases
-        ]
-        for case, job in zip(cases, jobs):
-            try:
-                policies = {
-                    policy: {
-                        "release": RELEASES[policy],
-                        **consensus(case, [take.result() for take in takes]),
-                    }
-                    for policy, takes in job.items()
-                }
-            except (Unstable, ApiError, ValueError) as reason:
-                rejected += 1
-                case.expected_path.unlink(missing_ok=True)
-                print(f"{case.path}: rejected: {reason}", flush=True)
-            else:
-                case.expected_path.write_text(
-                    render({"windows": case.windows, "policies": policies})
-                )
-                print(f"{case.path}: recorded", flush=True)
-    print(f"{len(cases) - rejected} recorded, {rejected} rejected")
-    return 1 if rejected else 0
+    recorded = record_cases(cases, args.requeue or RELEASES, args.planes, args.cache)
+    print(f"{len(recorded)} recorded, {len(cases) - len(recorded)} rejected")
+    return 0 if len(recorded) == len(cases) else 1

@@ -25,12 +25,15 @@ class Story:
     step: float = 3
     config: Json = field(default_factory=SHORT_BACKOFF.copy)
     model: Json = field(default_factory=lambda: {"kubelet": False, "controllers": False})
+    feature_gates: Json = field(default_factory=dict)
 
     def scenario(self) -> str:
         now, timed = 0.0, []
         for event in self.events:
             now = event.get("at", now + self.step)
             timed.append({"at": None, **event} | {"at": f"{now:g}s"})
+        settings = {"featureGates": self.feature_gates, "config": self.config}
+        scheduler = {key: value for key, value in settings.items() if value}
         return "\n".join(
             [
                 *textwrap.wrap(self.summary, 110, initial_indent="# ", subsequent_indent="# "),
@@ -39,7 +42,7 @@ class Story:
                 "kind: Scenario",
                 f"name: {self.name}",
                 f"until: {now + self.step:g}s",
-                *([f"scheduler: {one_line({'config': self.config})}"] if self.config else []),
+                *([f"scheduler: {one_line(scheduler)}"] if scheduler else []),
                 f"model: {one_line(self.model)}",
                 "objects:",
                 *(f"  - {one_line(obj)}" for obj in self.objects),
