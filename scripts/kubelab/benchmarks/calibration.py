@@ -60,11 +60,15 @@ def simulated_seconds(schedsim: Path, scenario: Path, costs_us: dict[str, float]
         return float(connection.execute(query).fetchone()[0])
 
 
-def measure_rounds(paths: dict[str, Path], scrapes: list[Path]) -> dict[str, list[float]]:
+def measure_rounds(
+    paths: dict[str, Path], scrapes: list[Path], rounds_of_others: int
+) -> dict[str, list[float]]:
     """The real seconds of each workload; there is a round for each scrape."""
     seconds: dict[str, list[float]] = {name: [] for name in paths}
     for scrape in scrapes:
         for name, path in paths.items():
+            if name in OTHERS and len(seconds[name]) == rounds_of_others:
+                continue
             wall = measure(path, "hints", "", scrape if name == FITTED else None)["wall_s"]
             seconds[name].append(wall)
             print(f"{name}: {wall} s, load average {os.getloadavg()[0]:.1f}", file=sys.stderr)
@@ -77,6 +81,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--nodes", type=int, default=5000, help="of `basic` as it is fitted")
     parser.add_argument("--resized-nodes", type=int, default=2000, help="of `basic` as predicted")
     parser.add_argument("--others", nargs="*", choices=OTHERS, default=OTHERS)
+    parser.add_argument(
+        "--rounds-of-others", type=int, default=9, choices=range(1, 10), metavar="N", help="at most"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -88,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
         for name, path in paths.items():
             path.write_text(json.dumps(scenarios[name]))
         scrapes = [Path(folder, f"{number}.prom") for number in range(args.rounds)]
-        real = measure_rounds(paths, scrapes)
+        real = measure_rounds(paths, scrapes, args.rounds_of_others)
         costs_us = median_costs_us(args.schedsim, scrapes)
         simulated = {
             name: simulated_seconds(args.schedsim, path, costs_us) for name, path in paths.items()
