@@ -187,6 +187,9 @@ const char *unpacker_finish(struct unpacker *unpacker, struct error *error)
     const void *block;
     la_ssize_t size;
 
+    /* What was refused may have no end. */
+    if (error_is_set(error))
+        return NULL;
     while ((size = read_file_block(unpacker->outer, unpacker, &block)) > 0)
         continue;
     if (size < 0) {

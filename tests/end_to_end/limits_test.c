@@ -132,6 +132,13 @@ START_TEST(a_file_that_is_too_large_is_refused_unread)
 }
 END_TEST
 
+START_TEST(a_device_without_end_is_not_read_to_its_end)
+{
+    set_caps(CAP_BYTES);
+    check_refused(SCHEDSIM("replay", "/dev/zero"), "/dev/zero: is empty");
+}
+END_TEST
+
 /* 4 GiB of comments in a few hundred kilobytes. */
 static void write_bomb(const char *path)
 {
@@ -238,6 +245,7 @@ void add_tests(TCase *tests)
     use_scratch_directory(tests);
     tcase_add_loop_test(tests, past_a_limit_comes_a_refusal, 0, COUNT_OF(refusals));
     tcase_add_test(tests, a_file_that_is_too_large_is_refused_unread);
+    tcase_add_test(tests, a_device_without_end_is_not_read_to_its_end);
     tcase_add_loop_test(tests, a_file_that_unpacks_without_end_is_refused, 0,
                         COUNT_OF(unpacking_commands));
     tcase_add_loop_test(tests, a_run_without_end_is_stopped_with_a_warning, 0, COUNT_OF(endless));
