@@ -56,6 +56,7 @@ static void cover_every_slot(const struct cache *cache, struct scalar_column *co
     vector_extend(&column->requested, cache->nodes.count);
 }
 
+/* Made when it is first wanted, since each node may offer resources that no pod asks for. */
 static struct scalar_column *column_for(struct cache *cache, symbol name)
 {
     struct scalar_column *column = map_get(&cache->scalars_by_name, name);
@@ -63,6 +64,11 @@ static struct scalar_column *column_for(struct cache *cache, symbol name)
     if (!column) {
         column = NEW(struct scalar_column);
         cover_every_slot(cache, column);
+        for (size_t slot = 0; slot < cache->nodes.count; slot++) {
+            const struct node *node = cache->nodes.items[slot].node;
+
+            column->allocatable.items[slot] = node ? resources_get(&node->allocatable, name) : 0;
+        }
         map_put(&cache->scalars_by_name, name, column);
         vector_push(&cache->scalars, column);
     }
@@ -124,19 +130,25 @@ const struct slot_list *cache_node_order(struct cache *cache)
     return node_order_list(cache->order);
 }
 
+static void set_scalars(struct cache *cache, node_slot slot, const struct node *node, bool offers)
+{
+    FOR_EACH (scalar, node->allocatable.scalars) {
+        struct scalar_column *column = map_get(&cache->scalars_by_name, scalar->name);
+
+        if (column)
+            column->allocatable.items[slot] = offers ? scalar->amount : 0;
+    }
+}
+
 static void set_allocatable(struct cache *cache, node_slot slot, const struct node *old,
                             const struct node *new)
 {
     struct node_load *load = &cache->loads.items[slot];
 
-    if (old) {
-        FOR_EACH (scalar, old->allocatable.scalars)
-            column_for(cache, scalar->name)->allocatable.items[slot] = 0;
-    }
-    if (new) {
-        FOR_EACH (scalar, new->allocatable.scalars)
-            column_for(cache, scalar->name)->allocatable.items[slot] = scalar->amount;
-    }
+    if (old)
+        set_scalars(cache, slot, old, false);
+    if (new)
+        set_scalars(cache, slot, new, true);
     load->allocatable[LOAD_CPU] = new ? (double)new->allocatable.cpu_milli : 0;
     load->allocatable[LOAD_MEMORY] = new ? (double)new->allocatable.memory_bytes : 0;
     load->pod_limit = new ? (int32_t)MIN(new->pod_limit, INT32_MAX) : 0;

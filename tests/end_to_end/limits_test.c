@@ -84,7 +84,9 @@ static const struct {
      {POD_HEAD "{name: c, resources: {requests: {", "a.io/r@: 1,", 21, "}}}" POD_TAIL},
      "20"},
     {"run", {POD_HEAD CONTAINER("c", "1e30") POD_TAIL}, "cpu"},
-    {"run", {POD_HEAD, CONTAINER("c@", "9007199254740") ",", 2000, POD_TAIL}, "too much cpu in all"},
+    {"run",
+     {POD_HEAD, CONTAINER("c@", "9007199254740") ",", 2000, POD_TAIL},
+     "too much cpu in all"},
     {"run", {"until: 18251d"}, "50 years"},
     {"run", {"until: 9223372036854775808ns"}, "50 years"},
     {"run", {"model: {costs: {filter: 61m}}"}, "at most 1h"},
@@ -225,6 +227,20 @@ START_TEST(sums_of_the_largest_amounts_and_times_do_not_wrap)
 }
 END_TEST
 
+START_TEST(a_resource_of_its_own_on_each_node_takes_little_memory)
+{
+    write_content(
+        "in",
+        (struct content){
+            POD_HEAD "{name: c, resources: {requests: {a.io/r77: 1}}}]}},",
+            "{kind: Node, metadata: {name: n@}, status: {allocatable: {pods: 1, a.io/r@: 1}}},",
+            12500, "]"});
+    set_caps(CAP_BYTES);
+    SCHEDSIM_OK("run", "in", "--db", "db");
+    assert_rows("db", "SELECT node FROM pods", "n77");
+}
+END_TEST
+
 START_TEST(running_out_of_memory_is_told_and_stores_nothing)
 {
     write_file("small", GENERATE("1", "cpu: 1", "1", "cpu: 1"));
@@ -250,6 +266,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(unpacking_commands));
     tcase_add_loop_test(tests, a_run_without_end_is_stopped_with_a_warning, 0, COUNT_OF(endless));
     tcase_add_test(tests, sums_of_the_largest_amounts_and_times_do_not_wrap);
+    tcase_add_test(tests, a_resource_of_its_own_on_each_node_takes_little_memory);
     if (!SANITIZED)
         tcase_add_test(tests, running_out_of_memory_is_told_and_stores_nothing);
 }
