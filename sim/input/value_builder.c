@@ -1,5 +1,6 @@
 #include "sim/input/value_builder.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "core/base/hash.h"
@@ -12,17 +13,42 @@ struct origin builder_origin(const struct value_builder *builder)
     return (struct origin){builder->file, builder->line};
 }
 
+static struct fingerprint fingerprint_of(const char *text, size_t length)
+{
+    struct fingerprint print = {.length = length};
+
+    if (length >= sizeof(uint64_t)) {
+        memcpy(&print.head, text, sizeof(uint64_t));
+        memcpy(&print.tail, text + length - sizeof(uint64_t), sizeof(uint64_t));
+    } else {
+        for (size_t i = 0; i < length; i++)
+            print.head = print.head << CHAR_BIT | (unsigned char)text[i];
+    }
+    return print;
+}
+
+static bool is_recent(const struct recent_string *recent, struct fingerprint print,
+                      const char *text)
+{
+    return recent->text && recent->print.length == print.length &&
+           recent->print.head == print.head && recent->print.tail == print.tail &&
+           (print.length <= sizeof print.head + sizeof print.tail ||
+            memcmp(recent->text, text, print.length) == 0);
+}
+
 const char *builder_string(struct value_builder *builder, const char *text, size_t length)
 {
-    struct recent_string *recent = &builder->recent[hash_bytes(text, length) % RECENT_STRING_COUNT];
+    struct fingerprint print = fingerprint_of(text, length);
+    uint64_t hash = hash_word(print.head + (print.tail << 1) + length);
+    struct recent_string *recent = &builder->recent[hash % RECENT_STRING_COUNT];
 
-    if (recent->text && recent->length == length && memcmp(recent->text, text, length) == 0)
+    if (is_recent(recent, print, text))
         return recent->text;
     if (memchr(text, '\0', length)) {
         error_at(builder->error, builder_origin(builder), "a string holds a NUL character");
         return NULL;
     }
-    *recent = (struct recent_string){arena_copy_string(builder->arena, text, length), length};
+    *recent = (struct recent_string){arena_copy_string(builder->arena, text, length), print};
     return recent->text;
 }
 

@@ -6,6 +6,13 @@
 
 enum { RECENT_STRING_COUNT = 512 };
 
+/* A text's length and both its ends, which is all of most texts in a manifest. */
+struct fingerprint {
+    size_t length;
+    uint64_t head;
+    uint64_t tail;
+};
+
 /* Set the first three fields and zero the rest. */
 struct value_builder {
     struct arena *arena;
@@ -21,7 +28,7 @@ struct value_builder {
     /* Manifests repeat a few strings endlessly; one copy serves for as long as it stays here. */
     struct recent_string {
         const char *text;
-        size_t length;
+        struct fingerprint print;
     } recent[RECENT_STRING_COUNT];
 };
 

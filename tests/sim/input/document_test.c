@@ -33,6 +33,8 @@ static const struct {
     const char *text;
     const char *json;
 } readable[] = {
+    {"[same-head-1-same-tail, same-head-2-same-tail, abababab, ababababab]",
+     "[[\"same-head-1-same-tail\",\"same-head-2-same-tail\",\"abababab\",\"ababababab\"]]"},
     {"", "[]"},
     {"'<<': 1", "[{\"<<\":1}]"},
     {"# nothing\n---\n---\na: 1\n---\nb: 2\n...\n", "[{\"a\":1},{\"b\":2}]"},
