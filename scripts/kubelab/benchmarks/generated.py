@@ -47,7 +47,7 @@ def month(scale: float) -> Json:
     )
 
 
-def stuck(scale: float) -> Json:
+def stuck(scale: float, until: str = "2h") -> Json:
     """Oversized pods, hardly two alike, while short jobs come and go."""
     oversized = {
         "cpu": {"type": "uniform", "min": 17, "max": 64},
@@ -62,7 +62,7 @@ def stuck(scale: float) -> Json:
     return scenario(
         5000,
         {"stuck": {"count": round(50_000 * scale), "requests": oversized}, "job": churn},
-        until="6h",
+        until=until,
         results={"level": "summary"},
     )
 

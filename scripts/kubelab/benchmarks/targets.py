@@ -39,13 +39,17 @@ class Row:
     floor_seconds: float | None = None
 
 
+def speedup(real_seconds: float, seconds: float, least: float) -> Figure:
+    return Figure(real_seconds / seconds, f"× as fast as the real {real_seconds:.3g} s", least)
+
+
 def against_real(name: str, bench: Bench) -> Iterator[Row]:
     path = bench.workload(name)
     timing = bench.timings[path] = bench.time("run", path)
     floor = bench.floor_seconds(path)
-    real = bench.real(name)["wall_s"]
-    ratio = Figure(real / timing.seconds, f"× as fast as the real {real:.0f} s", least=300)
-    yield Row(name, timing, [ratio], floor)
+    real = bench.real(name)
+    figures = [speedup(real["wall_s"], timing.seconds, least=300)] if real else []
+    yield Row(name, timing, figures, floor)
 
 
 def grown(name: str, bench: Bench) -> Iterator[Row]:
@@ -91,12 +95,10 @@ def stuck(bench: Bench) -> Iterator[Row]:
     path = bench.write("stuck", generated.stuck(bench.scale))
     timing = bench.time("run", path, "--requeue", "unconditional")
     each = timing.seconds / bench.total("failed_attempts")
-    real = bench.real("stuck", "unconditional")
-    real_each = min(real["wall_s"], real["scheduler_cpu_s"]) / real["attempts"]["unschedulable"]
-    figures = [
-        Figure(1e6 * each, " µs a failed attempt"),
-        Figure(real_each / each, f"× as fast as the real {1e3 * real_each:.1f} ms", least=1000),
-    ]
+    figures = [Figure(1e6 * each, " µs a failed attempt")]
+    if real := bench.real("stuck", "unconditional"):
+        busy_seconds = min(real["wall_s"], real["scheduler_cpu_s"])
+        figures.append(speedup(busy_seconds / real["attempts"]["unschedulable"], each, least=1000))
     yield Row(f"{50_000 * bench.scale:,.0f} stuck pods under churn", timing, figures)
 
 
@@ -127,7 +129,7 @@ def month(bench: Bench) -> Iterator[Row]:
 def audit(bench: Bench) -> Iterator[Row]:
     for name, scenario in (
         ("a full cluster", generated.busy(bench.scale)),
-        ("stuck pods", generated.stuck(bench.scale / GROWTH)),
+        ("stuck pods", generated.stuck(bench.scale / GROWTH, until="15m")),
     ):
         path = bench.write("audited", scenario)
         plain, audited = bench.time("run", path), bench.time("run", path, "--audit")

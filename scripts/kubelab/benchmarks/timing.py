@@ -125,8 +125,8 @@ class Bench:
             copy.unlink()
         return min(takes)
 
-    def real(self, name: str, policy: str = "hints") -> Json:
-        """What `measure-real` says of a workload: now if asked for, or else as recorded."""
+    def real(self, name: str, policy: str = "hints") -> Json | None:
+        """What `measure-real` says of a workload: now if asked for, or else if it is recorded."""
         if self.measures_real:
             command = (sys.executable, KUBELAB, "measure-real", self.workload(name))
             lines = [output_of(*command, "--requeue", policy)]
@@ -137,4 +137,4 @@ class Bench:
             measured: Json = json.loads(line)
             if wanted.items() <= measured.items():
                 return measured
-        raise LabError(f"baseline.jsonl has no {name} under {policy}: use --real")
+        return None
