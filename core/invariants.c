@@ -1,4 +1,5 @@
 /* What must hold of the scheduler between any two timers. It is slow, and meant for tests. */
+#include "core/framework/probe.h"
 #include "core/scheduler_state.h"
 
 static const char *check_entry(const struct queue *queue, const struct queue_entry *entry)
@@ -79,7 +80,30 @@ static const char *check_node_sums(const struct cache *cache)
     return NULL;
 }
 
-const char *scheduler_broken_invariant(const struct scheduler *scheduler)
+/*
+ * Probes every pooled pod on every node, without the shortcuts of prospects.h. A gang short of its
+ * minimum is left out: whether it fits depends on how ties fall.
+ */
+static const char *check_prospects(struct scheduler *scheduler)
+{
+    const struct prospects *prospects = scheduler->queue.host.prospects;
+    bool ideal = scheduler->config->requeue == REQUEUE_IDEAL;
+    struct queue_entry *entry;
+
+    if (!prospects ||
+        (ideal ? scheduler->cycle.stage != CYCLE_IDLE : prospects->reviewed != prospects->view))
+        return NULL;
+    MAP_FOR_EACH (entry, &scheduler->queue.entries) {
+        if (entry->location == IN_POOL && !entry->miss.dropped_by && !queue_gate_of(entry) &&
+            !gang_shortfall(gangs_of(&scheduler->gangs, entry->pod->shape)) &&
+            probe_pod(scheduler, entry, NULL).placeable)
+            return ideal ? "the ideal policy leaves a pod waiting that can be placed"
+                         : "the audit overlooks a pod that can be placed";
+    }
+    return NULL;
+}
+
+const char *scheduler_broken_invariant(struct scheduler *scheduler)
 {
     const char *fault = scheduler->trials.open || scheduler->trials.steps.count
                             ? "a gang's trial is still open"
@@ -87,5 +111,7 @@ const char *scheduler_broken_invariant(const struct scheduler *scheduler)
 
     if (!fault)
         fault = check_nominations(&scheduler->queue);
-    return fault ? fault : check_node_sums(&scheduler->cache);
+    if (!fault)
+        fault = check_node_sums(&scheduler->cache);
+    return fault ? fault : check_prospects(scheduler);
 }

@@ -122,7 +122,6 @@ static void observe_assigned_pod(struct scheduler *scheduler, const struct pod *
             node_watch_touch(&scheduler->node_watch, cache_slot(&scheduler->cache, new->node));
     } else {
         cache_remove_pod(&scheduler->cache, old->meta.uid);
-        executor_forget_pod(&scheduler->executor, old);
     }
     queue_observe(&scheduler->queue, old, new);
 }
@@ -188,6 +187,8 @@ static void observe_pod(struct scheduler *scheduler, const struct pod *old, cons
         observe_assigned_pod(scheduler, if_assigned_is(true, old), if_assigned_is(true, new));
     if (if_assigned_is(false, old) || if_assigned_is(false, new))
         observe_waiting_pod(scheduler, if_assigned_is(false, old), if_assigned_is(false, new));
+    if (!new)
+        executor_forget_pod(&scheduler->executor, old);
     group_open_gates(scheduler, joined);
 }
 

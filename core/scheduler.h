@@ -38,7 +38,7 @@ void scheduler_observe(struct scheduler *scheduler, const void *old, const void 
 bool scheduler_is_settled(const struct scheduler *scheduler);
 
 /* What is wrong with the scheduler's state, or NULL. It walks all of it. */
-const char *scheduler_broken_invariant(const struct scheduler *scheduler);
+const char *scheduler_broken_invariant(struct scheduler *scheduler);
 
 /* Emits the totals, and what is still open. Call it once, when the run ends. */
 void scheduler_finish(struct scheduler *scheduler);

@@ -70,11 +70,16 @@ static void unreserve(struct binding *binding)
 static void fail(struct binding *binding)
 {
     struct scheduler *scheduler = scheduler_of(binding);
+    struct prospects *prospects = scheduler->queue.host.prospects;
 
     binding->stage = PATCHING;
+    if (prospects)
+        prospects_change_begins(prospects, binding->assumed, NULL, NEVER);
     unreserve(binding);
     queue_observe_room_freed(&scheduler->queue, binding->assumed, INT32_MAX);
     binding->patch = decision_fail(scheduler, &binding->decision);
+    if (prospects)
+        prospects_change_ends(prospects);
     if (binding->patch.pod)
         scheduler_call(scheduler, &binding->timer);
     else

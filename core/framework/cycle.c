@@ -145,6 +145,8 @@ static void handle_failures(struct cycle *cycle)
         if (patch.pod)
             vector_push(&cycle->patches, patch);
     }
+    if (scheduler->queue.host.prospects)
+        prospects_failures_handled(&scheduler->prospects);
     patch_or_go_on(cycle);
 }
 

@@ -21,6 +21,10 @@ struct gang {
     bool is_gathering;    /* some member may be waiting */
     int64_t deadline_ns;  /* that the waiters share */
     int64_t activated_at; /* the queue's `sequence` when the members were last activated */
+
+    /* One probe answers for all the members, while the count of changes stays the same. */
+    uint64_t probed_at;
+    bool is_placeable;
 };
 
 struct gangs {

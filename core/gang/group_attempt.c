@@ -161,21 +161,21 @@ void group_decide(struct scheduler *scheduler, struct decision *decisions, size_
     gang_trial_end(&trial);
 }
 
-bool group_probe(struct scheduler *scheduler, const struct queue_entry *entry, bool may_preempt)
+static bool probe_waiters(struct scheduler *scheduler, const struct entry_list *waiters,
+                          bool may_preempt)
 {
     struct cycle *cycle = &scheduler->cycle;
     /* The probe plays the real attempt, so it puts back whatever that would move on. */
     size_t cursor = cycle->cursor;
     struct random ties = cycle->ties;
     struct random offsets = scheduler->evaluator.offsets;
-    struct entry_list waiters = {0};
     struct decision_list members = {0};
     struct gang_trial trial;
 
-    group_list_waiters(scheduler, entry, &waiters);
-    vector_reserve(&members, waiters.count);
-    FOR_EACH (waiter, waiters)
+    FOR_EACH (waiter, *waiters) {
         vector_push(&members, (struct decision){*waiter});
+        may_preempt &= !nominator_is_ahead_of(&scheduler->queue.nominator, (*waiter)->pod);
+    }
     gang_trial_begin(&trial, scheduler, members.items, members.count);
 
     bool hopeful = decide(&trial, may_preempt);
@@ -187,8 +187,36 @@ bool group_probe(struct scheduler *scheduler, const struct queue_entry *entry, b
     FOR_EACH (member, members)
         decision_free(member);
     vector_free(&members);
-    vector_free(&waiters);
     return hopeful;
+}
+
+static bool are_all_pooled(const struct entry_list *waiters)
+{
+    FOR_EACH (waiter, *waiters) {
+        if ((*waiter)->location != IN_POOL)
+            return false;
+    }
+    return true;
+}
+
+bool group_probe(struct scheduler *scheduler, const struct queue_entry *entry, bool may_preempt)
+{
+    const struct queue *queue = &scheduler->queue;
+    struct gang *gang = gangs_of(&scheduler->gangs, entry->pod->shape);
+    /* Each of the three only rises. */
+    uint64_t changes = scheduler->prospects.view + (uint64_t)(queue->sequence + queue->cycle);
+    struct entry_list waiters = {0};
+
+    if (gang->probed_at == changes)
+        return gang->is_placeable;
+    gang->probed_at = changes;
+    group_list_waiters(scheduler, entry, &waiters);
+    /* In one cycle, a member that is awake already will bring the others along. */
+    gang->is_placeable =
+        (!gang_takes_one_cycle(&scheduler->gangs, gang) || are_all_pooled(&waiters)) &&
+        probe_waiters(scheduler, &waiters, may_preempt);
+    vector_free(&waiters);
+    return gang->is_placeable;
 }
 
 void group_open_gates(struct scheduler *scheduler, const struct gang *gang)

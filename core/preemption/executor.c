@@ -179,6 +179,7 @@ static void plan_stage(struct task *task)
         add_job(task, (struct victim){0}, 0);
     } else if (*task->stage == LAST_VICTIM) {
         open_gate(task);
+        queue_gates_opened(&task->executor->scheduler->queue);
         add_victims(task, last, last + 1);
     } else {
         add_victims(task, 0, *task->stage == ALL_VICTIMS ? last + 1 : last);

@@ -14,6 +14,13 @@ enum location {
     IN_CYCLE, /* popped: a scheduling or binding cycle owns it */
 };
 
+/* Why the last event left pods where they are. */
+struct refusal {
+    uint64_t change; /* the queue's `changes` at the time */
+    struct cause cause;
+    const char *dropped_by;
+};
+
 /* Why a pod that can be placed is still in the pool. */
 struct miss {
     int64_t since_ns;
@@ -45,7 +52,8 @@ struct queue_entry {
     struct list_link group_link;
     struct list_link age_link; /* IN_POOL and not gated; or in flight */
     bool in_flight;
-    uint64_t first_event; /* of the in-flight log */
+    uint64_t first_event;   /* of the in-flight log */
+    struct refusal refusal; /* of an event that was put to this pod alone */
     struct miss miss;
 };
 

@@ -19,6 +19,16 @@ static void withdraw(struct nominator *nominator, const struct pod *nominee)
     object_release(nominee);
 }
 
+static void insert_by_uid(struct pod_list *nominees, const struct pod *nominee)
+{
+    size_t index = nominees->count;
+
+    vector_push(nominees, nominee);
+    for (; index && nominees->items[index - 1]->meta.uid > nominee->meta.uid; index--)
+        nominees->items[index] = nominees->items[index - 1];
+    nominees->items[index] = nominee;
+}
+
 void nominator_set(struct nominator *nominator, const struct pod *pod, symbol node)
 {
     const struct pod *old = map_get(&nominator->by_uid, pod->meta.uid);
@@ -36,7 +46,7 @@ void nominator_set(struct nominator *nominator, const struct pod *pod, symbol no
     nominee->node = node;
     map_put(&nominator->by_uid, nominee->meta.uid, nominee);
     vector_extend(&nominator->by_node, (size_t)node + 1);
-    vector_push(&nominator->by_node.items[node], nominee);
+    insert_by_uid(&nominator->by_node.items[node], nominee);
     tell(nominator, node, 1);
 }
 
@@ -45,6 +55,13 @@ symbol nominator_node_of(const struct nominator *nominator, const struct pod *po
     const struct pod *nominee = map_get(&nominator->by_uid, pod->meta.uid);
 
     return nominee ? nominee->node : SYMBOL_EMPTY;
+}
+
+bool nominator_is_ahead_of(const struct nominator *nominator, const struct pod *pod)
+{
+    symbol node = nominator_node_of(nominator, pod);
+
+    return node && node != pod->nominated_node;
 }
 
 void nominator_free(struct nominator *nominator)

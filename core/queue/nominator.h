@@ -11,8 +11,9 @@ struct nominator_listener {
 };
 
 struct nominator {
-    struct map by_uid;               /* to the nominee: the pod, with `node` set */
-    VECTOR(struct pod_list) by_node; /* by symbol */
+    struct map by_uid; /* to the nominee: the pod, with `node` set */
+    VECTOR(struct pod_list)
+    by_node; /* by symbol; each in order of UID, so that a probe leaves it as it was */
     VECTOR(struct nominator_listener) listeners;
 };
 
@@ -20,6 +21,8 @@ struct nominator {
 void nominator_set(struct nominator *nominator, const struct pod *pod, symbol node);
 /* SYMBOL_EMPTY if the pod is not nominated. */
 symbol nominator_node_of(const struct nominator *nominator, const struct pod *pod);
+/* Whether the pod is nominated to a node that its status does not name yet. */
+bool nominator_is_ahead_of(const struct nominator *nominator, const struct pod *pod);
 void nominator_free(struct nominator *nominator);
 
 static inline bool nominator_is_empty(const struct nominator *nominator)

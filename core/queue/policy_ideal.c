@@ -36,6 +36,8 @@ static void own_update(struct queue *queue, struct queue_entry *entry, const str
 
 static enum destination after_failure(struct queue *queue, struct queue_entry *entry)
 {
+    /* A pod that fails in its binding cycle may find the scheduler idle. */
+    queue->on_ready(queue->context);
     /* No probe can foresee an error, so that alone is retried blindly. */
     return entry->rejectors || !queue->host.cache->node_count ? TO_POOL : TO_BACKOFF;
 }

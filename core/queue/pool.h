@@ -8,13 +8,6 @@
 
 #include "core/queue/entry.h"
 
-/* Why the last event left pods where they are. */
-struct refusal {
-    uint64_t change; /* the queue's `changes` at the time */
-    struct cause cause;
-    const char *dropped_by;
-};
-
 struct pool_class {
     const struct profile *profile;
     plugin_mask rejectors;

@@ -88,8 +88,11 @@ static bool is_placeable(struct prospects *prospects, struct pool_group *group)
 {
     struct queue_entry *head = head_of(group);
 
-    if (head->gate && queue_gate_of(head))
+    /* A pod that has just failed is not marked as gated, even if PreEnqueue would now refuse it. */
+    if (queue_gate_of(head)) {
+        group->blockers = 0;
         return false;
+    }
     if (group->blockers && !prospects->relieved.count)
         return false;
 
@@ -125,13 +128,16 @@ static struct cause default_cause(const struct prospects *prospects, const struc
         class->rejectors ? profile_first_of(class->profile, class->rejectors)->name : SYMBOL_EMPTY};
 }
 
-static struct miss miss_of(const struct prospects *prospects, const struct pool_group *group)
+static struct miss miss_of(const struct prospects *prospects, const struct queue_entry *entry)
 {
     const struct queue *queue = prospects->queue;
+    const struct pool_group *group = entry->group;
     const struct pool_class *class = group->key.class;
     const struct refusal *refusal =
         group->refusal.change == queue->changes ? &group->refusal : &class->refusal;
 
+    if (entry->refusal.change == queue->changes && entry->refusal.dropped_by)
+        refusal = &entry->refusal;
     if (refusal->change == queue->changes && refusal->dropped_by)
         return (struct miss){queue->host.clock->now_ns, refusal->cause, refusal->dropped_by};
     return (struct miss){queue->host.clock->now_ns, default_cause(prospects, class),
@@ -146,7 +152,7 @@ static void audit_group(struct prospects *prospects, struct pool_group *group)
     if (pool_entry_at(link)->miss.dropped_by || !is_placeable(prospects, group))
         return;
     for (; link && !pool_entry_at(link)->miss.dropped_by; link = link->previous)
-        pool_entry_at(link)->miss = miss_of(prospects, group);
+        pool_entry_at(link)->miss = miss_of(prospects, pool_entry_at(link));
 }
 
 static void hope_for(struct prospects *prospects, struct pool_group *group)
@@ -192,6 +198,17 @@ static void review(struct prospects *prospects)
     forget_changes(prospects);
 }
 
+/* A pod's status bears on whether it may preempt, and tells the queue of room that it gave up. */
+static void note_nomination(struct prospects *prospects, const struct pod *old,
+                            const struct pod *new)
+{
+    if (old->nominated_node == new->nominated_node)
+        return;
+    prospects->view++;
+    if (old->nominated_node)
+        prospects->last_event = event_of_room_freed(&prospects->queue->labels, old).label;
+}
+
 void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
                              int64_t assumed_ns)
 {
@@ -199,14 +216,17 @@ void prospects_change_begins(struct prospects *prospects, const void *old, const
     struct event_list events;
 
     prospects->excused_from_ns = assumed_ns;
-    if (change_is_only_status_of_waiter(old, new))
+    prospects->queue->changes++;
+    if (change_is_only_status_of_waiter(old, new)) {
+        note_nomination(prospects, old, new);
         return;
+    }
     /* The cache reports its own nodes and pods, but a waiting pod may complete a gang. */
     if (object->kind == KIND_POD) {
         const struct pod *pod = (const struct pod *)object;
 
         prospects->view += pod->shape->group != SYMBOL_EMPTY;
-        if (new &&old && pod_is_assigned(old) != pod_is_assigned(pod))
+        if (old && new &&pod_is_assigned(old) != pod_is_assigned(pod))
             old = NULL;
     } else if (object->kind != KIND_NODE) {
         prospects->view++;
@@ -220,6 +240,7 @@ void prospects_change_begins(struct prospects *prospects, const void *old, const
 void prospects_change_ends(struct prospects *prospects)
 {
     prospects->excused_from_ns = NEVER;
+    prospects_failures_handled(prospects);
     if (!is_ideal(prospects))
         review(prospects);
 }
@@ -234,8 +255,7 @@ void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry
     struct pool_group *group = entry->group;
 
     if (just_failed && entry->popped_view == prospects->view && !entry->gate) {
-        /* The attempt itself has shown that the pod cannot be placed, but not what stops a dry run.
-         */
+        /* The attempt has shown that the pod cannot be placed, but not what stops a dry run. */
         if (group->entries.count == 1 && !is_ideal(prospects) && !group->key.lone_uid &&
             !group->key.shape->group)
             group->blockers = entry->rejectors & entry->profile->filters;
@@ -244,10 +264,20 @@ void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry
     group->blockers = 0;
     if (is_ideal(prospects))
         hope_for(prospects, group);
-    else if (just_failed)
-        audit_group(prospects, group);
-    else
+    else if (!just_failed)
         prospects->view++;
+    else if (entry->pod->shape->group)
+        prospects->gang_failed = true;
+    else
+        audit_group(prospects, group);
+}
+
+void prospects_failures_handled(struct prospects *prospects)
+{
+    prospects->view += prospects->gang_failed;
+    if (prospects->gang_failed)
+        review(prospects);
+    prospects->gang_failed = false;
 }
 
 void prospects_close_miss(struct prospects *prospects, struct queue_entry *entry, int64_t woken_ns,

@@ -34,6 +34,7 @@ struct prospects {
     VECTOR(bool) is_relieved;               /* by slot */
     VECTOR(const struct pod_shape *) moved; /* of the pods that came or went; retained */
     bool more_changed;                      /* a node, another object, or too many pods to list */
+    bool gang_failed; /* and a change during its attempt may have made it placeable */
     symbol last_event;
     int64_t excused_from_ns;
 };
@@ -43,8 +44,9 @@ void prospects_start(struct prospects *prospects);
 void prospects_free(struct prospects *prospects);
 
 /*
- * Brackets the handling of one watch event. If it confirms a pod that was assumed, `assumed_ns`
- * says when, or else is NEVER: a waiter that this very event wakes has missed nothing since then.
+ * Brackets the handling of one watch event, or of an assumed pod that is forgotten. If it confirms
+ * a pod that was assumed, `assumed_ns` says when, or else is NEVER: a waiter that this very event
+ * wakes has missed nothing since then.
  */
 void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
                              int64_t assumed_ns);
@@ -52,6 +54,8 @@ void prospects_change_ends(struct prospects *prospects);
 
 void prospects_gates_opened(struct prospects *prospects);
 void prospects_pod_pooled(struct prospects *prospects, struct queue_entry *entry, bool just_failed);
+/* Ends a cycle's failures. A gang can be judged only once all its members are back. */
+void prospects_failures_handled(struct prospects *prospects);
 /* Emits the entry's missed wake-up, which must be open. */
 void prospects_close_miss(struct prospects *prospects, struct queue_entry *entry, int64_t woken_ns,
                           symbol woken_by);

@@ -233,7 +233,6 @@ void queue_update(struct queue *queue, struct queue_entry *entry, const struct p
 
     entry->pod = object_retain(pod);
     if (!cache_pod(queue->host.cache, pod->meta.uid)) {
-        queue->changes++;
         nominator_set(&queue->nominator, pod, nominated);
         if (entry->location == IN_POOL && (old->shape != pod->shape || nominated != was_nominated))
             queue_move(queue, entry, TO_POOL, queue_cause(queue, LABEL_POD_UPDATE));
@@ -277,7 +276,6 @@ void queue_drop(struct queue *queue, struct queue_entry *entry)
 
 void queue_observe(struct queue *queue, const void *old, const void *new)
 {
-    queue->changes++;
     queue->policy->object_changed(queue, old, new);
 }
 

@@ -37,7 +37,7 @@ struct queue {
     int64_t cycle;              /* counts pops */
     int64_t move_request_cycle; /* `cycle` at the last move request */
     uint64_t epoch;             /* rises whenever the cluster changes */
-    uint64_t changes;           /* counts the changes handled, to date refusals */
+    uint64_t changes;           /* counts the changes audited, to date refusals */
     int64_t locked_until_ns;    /* hints run under the queue's lock, and so hold up the next pop */
     int64_t hint_ns;
 

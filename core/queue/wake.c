@@ -204,7 +204,7 @@ void wake_pool(struct queue *queue, const struct move_request *request)
     vector_free(&wakings);
 }
 
-bool wake_asks_for(struct queue *queue, const struct queue_entry *entry,
+bool wake_asks_for(struct queue *queue, struct queue_entry *entry,
                    const struct labelled_event *what, struct cause *cause)
 {
     struct hearing hearing;
@@ -222,8 +222,10 @@ bool wake_asks_for(struct queue *queue, const struct queue_entry *entry,
     struct refusal refusal = refusal_by(&hearing, hearing.listener_count ? "hint" : "registration");
 
     queue_totals(queue, refusal.cause)->skipped++;
-    if (entry->group)
-        entry->group->refusal = refusal;
+    /* Of several events replayed at once, one that a hint skipped is the likelier to have helped.
+     */
+    if (hearing.listener_count || entry->refusal.change != refusal.change)
+        entry->refusal = refusal;
     if (queue->host.recorder->wants_skips)
         record_skip(queue, entry, &refusal);
     return false;

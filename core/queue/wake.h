@@ -18,7 +18,7 @@ struct move_request {
 bool wake_is_registered(const struct queue *queue, const struct cluster_event *event);
 void wake_pool(struct queue *queue, const struct move_request *request);
 /* Puts an event to one pod's rejectors and counts the answer. If one queues, sets `*cause`. */
-bool wake_asks_for(struct queue *queue, const struct queue_entry *entry,
+bool wake_asks_for(struct queue *queue, struct queue_entry *entry,
                    const struct labelled_event *what, struct cause *cause);
 
 /* Tests for `concerns`. */

@@ -4,6 +4,7 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/hash.h"
 #include "tests/support/random_scenario.h"
@@ -22,6 +23,7 @@ struct node_account {
 struct observer {
     VECTOR(struct node_account) nodes; /* by symbol */
     int64_t last_ns;
+    bool ideal;
     uint64_t digest; /* of every decision, in order */
     const char *fault;
 };
@@ -63,6 +65,14 @@ static void digest(struct observer *observer, uint64_t word)
     observer->digest = hash_word(observer->digest ^ word);
 }
 
+/* A gang is left out: its members can also be turned away for what befalls their siblings. */
+static bool is_wasted_retry(const struct attempt_record *attempt)
+{
+    return attempt->woken_by.plugin && attempt->result == RESULT_UNSCHEDULABLE &&
+           attempt->rejectors && !attempt->node && !attempt->pod->shape->group &&
+           strstr(attempt->message, "preemption:") && attempt->pod->failure;
+}
+
 static void listen(void *context, const struct record *record)
 {
     struct observer *observer = context;
@@ -82,13 +92,15 @@ static void listen(void *context, const struct record *record)
         digest(observer, record->move.pod->meta.uid * PLACE_COUNT + record->move.place);
     } else if (record->type == RECORD_ATTEMPT) {
         digest(observer, record->attempt.message_hash);
+        if (observer->ideal && is_wasted_retry(&record->attempt))
+            observer->fault = "the ideal policy wastes a retry";
     }
 }
 
 /* Returns the digest of the run. */
 static uint64_t play(const char *yaml, bool audit)
 {
-    struct observer observer = {0};
+    struct observer observer = {.ideal = strstr(yaml, "requeue: ideal")};
     struct story *story = story_play_with(
         (struct story_options){yaml, .audit = audit, .checks_invariants = true, .may_fail = true,
                                .listen = listen, .context = &observer});
