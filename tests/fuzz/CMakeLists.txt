@@ -1,5 +1,5 @@
 # Each NAME_fuzz.c is one libFuzzer program. scripts/fuzz builds and runs them.
-add_library(fuzz_support OBJECT files.c play.c)
+add_library(fuzz_support OBJECT files.c mutator.c play.c)
 target_link_libraries(fuzz_support PUBLIC schedsim_sim)
 target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer LINKER:--wrap=path_beside)
 
