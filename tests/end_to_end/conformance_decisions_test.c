@@ -180,6 +180,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    conformance_load(NAMES("placement", "preemption", "volumes"), &cases);
+    conformance_load(NAMES("placement", "preemption", "volumes", "late-binding", "nominations",
+                           "selectors", "requests", "sampling"),
+                     &cases);
     tcase_add_loop_test(tests, decides_as_kube_scheduler_did, 0, (int)cases.count);
 }

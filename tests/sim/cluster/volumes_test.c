@@ -207,6 +207,22 @@ START_TEST(a_retained_volume_serves_again_only_once_its_claim_reference_is_remov
 }
 END_TEST
 
+START_TEST(a_claim_takes_only_a_volume_of_its_attributes_class)
+{
+    struct story *story = story_play(
+        "objects:\n" ZONAL_NODE("n1", "a", "8") LOCAL_CLASS LOCAL_VOLUME("only", "1Gi", "n1")
+        "- {kind: PersistentVolumeClaim, metadata: {name: data}, spec: "
+        "{volumeAttributesClassName: gold, resources: {requests: {storage: 1Gi}}}}\n"
+        USER("p", "data")
+        "events:\n- {at: 40s, patch: {kind: PersistentVolume, name: only}, "
+        "with: {spec: {volumeAttributesClassName: gold}}}\n");
+
+    assert_told(story, "p", "didn't find available persistent volumes to bind");
+    assert_soon_after(story_pod(story, "p")->bound_ns, 41);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(without_controllers_a_binding_times_out)
 {
     struct story *story = story_play(
@@ -286,6 +302,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_ephemeral_volume_counts_against_the_limit_and_goes_with_its_pod);
     tcase_add_test(tests, a_limit_follows_changes_to_volumes_and_to_the_csi_node);
     tcase_add_test(tests, a_retained_volume_serves_again_only_once_its_claim_reference_is_removed);
+    tcase_add_test(tests, a_claim_takes_only_a_volume_of_its_attributes_class);
     tcase_add_test(tests, without_controllers_a_binding_times_out);
     tcase_add_test(tests, a_claim_that_nothing_can_bind_is_explained);
     tcase_add_test(tests, readers_share_a_disk_and_a_writer_waits_for_them);

@@ -1,0 +1,36 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: attach-limits-of-new-volumes
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: dynamic}, provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer, allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [b, a]}]}]}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv1}, spec: {storageClassName: dynamic, accessModes: [ReadWriteOnce], capacity: {storage: 4Gi}, csi: {driver: disk.example.com, volumeHandle: pv1}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [n3]}]}]}}}, status: {phase: Available}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv2}, spec: {storageClassName: dynamic, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: pv2}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [n4]}]}]}}}, status: {phase: Available}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: claim3, annotations: {volume.kubernetes.io/selected-node: n2}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}, storageClassName: dynamic}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv-data0}, status: {phase: Bound}, spec: {accessModes: [ReadWriteMany], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: data0}, claimRef: {namespace: default, name: data0}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data0, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}, volumeName: pv-data0}, status: {phase: Bound}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv-of-p6}, status: {phase: Bound}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: of-p6}, claimRef: {namespace: default, name: of-p6}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: of-p6, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-of-p6}, status: {phase: Bound}}
+  - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n1}, spec: {drivers: [{name: disk.example.com, nodeID: n1, allocatable: {count: 2}}]}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv-of-p4}, status: {phase: Bound}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: of-p4}, claimRef: {namespace: default, name: of-p4}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: of-p4, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-of-p4}, status: {phase: Bound}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv-of-p5}, status: {phase: Bound}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: of-p5}, claimRef: {namespace: default, name: of-p5}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: of-p5, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-of-p5}, status: {phase: Bound}}
+  - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n2}, spec: {drivers: [{name: disk.example.com, nodeID: n2, allocatable: {count: 3}}]}}
+  - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n3}, spec: {drivers: [{name: disk.example.com, nodeID: n3, allocatable: {count: 1}}]}}
+  - {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv-of-p3}, status: {phase: Bound}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: disk.example.com, volumeHandle: of-p3}, claimRef: {namespace: default, name: of-p3}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: of-p3, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-of-p3}, status: {phase: Bound}}
+  - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n4}, spec: {drivers: [{name: disk.example.com, nodeID: n4, allocatable: {count: 2}}]}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: c, disk: hdd, rack: r2, generation: '8'}}, status: {allocatable: {cpu: 16, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: c, rack: r3, generation: '12'}}, status: {allocatable: {cpu: 3920m, memory: 4Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: c, disk: ssd, rack: r1, generation: '12'}}, status: {allocatable: {cpu: 8, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: b, disk: hdd, rack: r1, generation: new}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 100m, memory: 900Mi}}}], nodeName: n4, volumes: [{name: data0, persistentVolumeClaim: {claimName: data0}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 900Mi}}}], nodeName: n1, volumes: [{name: data0, persistentVolumeClaim: {claimName: data0}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: db, version: v2, canary: 'true'}}, spec: {containers: [{name: main, image: app}], nodeName: n4, volumes: [{name: of-p3, persistentVolumeClaim: {claimName: of-p3}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: web, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1Gi}}}], nodeName: n2, volumes: [{name: of-p4, persistentVolumeClaim: {claimName: of-p4}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app}], nodeName: n2, volumes: [{name: of-p5, persistentVolumeClaim: {claimName: of-p5}}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app}], nodeName: n1, volumes: [{name: of-p6, persistentVolumeClaim: {claimName: of-p6}}]}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: web, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 1Gi}}}], volumes: [{name: claim3, persistentVolumeClaim: {claimName: claim3}}, {name: data0, persistentVolumeClaim: {claimName: data0}}]}}}

@@ -1,0 +1,33 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: nominated-probe
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-1000}, value: 1000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-10}, value: 10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-2000}, value: 2000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: minus-10}, value: -10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-500}, value: 500}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1Gi}}}], nodeName: n1, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:43:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n1, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:23:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1536Mi}}}], nodeName: n1, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:57:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1536Mi}}}], nodeName: n1, priorityClassName: plus-1000}, status: {phase: Running, startTime: '2020-01-01T00:36:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1250m, memory: 512Mi}}}], nodeName: n1}, status: {phase: Running, startTime: '2020-01-01T00:10:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1536Mi}}}], nodeName: n2, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:01:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m, memory: 1Gi}}}], nodeName: n2, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:37:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 512Mi}}}], nodeName: n2, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:55:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1536Mi}}}], nodeName: n2, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:13:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p10, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n3}, status: {phase: Running, startTime: '2020-01-01T00:20:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p11, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 512Mi}}}], nodeName: n3}, status: {phase: Running, startTime: '2020-01-01T00:46:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p12, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 512Mi}}}], nodeName: n3, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:28:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p13, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m, memory: 1536Mi}}}], nodeName: n3, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:59:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p14, labels: {app: web}, deletionTimestamp: '2020-01-02T00:00:30Z', deletionGracePeriodSeconds: 30}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 512Mi}}}], nodeName: n4, priorityClassName: plus-500}, status: {phase: Running, startTime: '2020-01-01T00:11:00Z', conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p15, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 512Mi}}}], nodeName: n4, priorityClassName: plus-1000}, status: {phase: Running, startTime: '2020-01-01T00:30:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p16, labels: {app: cache}, deletionTimestamp: '2020-01-02T00:00:30Z', deletionGracePeriodSeconds: 30}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 1Gi}}}], nodeName: n4, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:06:00Z', conditions: [{type: DisruptionTarget, status: 'True', reason: EvictionByEvictionAPI}]}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: probe}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1500m, memory: 1Gi}}}], priorityClassName: plus-1000}, status: {nominatedNodeName: n4}}
+events: []

@@ -1,0 +1,54 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: terminating-victims
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-1000}, value: 1000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-2000}, value: 2000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-100}, value: 100}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-10}, value: 10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: minus-10}, value: -10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-500}, value: 500}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n5, labels: {kubernetes.io/hostname: n5, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n6, labels: {kubernetes.io/hostname: n6, topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n7, labels: {kubernetes.io/hostname: n7, topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m, memory: 512Mi}}}], nodeName: n1, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:33:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1536Mi}}}], nodeName: n1, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:45:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1536Mi}}}], nodeName: n1}, status: {phase: Running, startTime: '2020-01-01T00:59:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2250m, memory: 1Gi}}}], nodeName: n1, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:30:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1536Mi}}}], nodeName: n2, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:16:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 512Mi}}}], nodeName: n2, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:26:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n3, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:32:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 512Mi}}}], nodeName: n3, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:31:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2750m, memory: 512Mi}}}], nodeName: n3, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:28:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p10, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1536Mi}}}], nodeName: n3, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:42:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p11, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n4, priorityClassName: plus-500}, status: {phase: Running, startTime: '2020-01-01T00:14:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p12, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1250m, memory: 1Gi}}}], nodeName: n4, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:39:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p13, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1536Mi}}}], nodeName: n4, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:18:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p14, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 512Mi}}}], nodeName: n4, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:43:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p15, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 512Mi}}}], nodeName: n5, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:38:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p16, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1Gi}}}], nodeName: n5, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:03:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p17, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 1Gi}}}], nodeName: n6, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:47:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p18, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1250m, memory: 1Gi}}}], nodeName: n6, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:19:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p19, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n6}, status: {phase: Running, startTime: '2020-01-01T00:57:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p20, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1536Mi}}}], nodeName: n6, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:56:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p21, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n7, priorityClassName: plus-2000}, status: {phase: Running, startTime: '2020-01-01T00:52:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p22, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1536Mi}}}], nodeName: n7, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:11:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p23, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 1536Mi}}}], nodeName: n7, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:17:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p24, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 1536Mi}}}], nodeName: n7, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:51:00Z'}}
+events:
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p2}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p3}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p4}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p6}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p7}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p8}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p13}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p21}}
+  - {at: 500ms, gracePeriod: 10m, delete: {kind: Pod, namespace: default, name: p24}}
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: probe}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2500m, memory: 1Gi}}}], priorityClassName: plus-1000}}}

@@ -1,0 +1,49 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: preempting-beside-nominees
+until: 8s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-1000}, value: 1000}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-100}, value: 100}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-500}, value: 500}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-10}, value: 10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: minus-10}, value: -10}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-1500}, value: 1500}
+  - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: plus-999}, value: 999}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n5, labels: {kubernetes.io/hostname: n5, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n6, labels: {kubernetes.io/hostname: n6, topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n7, labels: {kubernetes.io/hostname: n7, topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 512Mi}}}], nodeName: n1, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:27:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 3250m, memory: 1536Mi}}}], nodeName: n1}, status: {phase: Running, startTime: '2020-01-01T00:31:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1536Mi}}}], nodeName: n1, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:04:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1500m, memory: 512Mi}}}], nodeName: n2, priorityClassName: plus-500}, status: {phase: Running, startTime: '2020-01-01T00:59:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 1Gi}}}], nodeName: n2, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:25:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1Gi}}}], nodeName: n2}, status: {phase: Running, startTime: '2020-01-01T00:45:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 512Mi}}}], nodeName: n2}, status: {phase: Running, startTime: '2020-01-01T00:55:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m, memory: 1536Mi}}}], nodeName: n3, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:02:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n3, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:06:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p10, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1Gi}}}], nodeName: n3, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:57:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p11, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 512Mi}}}], nodeName: n3}, status: {phase: Running, startTime: '2020-01-01T00:07:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p12, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1500m, memory: 1536Mi}}}], nodeName: n4, priorityClassName: plus-500}, status: {phase: Running, startTime: '2020-01-01T00:33:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p13, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2500m, memory: 1536Mi}}}], nodeName: n4}, status: {phase: Running, startTime: '2020-01-01T00:29:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p14, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1536Mi}}}], nodeName: n5, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:12:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p15, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1500m, memory: 1Gi}}}], nodeName: n5, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:14:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p16, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1Gi}}}], nodeName: n5}, status: {phase: Running, startTime: '2020-01-01T00:42:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p17, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m, memory: 1536Mi}}}], nodeName: n6, priorityClassName: minus-10}, status: {phase: Running, startTime: '2020-01-01T00:21:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p18, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 512Mi}}}], nodeName: n6}, status: {phase: Running, startTime: '2020-01-01T00:49:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p19, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m, memory: 1Gi}}}], nodeName: n6, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:17:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p20, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n6, priorityClassName: plus-10}, status: {phase: Running, startTime: '2020-01-01T00:48:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p21, labels: {app: db}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1Gi}}}], nodeName: n7, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:28:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p22, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n7, priorityClassName: plus-100}, status: {phase: Running, startTime: '2020-01-01T00:46:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p23, labels: {app: web}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1750m, memory: 512Mi}}}], nodeName: n7}, status: {phase: Running, startTime: '2020-01-01T00:19:00Z'}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p24, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1250m, memory: 1Gi}}}], nodeName: n7, priorityClassName: plus-500}, status: {phase: Running, startTime: '2020-01-01T00:13:00Z'}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: nominee-n3, labels: {app: nominee}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m}}}], nodeSelector: {kubernetes.io/hostname: n3}, priorityClassName: plus-1500}}}
+  - {at: 2s, create: {apiVersion: v1, kind: Pod, metadata: {name: nominee-n2, labels: {app: nominee}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1000m}}}], nodeSelector: {kubernetes.io/hostname: n2}, priorityClassName: plus-999}}}
+  - {at: 3s, create: {apiVersion: v1, kind: Pod, metadata: {name: nominee-n4, labels: {app: nominee}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2000m}}}], nodeSelector: {kubernetes.io/hostname: n4}, priorityClassName: plus-999}}}
+  - {at: 4s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: probe}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2500m, memory: 1Gi}}}], priorityClassName: plus-1000}}}

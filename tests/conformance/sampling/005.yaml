@@ -1,0 +1,143 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: plain.hopeless
+until: 7s
+scheduler: {config: {parallelism: 1, profiles: [{schedulerName: default-scheduler, percentageOfNodesToScore: 70}]}}
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: v1, kind: Node, metadata: {name: n001, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n002, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n003, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n004, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n005, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n006, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n007, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n008, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n009, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n010, labels: {topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n011, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n012, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n013, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n014, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n015, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n016, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n017, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n018, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n019, labels: {topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n020, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n021, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n022, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n023, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n024, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n025, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n026, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n027, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n028, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n029, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n030, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n031, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n032, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n033, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n034, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n035, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n036, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n037, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n038, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n039, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n040, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n041, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n042, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n043, labels: {topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n044, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n045, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n046, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n047, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n048, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n049, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n050, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n051, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n052, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n053, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n054, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n055, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n056, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n057, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n058, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n059, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n060, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n061, labels: {topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n062, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n063, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n064, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n065, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n066, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n067, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n068, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n069, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n070, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n071, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n072, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n073, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n074, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n075, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n076, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n077, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n078, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n079, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n080, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n081, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n082, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n083, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n084, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n085, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n086, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n087, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n088, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n089, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n090, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n091, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n092, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n093, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n094, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n095, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n096, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n097, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n098, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n099, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n100, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n101, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n102, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n103, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n104, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n105, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n106, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n107, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n108, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n109, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n110, labels: {topology.kubernetes.io/zone: c}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n111, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n112, labels: {topology.kubernetes.io/zone: b}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n113, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n114, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n115, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n116, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n117, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n118, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n119, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n120, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n121, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n122, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n123, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n124, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n125, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 2, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n126, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n127, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n128, labels: {topology.kubernetes.io/zone: a}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n129, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n130, labels: {topology.kubernetes.io/zone: a, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n131, labels: {topology.kubernetes.io/zone: c, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n132, labels: {topology.kubernetes.io/zone: b, disk: ssd}}, status: {allocatable: {cpu: 8, memory: 16Gi, pods: 110}}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: early0, labels: {}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 0, memory: 0}}}]}}}
+  - {at: 2s, create: {apiVersion: v1, kind: Pod, metadata: {name: early1, labels: {}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 64}}}]}}}
+  - {at: 3s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1Gi}}}]}}}

@@ -1,0 +1,25 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: blank-affinity
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: v1, kind: Namespace, metadata: {name: red, labels: {stage: prod}}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: blue, labels: {stage: test}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: b, disk: ssd, rack: r2, generation: new}}, status: {allocatable: {cpu: 2, memory: 4Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: c, disk: ssd, rack: r3, generation: '10'}}, status: {allocatable: {cpu: 3920m, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: a, disk: ssd, rack: r1, generation: '3', spot: 'true'}}, status: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: a, disk: ssd, rack: r4, spot: 'true'}}, status: {allocatable: {cpu: 8, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n5, labels: {kubernetes.io/hostname: n5, disk: ssd, rack: r4, generation: '10'}}, status: {allocatable: {cpu: 16, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n6, labels: {kubernetes.io/hostname: n6, topology.kubernetes.io/zone: b, rack: r1}}, status: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 200Mi}}}], nodeName: n6}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: cache, version: v1}, namespace: red}, spec: {containers: [{name: main, image: app, resources: {requests: {memory: 2Gi}}}], nodeName: n1}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 200Mi}}}], nodeName: n3, affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {}, matchLabelKeys: [version], namespaceSelector: {}}]}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: web, version: v2}, namespace: blue}, spec: {containers: [{name: main, image: app}], nodeName: n6}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: db, version: v1, canary: 'true'}, namespace: blue}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 64Mi}}}], nodeName: n4, affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 16, podAffinityTerm: {topologyKey: rack, labelSelector: {matchExpressions: []}, matchLabelKeys: [version]}}]}}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: web, version: v2, canary: 'true'}, namespace: red}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 1Gi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: db, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 100m}}}], nodeName: n5}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8, labels: {app: cache, version: v2}, namespace: blue}, spec: {containers: [{name: main, image: app, resources: {requests: {memory: 1Gi}}}], nodeName: n6}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 512Mi}}}], nodeName: n6}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: web, version: v1}, namespace: red}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 2Gi}}}], affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 47, podAffinityTerm: {topologyKey: topology.kubernetes.io/zone, labelSelector: {}, matchLabelKeys: [version]}}]}}}}}
