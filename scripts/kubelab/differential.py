@@ -33,15 +33,17 @@ class Tally:
     unstable: int = 0
 
 
-def try_decisions(args: argparse.Namespace, suite: str, folder: Path) -> Tally:
-    with ControlPlane() as plane:
-        record_suite(plane, suite, args.seed, args.count, folder)
+def try_decisions(args: argparse.Namespace, plane: ControlPlane, folder: Path) -> Tally:
+    print(f"recording {folder}", flush=True)
+    folder.mkdir(parents=True)
+    record_suite(plane, folder.name, args.seed, args.count, folder)
     return Tally(*decisions.check_cases(args.schedsim, scenarios_in([folder])))
 
 
-def try_timelines(args: argparse.Namespace, suite: str, folder: Path) -> Tally:
+def try_timelines(args: argparse.Namespace, folder: Path) -> Tally:
     """A timeline counts once for each policy."""
-    paths = write_stories(RANDOM[suite](args.seed, args.timelines), folder)
+    print(f"recording {folder}", flush=True)
+    paths = write_stories(RANDOM[folder.name](args.seed, args.timelines), folder)
     cases = [Case.load(path) for path in paths]
     recorded = [case.path for case in record_cases(cases, args.requeue or RELEASES, args.planes)]
     for unstable in set(paths) - set(recorded):
@@ -74,10 +76,10 @@ def run(args: argparse.Namespace) -> int:
         if folder.exists():
             raise LabError(f"{folder} exists already: choose another --out")
     tallies = {}
-    for suite, folder in folders.items():
-        print(f"recording {folder}", flush=True)
-        folder.mkdir(parents=True)
-        tallies[suite] = (try_timelines if suite in RANDOM else try_decisions)(args, suite, folder)
+    if suites := [suite for suite in folders if suite in GENERATORS]:
+        with ControlPlane() as plane:
+            tallies = {suite: try_decisions(args, plane, folders[suite]) for suite in suites}
+    tallies |= {suite: try_timelines(args, folders[suite]) for suite in folders if suite in RANDOM}
     print(f"\n{'suite':14}{'matched':>10}{'differed':>10}{'unstable':>10}")
     for suite, tally in tallies.items():
         print(f"{suite:14}{tally.matched:10}{tally.differed:10}{tally.unstable:10}")

@@ -9,7 +9,7 @@ from operator import itemgetter
 from kubelab.api import Json
 from kubelab.timelines.story import Story
 from kubelab.timelines.vocabulary import (
-    annotations,
+    annotated,
     conditions,
     create,
     delete,
@@ -26,7 +26,7 @@ from kubelab.timelines.vocabulary import (
     status,
 )
 
-NODES = 4
+NODES = 2  # more kubectl processes at once start too late on a small machine
 DRAIN_AT = 1
 LATER = (4, 9)
 LAST_WINDOW_SECONDS = 5
@@ -62,7 +62,7 @@ SORTS: dict[str, Json] = {
     "bare": {},
     "scratch": merged(REPLICA, SCRATCH),
     "daemon": merged(owned_by("DaemonSet", "agent"), SCRATCH),
-    "mirror": annotations(**{"kubernetes.io/config.mirror": "hash"}),
+    "mirror": annotated(**{"kubernetes.io/config.mirror": "hash"}),
 }
 
 
