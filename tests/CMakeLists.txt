@@ -16,7 +16,8 @@ foreach(source ${test_sources})
   add_dependencies(test_programs ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
-target_compile_definitions(end_to_end_limits PRIVATE SANITIZED=$<BOOL:${SCHEDSIM_SANITIZE}>)
+string(COMPARE NOTEQUAL "${SCHEDSIM_SANITIZE}" "" sanitized)
+target_compile_definitions(end_to_end_limits PRIVATE SANITIZED=${sanitized})
 target_link_libraries(end_to_end_limits PRIVATE PkgConfig::ARCHIVE)
 
 # Each NAME_test.sh is given the program. It exits with 77 if a tool that it needs is missing.
