@@ -1,6 +1,6 @@
 #include "core/gang/group_attempt.h"
 
-#include "core/gang/trial.h"
+#include "core/gang/room.h"
 #include "core/plugins/default_preemption.h"
 #include "core/plugins/plugins.h"
 #include "core/preemption/group_evaluator.h"
@@ -161,22 +161,16 @@ void group_decide(struct scheduler *scheduler, struct decision *decisions, size_
     gang_trial_end(&trial);
 }
 
-static bool probe_waiters(struct scheduler *scheduler, const struct entry_list *waiters,
-                          bool may_preempt)
+/* Plays the real attempt, and puts back whatever that moves on. */
+static bool rehearse(struct scheduler *scheduler, struct decision_list *members, bool may_preempt)
 {
     struct cycle *cycle = &scheduler->cycle;
-    /* The probe plays the real attempt, so it puts back whatever that would move on. */
     size_t cursor = cycle->cursor;
     struct random ties = cycle->ties;
     struct random offsets = scheduler->evaluator.offsets;
-    struct decision_list members = {0};
     struct gang_trial trial;
 
-    FOR_EACH (waiter, *waiters) {
-        vector_push(&members, (struct decision){*waiter});
-        may_preempt &= !nominator_is_ahead_of(&scheduler->queue.nominator, (*waiter)->pod);
-    }
-    gang_trial_begin(&trial, scheduler, members.items, members.count);
+    gang_trial_begin(&trial, scheduler, members->items, members->count);
 
     bool hopeful = decide(&trial, may_preempt);
 
@@ -184,8 +178,28 @@ static bool probe_waiters(struct scheduler *scheduler, const struct entry_list *
     cycle->cursor = cursor;
     cycle->ties = ties;
     scheduler->evaluator.offsets = offsets;
-    FOR_EACH (member, members)
+    FOR_EACH (member, *members)
         decision_free(member);
+    return hopeful;
+}
+
+static bool probe_waiters(struct scheduler *scheduler, const struct gang *gang,
+                          const struct entry_list *waiters, bool may_preempt)
+{
+    struct decision_list members = {0};
+
+    vector_reserve(&members, waiters->count);
+    FOR_EACH (waiter, *waiters) {
+        vector_push(&members, (struct decision){*waiter});
+        may_preempt =
+            may_preempt && !nominator_is_ahead_of(&scheduler->queue.nominator, (*waiter)->pod);
+    }
+
+    struct gang_trial outline = {scheduler, members.items, members.count,
+                                 (size_t)gang_shortfall(gang)};
+    bool hopeful = ((may_preempt && !ineligibility(&outline)) || !gang_lacks_room(&outline)) &&
+                   rehearse(scheduler, &members, may_preempt);
+
     vector_free(&members);
     return hopeful;
 }
@@ -214,7 +228,7 @@ bool group_probe(struct scheduler *scheduler, const struct queue_entry *entry, b
     /* In one cycle, a member that is awake already will bring the others along. */
     gang->is_placeable =
         (!gang_takes_one_cycle(&scheduler->gangs, gang) || are_all_pooled(&waiters)) &&
-        probe_waiters(scheduler, &waiters, may_preempt);
+        probe_waiters(scheduler, gang, &waiters, may_preempt);
     vector_free(&waiters);
     return gang->is_placeable;
 }

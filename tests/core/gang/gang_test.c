@@ -307,8 +307,35 @@ START_TEST(a_member_is_refiltered_without_the_siblings_placed_after_it)
 }
 END_TEST
 
+#define GPU_POD(name, gpus)                                                          \
+    "- {apiVersion: v1, kind: Pod, metadata: {name: " name "}, spec: {" MEMBER_SPEC( \
+        "train") ", containers: [{name: c, resources: {limits: {nvidia.com/gpu: " gpus "}}}]}}\n"
+#define GPUS_AT_20S(gpus) \
+    AT("20s",             \
+       "patch: {kind: Node, name: n1}, with: {status: {allocatable: {nvidia.com/gpu: " gpus "}}}")
+
+static const char *const tight_fits[] = {
+    TWO_NODES GROUP("train", "3", "") GPU_POD("t0", "2") GPU_POD("t1", "2") GPU_POD("t2", "2")
+        GPUS_AT_20S("6"),
+    TWO_NODES GROUP("train", "3", "") GPU_POD("t0", "0") GPU_POD("t1", "1") GPU_POD("t2", "2")
+        GPUS_AT_20S("3"),
+    TWO_NODES GROUP("train", "3", "") GPU_POD("t0", "4") GPU_POD("t1", "1") GPU_POD("t2", "1")
+        GPUS_AT_20S("6"),
+};
+
+START_TEST(the_ideal_policy_wakes_a_gang_that_only_just_fits)
+{
+    struct story *story = play(tight_fits[_i], NAMES("scheduler.requeue=ideal"));
+
+    assert_all_bound_soon_after(story, 20);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_ideal_policy_wakes_a_gang_that_only_just_fits, 0,
+                        COUNT_OF(tight_fits));
     tcase_add_loop_test(tests, a_gang_that_falls_below_its_minimum_binds_nobody_and_rests, 0,
                         COUNT_OF(upsets) * COUNT_OF(ways));
     tcase_add_test(tests, a_waiter_that_has_just_timed_out_does_not_count);
