@@ -119,9 +119,55 @@ static void compare_binding(struct comparison *comparison, const struct value *c
     text_free(&given);
 }
 
-static void compare_run(struct comparison *comparison, const struct value *policy)
+static void compare_drain(struct comparison *comparison, const struct value *course)
+{
+    enum { OUTCOME, END, FIRST_COUNT };
+    sqlite3_stmt *row = query(comparison,
+                              "SELECT iif(outcome IN ('blocked', 'unfinished'), 'open', outcome),"
+                              " end_ns, status_201, status_403, status_404, status_409,"
+                              " status_429, status_500 FROM drains WHERE node = ?",
+                              course->key);
+    const char *window = value_text(value_get(course, "window"), NULL);
+    struct text wanted = {0};
+    struct text given = {0};
+
+    ck_assert_msg(sqlite3_step(row) == SQLITE_ROW, "%s has no row in drains", course->key);
+    text_append(&wanted, value_text(value_get(course, "outcome"), ""));
+    text_append(&given, (const char *)sqlite3_column_text(row, OUTCOME));
+    if (window) {
+        text_printf(&wanted, " in window %s", window);
+        text_printf(&given, " in window %zu",
+                    window_of(comparison->windows, sqlite3_column_int64(row, END)));
+    }
+    FOR_EACH (calls, *value_get(course, "calls"))
+        text_printf(&wanted, ", status_%s %s", calls->key, calls->text);
+    for (int column = FIRST_COUNT; column < sqlite3_column_count(row); column++) {
+        int calls = sqlite3_column_int(row, column);
+
+        if (calls)
+            text_printf(&given, ", %s %d", sqlite3_column_name(row, column), calls);
+    }
+    conformance_compare(&comparison->differences, course->key, text_string(&wanted),
+                        text_string(&given));
+    sqlite3_finalize(row);
+    text_free(&wanted);
+    text_free(&given);
+}
+
+static void compare_evictions(struct comparison *comparison, const struct value *expected)
 {
     struct text statuses = {0};
+
+    FOR_EACH (status, *expected)
+        text_printf(&statuses, "%s%s", statuses.count ? "," : "", status->text);
+    compare_column(comparison, "SELECT status FROM evictions ORDER BY at_ns",
+                   text_string(&statuses));
+    text_free(&statuses);
+}
+
+static void compare_run(struct comparison *comparison, const struct value *policy)
+{
+    const struct value *drains = value_get(policy, "drains");
 
     compare_column(comparison, "SELECT requeue FROM runs", policy->key);
     compare_column(comparison, "SELECT status FROM runs", "complete");
@@ -129,11 +175,11 @@ static void compare_run(struct comparison *comparison, const struct value *polic
         compare_attempts(comparison, course);
         compare_binding(comparison, course);
     }
-    FOR_EACH (status, *value_get(policy, "evictions"))
-        text_printf(&statuses, "%s%s", statuses.count ? "," : "", status->text);
-    compare_column(comparison, "SELECT status FROM evictions ORDER BY at_ns",
-                   text_string(&statuses));
-    text_free(&statuses);
+    FOR_EACH (course, value_items(drains))
+        compare_drain(comparison, course);
+    /* The calls of drains come in no particular order. */
+    if (!drains)
+        compare_evictions(comparison, value_get(policy, "evictions"));
 }
 
 START_TEST(goes_as_kubernetes_went)
@@ -171,7 +217,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    conformance_load(NAMES("requeue", "requeue-volumes", "eviction"), &cases);
+    conformance_load(NAMES("requeue", "requeue-volumes", "requeue-taints", "requeue-preemption",
+                           "eviction", "drains"),
+                     &cases);
     FOR_EACH (recorded, cases) {
         FOR_EACH (policy, *value_get(recorded->expected, "policies"))
             vector_push(&timelines, (struct timeline){recorded, policy});
