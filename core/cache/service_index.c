@@ -42,7 +42,7 @@ static void catch_up(struct service_index *index, const struct cache *cache)
         struct indexed_service *indexed = *each;
         const struct service *stored = link ? store_object_at(link) : NULL;
 
-        if (stored != indexed->service) {
+        if (!stored || stored != indexed->service) {
             bool updated = stored && stored->meta.uid == indexed->service->meta.uid;
 
             forget_service(index, indexed);
