@@ -150,7 +150,7 @@ static void observe_waiting_pod(struct scheduler *scheduler, const struct pod *o
     }
 
     struct queue_entry *entry = queue_find(queue, old);
-    bool was_assumed = new &&cache_pod(&scheduler->cache, new->meta.uid);
+    bool was_assumed = new != NULL &&cache_pod(&scheduler->cache, new->meta.uid);
 
     if (entry && new) {
         queue_update(queue, entry, new);

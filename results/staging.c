@@ -235,6 +235,7 @@ static void execute(const struct insertion *insertion, const struct statement *s
     int parameters = (int)(statement->rows * insertion->table->columns);
     const char *bytes = insertion->bytes.items;
 
+    assert(bytes);
     for (int i = 0; i < parameters; i++) {
         /* Many columns are NULL or 0 in row after row, and a binding stays. */
         bool stays = *bytes <= TAG_ZERO && *bytes == statement->tags[i];

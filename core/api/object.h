@@ -8,6 +8,8 @@
 #ifndef SCHEDSIM_CORE_API_OBJECT_H
 #define SCHEDSIM_CORE_API_OBJECT_H
 
+#include <assert.h>
+
 #include "core/api/catalog.h"
 
 enum kind {
@@ -61,6 +63,14 @@ void *object_new(enum kind kind, size_t size, symbol namespace, const char *name
 /* An editable copy with one reference. */
 void *object_clone(const void *object);
 void *object_clone_as(const void *object, const char *name);
+
+/* The latest version in a change: `old` if the object is gone. */
+static inline __attribute__((returns_nonnull)) const void *latest_version(const void *old,
+                                                                          const void *new)
+{
+    assert(old || new);
+    return new ? new : old;
+}
 
 /* Both accept NULL. */
 void object_release(const void *object);

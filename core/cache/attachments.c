@@ -37,7 +37,7 @@ static void track_pod(void *context, node_slot slot, const struct pod *pod, int 
 static void track_object(void *context, const struct object *old, const struct object *new)
 {
     struct attachment_index *index = context;
-    const struct object *either = new ? new : old;
+    const struct object *either = latest_version(old, new);
     struct tally_entry reader;
 
     if (!index->readers.count)

@@ -25,7 +25,7 @@ static void on_node_changed(void *context, node_slot slot, const struct node *ol
 {
     struct node_memo *memo = context;
 
-    if (old && new &&SLICES_EQUAL(old->labels, new->labels) &&
+    if (old && new != NULL && SLICES_EQUAL(old->labels, new->labels) &&
         SLICES_EQUAL(old->taints, new->taints))
         return;
     FOR_EACH (row, memo->rows) {

@@ -81,7 +81,7 @@ static void leave_zone(struct node_order *order, uint64_t key, node_slot slot)
 void node_order_update(struct node_order *order, node_slot slot, const struct node *old,
                        const struct node *new)
 {
-    if (old && new &&zone_key(old) == zone_key(new))
+    if (old && new != NULL && zone_key(old) == zone_key(new))
         return;
     if (old)
         leave_zone(order, zone_key(old), slot);

@@ -70,7 +70,7 @@ static void remove_holder(struct image_locality *plugin, symbol name, node_slot 
 static void track_node(void *context, node_slot slot, const struct node *old,
                        const struct node *new)
 {
-    if (old && new &&SLICES_EQUAL(old->images, new->images))
+    if (old && new != NULL && SLICES_EQUAL(old->images, new->images))
         return;
     if (old) {
         FOR_EACH (held, old->images)

@@ -153,7 +153,7 @@ static void split_pod_update(const struct splitter *splitter, const struct pod_s
 void events_of_change(struct event_labels *labels, const void *old, const void *new,
                       struct event_list *events)
 {
-    const struct object *object = new ? new : old;
+    const struct object *object = latest_version(old, new);
     struct splitter splitter = {labels,
                                 events,
                                 {.resource = object->kind, .old_object = old, .new_object = new},
@@ -186,6 +186,7 @@ bool pod_spec_or_metadata_changed(const struct pod *old, const struct pod *new)
 
 bool change_is_only_status_of_waiter(const void *old, const void *new)
 {
-    return old && new && ((const struct object *)new)->kind == KIND_POD && !pod_is_assigned(new) &&
-           !pod_is_terminal(new) && !pod_spec_or_metadata_changed(old, new);
+    return old && new != NULL && ((const struct object *)new)->kind == KIND_POD &&
+           !pod_is_assigned(new) && !pod_is_terminal(new) &&
+           !pod_spec_or_metadata_changed(old, new);
 }

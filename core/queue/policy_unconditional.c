@@ -30,7 +30,8 @@ static void object_changed(struct queue *queue, const void *old, const void *new
 
     events_of_change(&queue->labels, old, new, &events);
     /* With an empty pool, 1.20 does not look at what a node's update changed. */
-    if (old && new && ((const struct object *)new)->kind == KIND_NODE && !queue->pool.pod_count)
+    if (old && new != NULL && ((const struct object *)new)->kind == KIND_NODE &&
+        !queue->pool.pod_count)
         queue->move_request_cycle = queue->cycle;
     if (!events.count || !moves_pods(&events.items[0].event))
         return;

@@ -212,13 +212,13 @@ static void note_nomination(struct prospects *prospects, const struct pod *old,
 void prospects_change_begins(struct prospects *prospects, const void *old, const void *new,
                              int64_t assumed_ns)
 {
-    const struct object *object = new ? new : old;
+    const struct object *object = latest_version(old, new);
     struct event_list events;
 
     prospects->excused_from_ns = assumed_ns;
     prospects->queue->changes++;
     if (change_is_only_status_of_waiter(old, new)) {
-        note_nomination(prospects, old, new);
+        note_nomination(prospects, old, (const struct pod *)object);
         return;
     }
     /* The cache reports its own nodes and pods, but a waiting pod may complete a gang. */
@@ -226,7 +226,7 @@ void prospects_change_begins(struct prospects *prospects, const void *old, const
         const struct pod *pod = (const struct pod *)object;
 
         prospects->view += pod->shape->group != SYMBOL_EMPTY;
-        if (old && new &&pod_is_assigned(old) != pod_is_assigned(pod))
+        if (old && new != NULL && pod_is_assigned(old) != pod_is_assigned(pod))
             old = NULL;
     } else if (object->kind != KIND_NODE) {
         prospects->view++;

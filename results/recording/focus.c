@@ -9,7 +9,7 @@ static bool follows(const struct focus_filter *filter, const struct pod *pod)
 
 static bool follows_change(struct focus_filter *filter, const struct cluster_event *change)
 {
-    const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+    const struct pod *pod = latest_version(change->old_pod, change->new_pod);
 
     if (change->resource != KIND_POD || !pod)
         return false;

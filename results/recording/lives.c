@@ -216,7 +216,7 @@ static struct life *begin_life(struct lives *lives, int64_t at_ns, const struct 
 
 void lives_observe(struct lives *lives, int64_t at_ns, const struct cluster_event *change)
 {
-    const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+    const struct pod *pod = latest_version(change->old_pod, change->new_pod);
 
     assert(pod);
 

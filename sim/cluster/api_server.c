@@ -127,7 +127,7 @@ static void index_pod(struct api_server *api, const struct change *change)
 static void index_budget(struct api_server *api, struct store_entry *stored,
                          const struct budget *old, const struct budget *new)
 {
-    if (old && new &&SLICES_EQUAL(old->selector, new->selector))
+    if (old && new != NULL && SLICES_EQUAL(old->selector, new->selector))
         return;
     if (old)
         selector_index_remove(&api->budgets, old->meta.namespace, old->selector, stored);
@@ -150,7 +150,7 @@ static uint8_t *state_of_namespace(struct api_server *api, const struct object *
 static void update_indexes(struct api_server *api, struct store_entry *stored,
                            const struct change *change)
 {
-    const void *object = change->new_object ? change->new_object : change->old_object;
+    const void *object = latest_version(change->old_object, change->new_object);
 
     if (change->kind == KIND_POD)
         index_pod(api, change);

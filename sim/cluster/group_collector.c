@@ -45,7 +45,7 @@ static void free_collected(void *value)
 static void on_group(void *context, const struct change *change)
 {
     struct group_collector *collector = context;
-    const struct pod_group *group = change->new_object ? change->new_object : change->old_object;
+    const struct pod_group *group = latest_version(change->old_object, change->new_object);
 
     if (!group->goes_with_members || (change->old_object && change->new_object))
         return;
@@ -76,7 +76,8 @@ static void on_pod(void *context, const struct change *change)
     if (change->old_pod && change->new_pod)
         return;
 
-    const struct pod_shape *shape = (change->new_pod ? change->new_pod : change->old_pod)->shape;
+    const struct pod *pod = latest_version(change->old_pod, change->new_pod);
+    const struct pod_shape *shape = pod->shape;
     struct collected_group *collected =
         map_get(&collector->groups, key_of(shape->namespace, shape->group));
 

@@ -94,11 +94,10 @@ static void on_due(void *context)
     struct world *world = kubelets->world;
 
     api_prefetch_pod(world->api, entry);
-    if (pod_is_terminal(entry->pod)) {
-        api_remove_pod(world->api, entry);
-    } else if (success_ns(entry->pod) <= MIN(world_now_ns(world), removal_ns(entry))) {
+    if (!pod_is_terminal(entry->pod) &&
+        success_ns(entry->pod) <= MIN(world_now_ns(world), removal_ns(entry))) {
         api_finish_pod(world->api, entry, POD_SUCCEEDED);
-    } else if (removal_ns(entry) <= world_now_ns(world)) {
+    } else if (pod_is_terminal(entry->pod) || removal_ns(entry) <= world_now_ns(world)) {
         api_remove_pod(world->api, entry);
     } else {
         struct pod *next = object_clone(entry->pod);
@@ -166,10 +165,10 @@ static void on_node(void *context, const struct change *change)
     if (change->old_node && change->new_node)
         return;
 
-    symbol node = change->new_node ? change->new_node->name : change->old_node->name;
+    const struct node *node = latest_version(change->old_node, change->new_node);
 
-    map_remove(&kubelets->failed, node);
-    replan_node(kubelets, node);
+    map_remove(&kubelets->failed, node->name);
+    replan_node(kubelets, node->name);
 }
 
 static bool operate(void *state, const struct operation *operation, struct error *error)

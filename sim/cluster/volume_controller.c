@@ -294,7 +294,7 @@ static void make_available(struct volume_controller *controller, const void *obj
 static void on_volume(void *context, const struct change *change)
 {
     struct volume_controller *controller = context;
-    const struct volume *volume = change->new_object ? change->new_object : change->old_object;
+    const struct volume *volume = latest_version(change->old_object, change->new_object);
     const struct claim *claim =
         get_claim(controller->world, volume->claim_namespace, volume->claim_name);
 
@@ -349,7 +349,7 @@ static void delete_ephemeral_claims(struct volume_controller *controller, const 
 
 static void on_pod(void *context, const struct change *change)
 {
-    const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+    const struct pod *pod = latest_version(change->old_pod, change->new_pod);
 
     if (change->old_pod && change->new_pod)
         return;

@@ -90,7 +90,7 @@ static void on_pod(void *context, const struct change *change)
     const struct pod *new = change->new_pod;
 
     if (!controller->by_uid.count ||
-        (old && new && old->shape == new->shape && old->ready == new->ready &&
+        (old && new != NULL && old->shape == new->shape && old->ready == new->ready &&
          old->phase == new->phase && old->deletion_ns == new->deletion_ns))
         return;
     if (old)
@@ -233,7 +233,7 @@ static void on_budget(void *context, const struct change *change)
     const struct budget *new = change->new_object;
     struct census *census = old ? map_get(&controller->by_uid, old->meta.uid) : NULL;
 
-    if (old && new &&SLICES_EQUAL(old->selector, new->selector)) {
+    if (old && new != NULL && SLICES_EQUAL(old->selector, new->selector)) {
         census->budget = new;
         wake(census);
         return;

@@ -237,7 +237,7 @@ static void recount(struct zone *zone, const struct node *old, const struct node
     struct lifecycle *lifecycle = zone->lifecycle;
     bool none_was_up = lifecycle->nodes_up == 0;
     int more_nodes = (new != NULL) - (old != NULL);
-    int more_down = (new &&is_down(new)) - (old && is_down(old));
+    int more_down = (new != NULL &&is_down(new)) - (old && is_down(old));
 
     zone->nodes += more_nodes;
     zone->down += more_down;

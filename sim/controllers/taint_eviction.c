@@ -88,10 +88,11 @@ static void on_node(void *context, const struct change *change)
     struct taint_evictor *evictor = context;
     const struct node *old = change->old_node;
     const struct node *new = change->new_node;
+    const struct node *node = latest_version(old, new);
 
-    if (old && new &&SLICES_EQUAL(old->taints, new->taints))
+    if (old && new != NULL && SLICES_EQUAL(old->taints, new->taints))
         return;
-    LIST_FOR_EACH (link, api_pods_on_node(evictor->world->api, new ? new->name : old->name))
+    LIST_FOR_EACH (link, api_pods_on_node(evictor->world->api, node->name))
         judge(evictor, pod_entry_on_node_at(link), new);
 }
 

@@ -38,12 +38,13 @@ static void on_node(void *context, const struct change *change)
     struct families *families = context;
     const struct node *old = change->old_node;
     const struct node *new = change->new_node;
+    const struct node *node = latest_version(old, new);
 
-    if (old && new &&SLICES_EQUAL(old->labels, new->labels) &&
+    if (old && new != NULL && SLICES_EQUAL(old->labels, new->labels) &&
         SLICES_EQUAL(old->taints, new->taints))
         return;
     FOR_EACH (family, families->daemon_sets)
-        daemon_set_on_node(*family, new ? new->name : old->name);
+        daemon_set_on_node(*family, node->name);
 }
 
 /* A pod that admission refused for want of a class may be accepted now. */

@@ -5,7 +5,7 @@
 
 static void on_pod_change(struct drains *drains, const struct change *change)
 {
-    const struct pod *pod = change->new_pod ? change->new_pod : change->old_pod;
+    const struct pod *pod = latest_version(change->old_pod, change->new_pod);
     struct drain *drain = map_get(&drains->by_node, pod->node);
 
     if (drain && drain->work) {

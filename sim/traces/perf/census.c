@@ -57,7 +57,7 @@ const struct namespace_census *census_observe(struct census *census, const struc
 
     count(census, old, -1);
     count(census, new, 1);
-    if (new &&pod_is_assigned(new) && !(old && pod_is_assigned(old)))
+    if (new != NULL && pod_is_assigned(new) && !(old && pod_is_assigned(old)))
         count_binding(census, counts, new);
     return counts->scheduled + counts->attempted > before ? counts : NULL;
 }
