@@ -59,6 +59,13 @@ static inline bool pod_holds_a_node(const struct pod *pod)
     return pod_is_assigned(pod) || pod->nominated_node != SYMBOL_EMPTY;
 }
 
+/* Either version may be NULL. */
+static inline bool pod_became_disrupted(const struct pod *before, const struct pod *after)
+{
+    return before && after && before->disruption == DISRUPTION_NONE &&
+           after->disruption != DISRUPTION_NONE;
+}
+
 static inline bool pod_is_terminating(const struct pod *pod)
 {
     return pod->deletion_ns != NEVER;

@@ -14,7 +14,7 @@ static void track_node(void *context, node_slot slot, const struct node *old,
     struct cordons *cordons = context;
 
     vector_extend(&cordons->by_slot, (size_t)slot + 1);
-    cordons->by_slot.items[slot] = new != NULL &&new->unschedulable;
+    cordons->by_slot.items[slot] = new ? new->unschedulable : false;
     cordons->count += cordons->by_slot.items[slot];
     cordons->count -= old && old->unschedulable;
 }

@@ -72,7 +72,7 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
 
     if (!old && (!holder || !pod_is_active(holder->pod)))
         map_put(&state->by_node, node, entry);
-    if (!new != NULL && holder == entry)
+    if (new == NULL && holder == entry)
         map_remove(&state->by_node, node);
     if (!pod_is_active(new))
         daemon_set_on_node(family, node);

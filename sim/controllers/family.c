@@ -236,8 +236,7 @@ static void follow_pod(struct family *family, struct pod_entry *entry, const str
     struct pod_counts after = counts_of(new, entry);
     bool relabelled = old && new && !SLICES_EQUAL(old->shape->labels, new->shape->labels);
 
-    if (old && new != NULL &&
-        old->disruption == DISRUPTION_NONE &&new->disruption != DISRUPTION_NONE)
+    if (pod_became_disrupted(old, new))
         tally->pods_disrupted++;
     if (old && new && !relabelled && memcmp(&before, &after, sizeof before) == 0)
         return;

@@ -59,7 +59,7 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
         state->succeeded++;
     if (!holds_a_place(policy, old) || holds_a_place(policy, new))
         return;
-    if (new != NULL &&new->phase == POD_SUCCEEDED) {
+    if (new != NULL && (new->phase == POD_SUCCEEDED)) {
         count_success(family);
         return;
     }

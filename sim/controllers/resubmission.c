@@ -40,11 +40,10 @@ static void on_pod(void *context, const struct change *change)
 
     if (!old)
         return;
-    if (new != NULL && pod_is_active(old) &&
-        old->disruption == DISRUPTION_NONE &&new->disruption != DISRUPTION_NONE &&
+    if (pod_became_disrupted(old, new) && pod_is_active(old) &&
         !has_a_controller(change->entry->owned.family))
         map_put(&resubmitter->doomed, new->meta.uid, resubmitter);
-    if (!new != NULL && map_remove(&resubmitter->doomed, old->meta.uid) &&
+    if (new == NULL && map_remove(&resubmitter->doomed, old->meta.uid) &&
         old->phase != POD_SUCCEEDED) {
         vector_push(&resubmitter->gone, object_retain(old));
         timer_set_by(resubmitter->world->clock, &resubmitter->timer,

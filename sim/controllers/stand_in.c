@@ -10,7 +10,7 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
                    const struct pod *new)
 {
     struct pod_list *lost = family->state;
-    bool has_another_owner = !new != NULL && entry->pod != old;
+    bool has_another_owner = new == NULL && entry->pod != old;
 
     if (pod_is_active(old) && !has_another_owner && (!new || pod_is_terminating(new)))
         vector_push(lost, object_retain(old));
