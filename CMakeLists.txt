@@ -44,6 +44,5 @@ if(CHECK_FOUND)
 else()
   message(STATUS "The tests are left out: they need Check (on Debian, the package `check`)")
 endif()
-if(SCHEDSIM_FUZZ)
-  add_subdirectory(tests/fuzz)
-endif()
+# Also where they cannot be built, since clang-tidy needs their compile commands.
+add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)

@@ -24,7 +24,8 @@ PRINTF_LIKE(2) static void warn(struct comparison *comparison, const char *forma
     vector_push(&comparison->warnings, keep(comparison, sentence));
 }
 
-/* Settings leave out inline objects and events, so changes to those are taken from the overrides.
+/*
+ * Settings leave out inline objects and events, so changes to those are taken from the overrides.
  */
 static void find_changes(struct comparison *comparison, struct database *database,
                          struct variant *variant)
@@ -92,7 +93,8 @@ static void check_conditions(struct comparison *comparison, const struct variant
              variant->name, baseline->name, pairs);
 }
 
-/* Appends, as a JSON list, the runs of `variant` whose misses can be set against those of `other`.
+/*
+ * Appends, as a JSON list, the runs of `variant` whose misses can be set against those of `other`.
  */
 static size_t write_audited_ids(const struct variant *variant, const struct variant *other,
                                 struct text *json)

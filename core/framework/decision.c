@@ -63,7 +63,8 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
 {
     struct attempt *attempt = &scheduler->attempt;
     struct cycle *cycle = &scheduler->cycle;
-    /* A gang's member is placed again while victims are chosen: the first time is the one to tell.
+    /*
+     * A gang's member is placed again while victims are chosen: the first time is the one to tell.
      */
     struct explanation *explanation =
         decision->explanation && !decision->explanation->nodes.count ? decision->explanation : NULL;

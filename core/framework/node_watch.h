@@ -1,4 +1,5 @@
-/* Tells whoever remembers something about a node that the node, its pods or its nominees changed.
+/*
+ * Tells whoever remembers something about a node that the node, its pods or its nominees changed.
  */
 #ifndef SCHEDSIM_CORE_FRAMEWORK_NODE_WATCH_H
 #define SCHEDSIM_CORE_FRAMEWORK_NODE_WATCH_H

@@ -143,7 +143,8 @@ struct plugin {
 
     /* Return STATUS_SKIP whenever no node could fail: the filter then costs nothing. */
     enum status (*pre_filter)(void *self, const struct pod *pod, struct pre_filter_result *result);
-    /* A trial has put `other` on the slot (`delta` 1) or taken it off (-1). Trials span one node.
+    /*
+     * A trial has put `other` on the slot (`delta` 1) or taken it off (-1). Trials span one node.
      */
     void (*try_pod)(void *self, const struct pod *pod, const struct pod *other, node_slot slot,
                     int delta);

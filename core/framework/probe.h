@@ -1,4 +1,5 @@
-/* Could this pod be placed now? A probe draws no random number, moves no cursor and costs nothing.
+/*
+ * Could this pod be placed now? A probe draws no random number, moves no cursor and costs nothing.
  */
 #ifndef SCHEDSIM_CORE_FRAMEWORK_PROBE_H
 #define SCHEDSIM_CORE_FRAMEWORK_PROBE_H

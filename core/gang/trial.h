@@ -1,4 +1,5 @@
-/* Placing a gang's members on a tentative cache. Attempts, probes and the group evaluator share it.
+/*
+ * Placing a gang's members on a tentative cache. Attempts, probes and the group evaluator share it.
  */
 #ifndef SCHEDSIM_CORE_GANG_TRIAL_H
 #define SCHEDSIM_CORE_GANG_TRIAL_H

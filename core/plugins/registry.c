@@ -4,7 +4,8 @@
 
 #include "core/plugins/plugins.h"
 
-/* Configurations name these, though the one is built into the queue and the other is not modelled.
+/*
+ * Configurations name these, though the one is built into the queue and the other is not modelled.
  */
 static const struct plugin priority_sort_plugin = {.name = "PrioritySort", .sorts_queue = true};
 static const struct plugin dynamic_resources_plugin = {.name = "DynamicResources",

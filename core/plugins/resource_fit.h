@@ -1,4 +1,5 @@
-/* Whether a pod's requests fit a node: the rule of NodeResourcesFit's filter, hints and preCheck.
+/*
+ * Whether a pod's requests fit a node: the rule of NodeResourcesFit's filter, hints and preCheck.
  */
 #ifndef SCHEDSIM_CORE_PLUGINS_RESOURCE_FIT_H
 #define SCHEDSIM_CORE_PLUGINS_RESOURCE_FIT_H

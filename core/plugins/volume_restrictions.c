@@ -1,4 +1,5 @@
-/* VolumeRestrictions: some disks serve one pod on a node, and ReadWriteOncePod claims one in all.
+/*
+ * VolumeRestrictions: some disks serve one pod on a node, and ReadWriteOncePod claims one in all.
  */
 #include "core/api/volume.h"
 #include "core/plugins/plugins.h"

@@ -222,7 +222,8 @@ bool wake_asks_for(struct queue *queue, struct queue_entry *entry,
     struct refusal refusal = refusal_by(&hearing, hearing.listener_count ? "hint" : "registration");
 
     queue_totals(queue, refusal.cause)->skipped++;
-    /* Of several events replayed at once, one that a hint skipped is the likelier to have helped.
+    /*
+     * Of several events replayed at once, one that a hint skipped is the likelier to have helped.
      */
     if (hearing.listener_count || entry->refusal.change != refusal.change)
         entry->refusal = refusal;

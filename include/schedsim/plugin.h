@@ -53,7 +53,8 @@ enum schedsim_hint { SCHEDSIM_SKIP, SCHEDSIM_QUEUE };
 struct schedsim_event {
     const char *kind; /* "Pod", "Node", another built-in kind, or a custom one */
     unsigned actions;
-    /* `before` is NULL for an addition and `after` for a deletion. Without a hint, all are queued.
+    /*
+     * `before` is NULL for an addition and `after` for a deletion. Without a hint, all are queued.
      */
     enum schedsim_hint (*hint)(schedsim *run, const schedsim_object *waiting,
                                const schedsim_object *before, const schedsim_object *after);

@@ -53,7 +53,8 @@ static struct contest contest_for(const struct subject *subject, const char *nam
     return contest.entrants > 1 ? contest : hold_contest(subject, name, true);
 }
 
-/* Intervals are against the baseline: the best variant's, or the worst's if the baseline is best.
+/*
+ * Intervals are against the baseline: the best variant's, or the worst's if the baseline is best.
  */
 static struct difference contest_difference(const struct subject *subject,
                                             const struct contest *contest)

@@ -183,7 +183,8 @@ static struct moment *moment_of_attempt(struct pod_story *story, size_t *next, s
     return add(story, MOMENT_ATTEMPT, start_ns, place_name(PLACE_ATTEMPT), "");
 }
 
-/* The story holds the steps so far, and nothing else. Without them, an attempt says what woke it.
+/*
+ * The story holds the steps so far, and nothing else. Without them, an attempt says what woke it.
  */
 static void read_attempts(struct pod_story *story, struct database *database, struct cells pod)
 {

@@ -13,7 +13,8 @@ static bool look_alike(const struct pod_shape *a, const struct pod_shape *b)
     return SLICES_EQUAL(a->images, b->images);
 }
 
-/* Where no template is the Deployment's to the letter, the largest of its images is taken for it.
+/*
+ * Where no template is the Deployment's to the letter, the largest of its images is taken for it.
  */
 static void choose_current_replica_set(struct family *deployment)
 {

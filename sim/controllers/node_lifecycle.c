@@ -39,7 +39,8 @@ struct lifecycle {
     int64_t nodes_up;
 };
 
-/* The taint that the Ready condition calls for, or SYMBOL_EMPTY. A node without one counts as up.
+/*
+ * The taint that the Ready condition calls for, or SYMBOL_EMPTY. A node without one counts as up.
  */
 static symbol taint_key_of(const struct node *node)
 {

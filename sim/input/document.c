@@ -68,7 +68,8 @@ static struct bytes without_mark(struct bytes text)
     return text;
 }
 
-/* JSON begins with brackets and then a quote or a closing bracket; YAML's flow style seldom does.
+/*
+ * JSON begins with brackets and then a quote or a closing bracket; YAML's flow style seldom does.
  */
 static bool looks_like_json(struct bytes text)
 {

@@ -72,7 +72,8 @@ enum parse_result duration_parse(const char *text, int64_t *out_ns)
     return result;
 }
 
-/* Reads text laid out as `pattern`, each of whose runs of 9 is one of `fields`. Returns the rest.
+/*
+ * Reads text laid out as `pattern`, each of whose runs of 9 is one of `fields`. Returns the rest.
  */
 static const char *scan_fields(const char *text, const char *pattern, int *const *fields)
 {

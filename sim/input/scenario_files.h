@@ -31,7 +31,8 @@ struct scenario_files {
 /* The documents of a file, at a path that is resolved already. */
 const struct value *scenario_parse_file(struct scenario *scenario, const char *path,
                                         struct origin named_at, struct error *error);
-/* Appends a copy of `model` for each manifest in `value`: one, a list, a List, a file or a folder.
+/*
+ * Appends a copy of `model` for each manifest in `value`: one, a list, a List, a file or a folder.
  */
 bool scenario_add_manifests(struct scenario *scenario, const struct value *value, struct step model,
                             struct error *error);

@@ -1,4 +1,5 @@
-/* A KubeSchedulerConfiguration v1, checked as kube-scheduler checks it: an unknown key is an error.
+/*
+ * A KubeSchedulerConfiguration v1, checked as kube-scheduler checks it: an unknown key is an error.
  */
 #ifndef SCHEDSIM_SIM_INPUT_SCHEDULER_CONFIG_H
 #define SCHEDSIM_SIM_INPUT_SCHEDULER_CONFIG_H

@@ -208,7 +208,7 @@ static char shown_mark(const char *text, char delimiter)
     /* Where commas part the fields, a point does not part thousands. */
     bool either = grouped && !text[grouped] && !(*first == '.' && delimiter != ';');
 
-    return either ? '?' : *first;
+    return (char)(either ? '?' : *first);
 }
 
 /* Rewrites an unsigned number as C has it. */

@@ -118,7 +118,8 @@ struct priority_band {
 struct task task_draft(void);
 /* Sets a priority, and as its class the last band that it reaches. */
 void task_set_priority(struct task *task, int32_t priority, const struct priority_band *bands);
-/* Sets the times of a task from when it was created, started and ended; the last two may be NEVER.
+/*
+ * Sets the times of a task from when it was created, started and ended; the last two may be NEVER.
  */
 void task_set_life(struct task *task, int64_t created_ns, int64_t started_ns, int64_t ended_ns);
 
@@ -132,7 +133,8 @@ void drop_rows(struct reading *reading, struct provenance from, const char *caus
 void drop_row(struct reading *reading, const char *cause);
 /* Counts a row and makes it the current one; tables do so by themselves. */
 void begin_row(struct reading *reading, struct origin origin);
-/* Returns whether to read on: a bad row is dropped if the user allows, and else ends the reading.
+/*
+ * Returns whether to read on: a bad row is dropped if the user allows, and else ends the reading.
  */
 bool end_row(struct reading *reading);
 

@@ -32,7 +32,7 @@ START_TEST(a_stored_attempt_is_explained_with_the_message_that_it_had)
     int attempts =
         (int)sql_number("schedsim.db", "SELECT attempts FROM pods WHERE name = 'stuck-2'");
 
-    ck_assert_int_gt(attempts, 10 * ATTEMPTS_COMPARED);
+    ck_assert_int_gt(attempts, INT64_C(10) * ATTEMPTS_COMPARED);
     for (int attempt = attempts - 1; attempt > 0; attempt -= attempts / ATTEMPTS_COMPARED) {
         char number[LONGEST_LINE];
         char query[LONGEST_LINE];

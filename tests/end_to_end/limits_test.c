@@ -147,6 +147,7 @@ static void write_bomb(const char *path)
     enum { MEBIBYTES = 4096, LINE_BYTES = 64 * 1024 };
     static char block[MEBIBYTE];
     static char packed[BUFSIZ];
+    const char header[] = "arrival,cpu\n";
     size_t size = 0;
     struct archive *archive = archive_write_new();
     struct archive_entry *entry = archive_entry_new();
@@ -155,7 +156,7 @@ static void write_bomb(const char *path)
     memset(block, '#', sizeof block);
     for (size_t i = 0; i < sizeof block; i += LINE_BYTES)
         block[i] = '\n';
-    memcpy(block + 1, "arrival,cpu\n", strlen("arrival,cpu\n"));
+    memcpy(block + 1, header, sizeof header - 1);
     archive_write_add_filter_zstd(archive);
     archive_write_set_format_raw(archive);
     archive_write_set_bytes_in_last_block(archive, 1);

@@ -41,11 +41,13 @@ END_TEST
 START_TEST(a_post_filter_uses_the_executor_and_activates_other_pods)
 {
     SCHEDSIM_OK("run", EXAMPLE("spot_reclaim"), "--plugin", LIBRARY("spot_reclaim"));
-    ck_assert_str_eq(
-        sql_text("schedsim.db", "SELECT name, at_ns / 1000000000, bound_ns / 1000000000 FROM "
-                                "preemptions JOIN pods ON uid = preemptor_uid ORDER BY at_ns"),
-        "late|10|40\nearly|10|40");
-    ck_assert_str_eq(sql_text("schedsim.db", "SELECT woken_by_event FROM attempts JOIN pods USING (run_id, uid) WHERE name = 'early' AND number = 2"), "ForceActivate");
+    ck_assert_str_eq(sql_text("schedsim.db",
+                              "SELECT name, at_ns / 1000000000, bound_ns / 1000000000 FROM "
+                              "preemptions JOIN pods ON uid = preemptor_uid ORDER BY at_ns"),
+                     "late|10|40\nearly|10|40");
+    ck_assert_str_eq(sql_text("schedsim.db", "SELECT woken_by_event FROM attempts JOIN pods USING "
+                                             "(run_id, uid) WHERE name = 'early' AND number = 2"),
+                     "ForceActivate");
 }
 END_TEST
 

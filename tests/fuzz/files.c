@@ -55,5 +55,6 @@ void confined_path(const char *naming, const char *path, struct text *resolved)
     size_t index = (size_t)(path[0] - 'a');
 
     (void)naming;
-    text_append(resolved, index < MOST_FUZZ_FILES && !path[1] ? files[index].path : "/dev/null/none");
+    text_append(resolved,
+                index < MOST_FUZZ_FILES && !path[1] ? files[index].path : "/dev/null/none");
 }

@@ -11,8 +11,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /*
- * An input is cut into files in memory at each line of `=====`. Whatever it names as a, b, c or d is
- * one of these, and any other path is missing: no input can reach a real file.
+ * An input is cut into files in memory at each line of `=====`. Whatever it names as a, b, c or d
+ * is one of these, and any other path is missing: no input can reach a real file.
  */
 enum { MOST_FUZZ_FILES = 4 };
 

@@ -1,5 +1,4 @@
-/* Puts numbers from the edges of their ranges in place of whole ones, as changed bytes seldom do.
- */
+/* Swaps whole numbers for ones from the edges of their ranges, as changed bytes seldom do. */
 #include <ctype.h>
 #include <string.h>
 
@@ -51,6 +50,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     while (end < size && is_in_number(data[end]))
         end++;
     memmove(data + start + edge_size, data + end, size - end);
-    memcpy(data + start, edge, edge_size);
+    for (size_t i = 0; i < edge_size; i++)
+        data[start + i] = (uint8_t)edge[i];
     return size - (end - start) + edge_size;
 }

@@ -25,7 +25,7 @@ END_TEST
 
 START_TEST(percentiles_of_many_values_are_within_half_a_percent)
 {
-    const int64_t count = 3 * MOST_EXACT_VALUES;
+    const int64_t count = INT64_C(3) * MOST_EXACT_VALUES;
     struct distribution distribution = {0};
 
     for (int64_t i = count; i > 0; i--)

@@ -50,12 +50,14 @@ END_TEST
 
 START_TEST(a_placed_pod_is_ready_unless_its_conditions_say_otherwise)
 {
-    struct story *story = story_play("until: 1h\n" ONE_NODE POD_WITH(
-        "bare", "0",
-        "", "nodeName: n1") "- {kind: Pod, metadata: {name: sick}, spec: {nodeName: "
-                            "n1, " CONTAINERS("0") "},\n"
-                                                   "   status: {phase: Running, conditions: "
-                                                   "[{type: Ready, status: 'False'}]}}\n");
+    // clang-format off
+    struct story *story = story_play(
+        "until: 1h\n"
+        ONE_NODE
+        POD_WITH("bare", "0", "", "nodeName: n1")
+        "- {kind: Pod, metadata: {name: sick}, spec: {nodeName: n1, " CONTAINERS("0") "},\n"
+        "   status: {phase: Running, conditions: [{type: Ready, status: 'False'}]}}\n");
+    // clang-format on
 
     ck_assert_int_eq(story_pod(story, "bare")->ready_ns, 0);
     ck_assert_int_eq(story_pod(story, "sick")->ready_ns, NEVER);

@@ -135,15 +135,16 @@ static int64_t scored_allocatable(const struct resources *requests, const struct
 static int64_t on_shape(const struct plugin_args *args, int64_t percent)
 {
     const struct utilization_point *points = args->fit.shape.items;
+    const int64_t scale = 10;
     size_t i = 0;
 
     while (i < args->fit.shape.count && percent > points[i].utilization)
         i++;
     if (i == 0 || i == args->fit.shape.count)
-        return points[i ? i - 1 : 0].score * 10;
-    return points[i - 1].score * 10 + (points[i].score * 10 - points[i - 1].score * 10) *
-                                          (percent - points[i - 1].utilization) /
-                                          (points[i].utilization - points[i - 1].utilization);
+        return points[i ? i - 1 : 0].score * scale;
+    return points[i - 1].score * scale + (points[i].score * scale - points[i - 1].score * scale) *
+                                             (percent - points[i - 1].utilization) /
+                                             (points[i].utilization - points[i - 1].utilization);
 }
 
 static int64_t fit_score(const struct handle *handle, const struct pod_shape *shape,
@@ -215,7 +216,7 @@ static int64_t image_size_on(const struct node *node, symbol name)
 static int64_t image_score(const struct handle *handle, const struct pod_shape *shape,
                            const struct node_info *info)
 {
-    int64_t least = 23 * MEBIBYTE;
+    int64_t least = INT64_C(23) * MEBIBYTE;
     int64_t most = (int64_t)shape->images.count * 1000 * MEBIBYTE;
     int64_t sum = 0;
 

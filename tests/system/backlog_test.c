@@ -1,4 +1,5 @@
-/* kubelab's two backlog workloads, against what the real schedulers did: see baseline.jsonl there.
+/*
+ * kubelab's two backlog workloads, against what the real schedulers did: see baseline.jsonl there.
  */
 #include "tests/support/story.h"
 

@@ -41,9 +41,9 @@ static bool read_stamp(const struct value *stamp, int64_t *at_ns, struct error *
     *at_ns = NO_TIME;
     if (!stamp || stamp->type != VALUE_NUMBER)
         return value_read_time(stamp, at_ns, error);
-    if (!value_read_real(stamp, 0, (double)(LATEST_TRACE_NS / SECOND_NS), &seconds, error))
+    if (!value_read_real(stamp, 0, (double)LATEST_TRACE_NS / SECOND_NS, &seconds, error))
         return false;
-    *at_ns = llround(seconds * (double)(SECOND_NS / MICROSECOND_NS)) * MICROSECOND_NS;
+    *at_ns = llround(seconds * ((double)SECOND_NS / MICROSECOND_NS)) * MICROSECOND_NS;
     return true;
 }
 

@@ -150,13 +150,12 @@ static void read_pod(const struct report *report, struct sighting *sighting)
 
 static struct payload names_of(const struct report *report, enum kind kind)
 {
-    const char *namespace = value_text(value_at(report->manifest, "metadata.namespace"), "");
+    const char *written = value_text(value_at(report->manifest, "metadata.namespace"), "");
+    const char *home = *written ? written : "default";
     const char *node = value_text(value_at(report->manifest, "spec.nodeName"), "");
 
-    if (!*namespace)
-    namespace = "default";
     return (struct payload){
-        .namespace = kind_is_namespaced(kind) ? namespace : "",
+        .namespace = kind_is_namespaced(kind) ? home : "",
         .name = value_text(value_at(report->manifest, "metadata.name"), ""),
         .node = report->node ? report->node : node,
     };

@@ -264,7 +264,8 @@ static void render_range(struct renderer *renderer)
     const char *index_name = accept_variable(renderer, ",");
     const char *item_name = accept_variable(renderer, ":=");
     const struct value *over = read_pipeline(renderer);
-    int64_t count = value_items(over).count;
+    struct value listed = value_items(over);
+    int64_t count = listed.count;
     size_t variable_count = renderer->variables.count;
 
     if (over && over->type != VALUE_LIST &&
@@ -277,7 +278,7 @@ static void render_range(struct renderer *renderer)
 
     for (int64_t i = 0; (i == 0 || (i < count && renderer->is_live)) && goes_on(renderer); i++) {
         const struct value *index = go_number(renderer->arena, (double)i);
-        const struct value *item = i < value_items(over).count ? &over->items[i] : index;
+        const struct value *item = i < listed.count ? &listed.items[i] : index;
 
         renderer->at = body;
         renderer->variables.count = variable_count;

@@ -111,7 +111,7 @@ START_TEST(a_tally_keeps_its_counts_as_it_fills_and_drains)
     struct tally tally = {0};
     struct tally_view view = {0};
 
-    for (size_t step = 0; step < 2 * FILLED; step++) {
+    for (size_t step = 0; step < (size_t)2 * FILLED; step++) {
         int32_t delta = step < FILLED ? 1 : -1;
 
         if (step < FILLED)

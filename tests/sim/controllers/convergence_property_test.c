@@ -1,4 +1,5 @@
-/* After any sequence of upsets, every workload ends with all of its pods, of its latest template.
+/*
+ * After any sequence of upsets, every workload ends with all of its pods, of its latest template.
  */
 #include "core/api/workload.h"
 #include "core/base/random.h"
@@ -83,7 +84,7 @@ static void upset_node(struct script *script)
     int node = draw(script, NODES);
 
     for (int step = 0; step < 2; step++) {
-        script->at_ms += step * draw(script, 2) * draw(script, UPSETS * LONGEST_PAUSE_MS);
+        script->at_ms += step * draw(script, 2) * draw(script, (size_t)UPSETS * LONGEST_PAUSE_MS);
         begin_event(script);
         text_printf(&script->yaml, upsets[upset][step], node);
         text_append(&script->yaml, "}\n");

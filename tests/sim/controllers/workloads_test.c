@@ -131,7 +131,8 @@ START_TEST(a_rollout_waits_for_min_ready_seconds)
 }
 END_TEST
 
-/* The old pod has the node's one place under the anti-affinity, unless the hash tells them apart.
+/*
+ * The old pod has the node's one place under the anti-affinity, unless the hash tells them apart.
  */
 START_TEST(match_label_keys_see_the_template_hash)
 {
