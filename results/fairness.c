@@ -1,10 +1,13 @@
 #include "results/fairness.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #define HINTS_PATH "scheduler.hints."
+/* Variants whose numbers of pods differ by less than this share count as having the same pods. */
+#define LIKE_POPULATIONS 0.1
 
 enum { MOST_EXAMPLES = 5 };
 
@@ -93,6 +96,18 @@ static void check_conditions(struct comparison *comparison, const struct variant
              variant->name, baseline->name, pairs);
 }
 
+/* Victims that come back are new pods, and their short waits can flatter a wasteful variant. */
+static void check_populations(struct comparison *comparison, const struct variant *variant)
+{
+    const struct measure *pods = run_set_measure(comparison->set, "pods");
+
+    if (pods && fabs(comparison_difference(comparison, variant, pods).relative) > LIKE_POPULATIONS)
+        warn(comparison,
+             "%s and %s have unlike numbers of pods to schedule, so their latencies and counts "
+             "of pods cover different pods; a victim that comes back counts as a new one",
+             variant->name, comparison->variants.items[0].name);
+}
+
 /*
  * Appends, as a JSON list, the runs of `variant` whose misses can be set against those of `other`.
  */
@@ -112,9 +127,9 @@ static size_t write_audited_ids(const struct variant *variant, const struct vari
     return count;
 }
 
-#define MISSES_OF(ids)                                                                  \
+#define MISSES_OF_RUNS                                                                  \
     " FROM missed_wakeups CROSS JOIN runs USING (run_id) JOIN pods USING (run_id, uid)" \
-    " WHERE run_id IN (SELECT value FROM json_each(" ids "))"
+    " WHERE run_id IN"
 
 static void find_new_misses(struct comparison *comparison, struct database *database,
                             struct variant *variant)
@@ -128,11 +143,11 @@ static void find_new_misses(struct comparison *comparison, struct database *data
     write_audited_ids(baseline, variant, &baseline_ids);
     FOR_EACH_ROW (row, database,
                   "SELECT namespace || '/' || name AS pod, event, plugin, seed,"
-                  " min(placeable_ns) AS first_ns" MISSES_OF(
-                      "?1") " AND seed || '/' || pod NOT IN"
-                            " (SELECT seed || '/' || namespace || '/' || name" MISSES_OF(
-                                "?2") ")"
-                                      " GROUP BY seed, pod ORDER BY seed, first_ns, pod",
+                  " min(placeable_ns) AS first_ns" MISSES_OF_RUNS
+                  " (SELECT value FROM json_each(?1)) AND seed || '/' || pod NOT IN"
+                  " (SELECT seed || '/' || namespace || '/' || name" MISSES_OF_RUNS
+                  " (SELECT value FROM json_each(?2)))"
+                  " GROUP BY seed, pod ORDER BY seed, first_ns, pod",
                   CELLS(TEXT_CELL(ids.items), TEXT_CELL(baseline_ids.items))) {
         if (misses->pods++ < MOST_EXAMPLES)
             vector_push(&misses->examples, (struct new_miss){keep(comparison, row_text(row, 0)),
@@ -170,6 +185,7 @@ void examine_fairness(struct comparison *comparison, struct database *database)
         struct variant *variant = &comparison->variants.items[i];
 
         check_conditions(comparison, variant);
+        check_populations(comparison, variant);
         find_changes(comparison, database, variant);
         check_hints(comparison, variant);
         find_new_misses(comparison, database, variant);

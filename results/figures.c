@@ -10,6 +10,7 @@
 static const struct figure figures[] = {
     {"pods", "pods to schedule", PREFER_NEITHER, SHOW_ALWAYS},
     {"pods_preplaced", "pods placed already", PREFER_NEITHER, SHOW_ON_REQUEST},
+    {"pods_resubmitted", "pods resubmitted", PREFER_NEITHER, SHOW_UNLESS_ZERO},
     {"pods_bound", "pods bound", PREFER_HIGHER, SHOW_ALWAYS},
     {"pods_waiting", "pods still waiting", PREFER_LOWER, SHOW_ALWAYS},
     {"pods_abandoned", "pods deleted while waiting", PREFER_LOWER, SHOW_UNLESS_ZERO},
