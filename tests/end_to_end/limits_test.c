@@ -61,6 +61,12 @@ static void write_content(const char *path, struct content content)
 #define NINE(alias)                                                                               \
     "[" alias "," alias "," alias "," alias "," alias "," alias "," alias "," alias "," alias "]" \
     "\n"
+// clang-format off
+#define ALIAS_BOMB \
+    "a: &a " NINE("x") "b: &b " NINE("*a") "c: &c " NINE("*b") "d: &d " NINE("*c") \
+    "e: &e " NINE("*d") "f: &f " NINE("*e") "g: &g " NINE("*f") "h: &h " NINE("*g") \
+    "i: &i " NINE("*h") "j: " NINE("*i")
+// clang-format on
 #define LARGEST "cpu: 9007199254740, memory: 8Pi"
 #define TEN_BYTES "0123456789"
 
@@ -71,12 +77,7 @@ static const struct {
 } refusals[] = {
     {"run", {"objects: ", "[", 1000000}, "in:1: nested more than 99 levels"},
     {"run", {"", "{\"a\": ", 1000000}, "in:1: nested more than 99 levels"},
-    {"run",
-     {"a: &a " NINE("x") "b: &b " NINE("*a") "c: &c " NINE("*b") "d: &d " NINE("*c") "e: &e " NINE(
-         "*d") "f: &f " NINE("*e") "g: &g " NINE("*f") "h: &h " NINE("*g") "i: &i " NINE("*h") "j:"
-                                                                                               " " NINE(
-                                                                                                   "*i")},
-     "aliases"},
+    {"run", {ALIAS_BOMB}, "aliases"},
     {"run", {"", "k@: 1\n", 50001}, "more than 50000 keys"},
     {"run", {POD_HEAD, "{name: c@},", 5001, POD_TAIL}, "5000"},
     {"run", {"objects: [{kind: Node, metadata: {name: ", "n", 254, "}}]"}, "253"},

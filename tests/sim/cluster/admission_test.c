@@ -37,17 +37,18 @@ START_TEST(every_kind_of_pod_gets_its_priority)
     const struct priority_case *test = &cases[_i];
     struct text yaml = {0};
 
+    // clang-format off
     text_printf(&yaml,
                 "objects:\n" CLASSES NODE("n1", "4")
-                    POD_WITH("a", "1", "labels: {app: a}",
-                             "nodeName: n1, %s") "- {kind: Job, metadata: {name: j}, spec: "
-                                                 "{template: {metadata: {labels: {app: a}},\n"
-                                                 "   spec: {" CONTAINERS(
-                                                     "1") ", %s}}}}\n"
-                                                          "events: [{at: 1s, evict: {name: a}}]\n"
-                                                          "model: {resubmitOwnerless: true}\n"
-                                                          "whatIf: {%s}",
+                POD_WITH("a", "1", "labels: {app: a}", "nodeName: n1, %s")
+                "- {kind: Job, metadata: {name: j},\n"
+                "   spec: {template: {metadata: {labels: {app: a}},\n"
+                "                     spec: {" CONTAINERS("1") ", %s}}}}\n"
+                "events: [{at: 1s, evict: {name: a}}]\n"
+                "model: {resubmitOwnerless: true}\n"
+                "whatIf: {%s}",
                 test->spec, test->spec, test->what_if);
+    // clang-format on
 
     struct story *story = story_play(yaml.items);
 

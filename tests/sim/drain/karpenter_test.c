@@ -99,10 +99,11 @@ END_TEST
 
 START_TEST(only_the_current_release_shortens_a_termination_that_would_pass_the_deadline)
 {
-    struct story *story =
-        play_preset(_i, STILL_CLUSTER WEB KARPENTER(
-                            "terminationGracePeriod: 1m") "- {at: 1s, delete: {kind: Pod, name: "
-                                                          "web}, gracePeriod: 10m}\n");
+    // clang-format off
+    struct story *story = play_preset(
+        _i, STILL_CLUSTER WEB KARPENTER("terminationGracePeriod: 1m")
+        "- {at: 1s, delete: {kind: Pod, name: web}, gracePeriod: 10m}\n");
+    // clang-format on
 
     ck_assert_int_eq(story_pod(story, "web")->gone_ns / MINUTE_NS, _i == CURRENT ? 1 : 10);
     story_free(story);

@@ -13,9 +13,11 @@ static size_t count_objects(const struct story *story, enum kind kind)
 
 START_TEST(a_pod_waits_until_the_joining_node_is_ready)
 {
-    struct story *story = story_play(FLEET(
-        "count: 0, joins: {count: 1, start: 10s, readyAfter: 20s}") "  pods: {web: {count: 1, "
-                                                                    "requests: {cpu: 1}}}\n");
+    // clang-format off
+    struct story *story = story_play(
+        FLEET("count: 0, joins: {count: 1, start: 10s, readyAfter: 20s}")
+        "  pods: {web: {count: 1, requests: {cpu: 1}}}\n");
+    // clang-format on
 
     assert_soon_after(story_pod(story, "web-0")->bound_ns, 30);
     story_free(story);
