@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "results/comparison_text.h"
+#include "results/report/phrases.h"
 #include "results/report/sections.h"
 #include "results/summary.h"
 
@@ -21,8 +22,8 @@ static void add_titles(const struct subject *subject)
         text_printf(&line, " · means of %zu seeds", subject->seeds);
     else
         text_printf(&line, " · seed %" PRIu64, first->seed);
-    text_printf(&line, " · %s pods to schedule · %s simulated",
-                document_value(document, UNIT_NUMBER, subject_mean(subject, 0, "pods")),
+    text_printf(&line, " · %s to schedule · %s simulated",
+                counted(subject, subject_mean(subject, 0, "pods"), "pod"),
                 document_value(document, UNIT_NANOSECONDS, subject_mean(subject, 0, "sim_ns")));
     summary_write_window(first, &line);
     document->title = document_keep(document, first->scenario, MOST_CELL_BYTES);
