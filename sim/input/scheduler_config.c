@@ -1,5 +1,7 @@
 #include "sim/input/scheduler_config.h"
 
+#include <string.h>
+
 #include "core/base/clock.h"
 #include "sim/input/manifest_field.h"
 
@@ -57,6 +59,17 @@ static bool read_plugins(struct decoder *decoder, const struct value *plugins,
     return true;
 }
 
+static void note_other_queue_order(struct decoder *decoder, const struct value *plugins)
+{
+    FOR_EACH (item, value_items(value_at(plugins, "queueSort.enabled"))) {
+        const char *name = value_text(value_get(item, "name"), "");
+
+        if (strcmp(name, "PrioritySort") != 0)
+            notes_add(decoder->notes, NOTE_NOT_MODELLED, value_origin(item), 1,
+                      "the queue order of %s: pods are popped by priority, then by age", name);
+    }
+}
+
 static bool read_percentage(const struct value *parent, int32_t *out, struct error *error)
 {
     int64_t percentage = *out;
@@ -83,6 +96,7 @@ static bool add_profile(struct decoder *decoder, const struct value *value, bool
         !read_plugins(decoder, value_get(value, "plugins"), &profile, error) ||
         !plugin_args_read(decoder, value_get(value, "pluginConfig"), &profile.args, error))
         return false;
+    note_other_queue_order(decoder, value_get(value, "plugins"));
     FOR_EACH (other, config->profiles) {
         if (other->scheduler_name == profile.scheduler_name)
             return error_at(error, profile.origin, "two profiles have the schedulerName \"%s\"",

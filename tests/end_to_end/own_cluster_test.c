@@ -86,7 +86,8 @@ END_TEST
 START_TEST(validate_counts_all_that_is_not_modelled)
 {
     write_file("config.yaml",
-               "{kind: KubeSchedulerConfiguration, extenders: [{filterVerb: filter}]}");
+               "{kind: KubeSchedulerConfiguration, extenders: [{filterVerb: filter}],"
+               " profiles: [{plugins: {queueSort: {enabled: [{name: Coscheduling}]}}}]}");
     write_file(
         "dump.yaml",
         "kind: List\nitems:\n"
@@ -101,6 +102,7 @@ START_TEST(validate_counts_all_that_is_not_modelled)
 
     assert_contains(output, "owner (Rollout)");
     assert_contains(output, "spec.resourceClaims (DRA)");
+    assert_contains(output, "the queue order of Coscheduling");
     assert_contains(output, "extenders are not called");
     assert_contains(output, "\"volcano\", which no profile serves: new pods stay pending (2, ");
 }
