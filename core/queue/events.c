@@ -142,8 +142,11 @@ static void split_pod_update(const struct splitter *splitter, const struct pod_s
                              const struct pod_shape *new)
 {
     if (old != new) {
+        bool shrank = resources_exceed(&old->requests, &new->requests) ||
+                      old->gpu_share_milli > new->gpu_share_milli;
+
         add_if(splitter, !SLICES_EQUAL(old->labels, new->labels), ACTION_POD_LABEL);
-        add_if(splitter, resources_exceed(&old->requests, &new->requests), ACTION_POD_SCALE_DOWN);
+        add_if(splitter, shrank, ACTION_POD_SCALE_DOWN);
         add_if(splitter, old->gate_count && !new->gate_count, ACTION_POD_GATES_ELIMINATED);
         add_if(splitter, old->tolerations.count != new->tolerations.count, ACTION_POD_TOLERATION);
     }

@@ -107,6 +107,43 @@ START_TEST(a_service_keeps_to_the_rack_of_its_first_pod_until_it_is_deleted)
 }
 END_TEST
 
+START_TEST(a_service_pod_preempts_in_its_rack_though_another_has_room)
+{
+    struct story *story = story_play(
+        SERVICE_AFFINITY
+        "objects:\n" RACK_NODE("n1", "a", "2") RACK_NODE("n2", "b", "2")
+        "- {kind: Service, metadata: {name: web}, spec: {selector: {app: web}}}\n"
+        POD_WITH("first", "1", WEB, "nodeName: n1, priority: 0")
+        POD_WITH("urgent", "2", WEB, "priority: 5"));
+
+    ck_assert_uint_eq(story->preemptions.count, 1);
+    ck_assert_str_eq(story->preemptions.items[0].victim->name, "first");
+    ck_assert_str_eq(story_pod(story, "urgent")->node, "n1");
+    story_free(story);
+}
+END_TEST
+
+#define PATCH(at, kind, name, with) \
+    "- {at: " at ", patch: {kind: " kind ", name: " name "}, with: " with "}\n"
+#define CARDS(count) "{status: {allocatable: {nvidia.com/gpu: " count "}}}"
+#define RESIZED(cpu) "{spec: {" CONTAINERS(cpu) "}}"
+
+/* In each, what happens at 10 s is of no use to `waiter`, and what happens at 20 s makes room. */
+static const char *const remedies[] = {
+    "objects:\n" GPU_NODE("n1", "1") SHARER("holder", "600") SHARER("waiter", "600") "events:\n"
+    "- {at: 10s, create: " NODE_MANIFEST("n2", "4") "}\n"
+    PATCH("20s", "Node", "n1", CARDS("2")),
+
+    "objects:\n" GPU_NODE("n1", "1") SHARER("holder", "600") SHARER("waiter", "600")
+    POD("other", "2") "events:\n"
+    PATCH("10s", "Pod", "other", RESIZED("1"))
+    PATCH("20s", "Pod", "holder", "{metadata: {" SHARE("300", "") "}}"),
+
+    "objects:\n" NODE("n1", "4") POD("holder", "3") POD("waiter", "2") POD("huge", "9") "events:\n"
+    PATCH("10s", "Pod", "huge", RESIZED("8"))
+    PATCH("20s", "Pod", "holder", RESIZED("2")),
+};
+
 static const char sizes[] =
     "objects:\n" NODE("n1", "4")
     POD_WITH("small1", "1", "annotations: {schedsim/duration: 20s}", "nodeName: n1, priority: 9")
@@ -134,6 +171,16 @@ static const struct {
 };
 
 /* clang-format on */
+
+START_TEST(a_hint_tells_a_remedy_from_noise)
+{
+    struct story *story = story_play(remedies[_i]);
+
+    assert_soon_after(story_pod(story, "waiter")->bound_ns, 20);
+    ck_assert_int_eq(story_pod(story, "waiter")->attempts, 2);
+    story_free(story);
+}
+END_TEST
 
 START_TEST(a_corrected_hint_wakes_the_pod_that_upstream_misses)
 {
@@ -169,6 +216,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, preemption_clears_room_on_one_card_and_the_nominee_keeps_it);
     tcase_add_test(tests, a_gang_that_fails_to_preempt_leaves_every_pod_on_its_card);
     tcase_add_test(tests, a_service_keeps_to_the_rack_of_its_first_pod_until_it_is_deleted);
+    tcase_add_test(tests, a_service_pod_preempts_in_its_rack_though_another_has_room);
+    tcase_add_loop_test(tests, a_hint_tells_a_remedy_from_noise, 0, COUNT_OF(remedies));
     tcase_add_loop_test(tests, a_corrected_hint_wakes_the_pod_that_upstream_misses, 0,
                         COUNT_OF(faults));
     tcase_add_test(tests, the_corrected_fit_hint_sleeps_until_preemption_would_help);
