@@ -34,6 +34,7 @@ struct comparison {
     const struct run_set *set;
     VECTOR(struct variant) variants; /* the baseline comes first */
     VECTOR(const char *) warnings;   /* sentences on what makes it less than fair */
+    bool victims_skew_means;         /* one variant has many more pods, since its victims return */
     struct arena arena;
 };
 

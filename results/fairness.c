@@ -96,16 +96,21 @@ static void check_conditions(struct comparison *comparison, const struct variant
              variant->name, baseline->name, pairs);
 }
 
-/* Victims that come back are new pods, and their short waits can flatter a wasteful variant. */
-static void check_populations(struct comparison *comparison, const struct variant *variant)
+/* Victims that come back are new pods, and their short waits flatter a wasteful variant's mean. */
+static bool has_other_pods_by_preemption(const struct comparison *comparison,
+                                         const struct variant *variant)
 {
     const struct measure *pods = run_set_measure(comparison->set, "pods");
+    const struct measure *victims = run_set_measure(comparison->set, "victims");
 
-    if (pods && fabs(comparison_difference(comparison, variant, pods).relative) > LIKE_POPULATIONS)
-        warn(comparison,
-             "%s and %s have unlike numbers of pods to schedule, so their latencies and counts "
-             "of pods cover different pods; a victim that comes back counts as a new one",
-             variant->name, comparison->variants.items[0].name);
+    if (!pods || !victims)
+        return false;
+
+    struct difference in_pods = comparison_difference(comparison, variant, pods);
+    struct difference in_victims = comparison_difference(comparison, variant, victims);
+
+    return fabs(in_pods.relative) > LIKE_POPULATIONS &&
+           fabs(in_pods.change.mean - in_victims.change.mean) < fabs(in_pods.change.mean) / 2;
 }
 
 /*
@@ -185,12 +190,15 @@ void examine_fairness(struct comparison *comparison, struct database *database)
         struct variant *variant = &comparison->variants.items[i];
 
         check_conditions(comparison, variant);
-        check_populations(comparison, variant);
         find_changes(comparison, database, variant);
         check_hints(comparison, variant);
         find_new_misses(comparison, database, variant);
         policies_differ |= strcmp(variant->runs.items[0]->requeue, base_policy) != 0;
+        comparison->victims_skew_means |= has_other_pods_by_preemption(comparison, variant);
     }
+    if (comparison->victims_skew_means)
+        warn(comparison, "victims that come back count as new pods, so the variants' latencies and "
+                         "pods bound cover different pods: compare their summed waits");
     if (policies_differ)
         warn(comparison, "requeue policies differ in more than the hints: each brings its own "
                          "backoff, flush and feature gates");

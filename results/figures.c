@@ -20,6 +20,7 @@ static const struct figure figures[] = {
     {"latency_max_ns", "latency max", PREFER_LOWER, SHOW_ALWAYS},
     {"latency_mean_ns", "latency mean", PREFER_LOWER, SHOW_IN_COMPARISONS},
     {"wait_mean_ns", "mean wait, unbound pods too", PREFER_LOWER, SHOW_IN_COMPARISONS},
+    {"wait_total_ns", "summed wait", PREFER_LOWER, SHOW_IN_COMPARISONS},
     {"real_latency_p50_ns", "real latency p50", PREFER_NEITHER, SHOW_ALWAYS},
     {"real_latency_p90_ns", "real latency p90", PREFER_NEITHER, SHOW_ALWAYS},
     {"real_latency_p99_ns", "real latency p99", PREFER_NEITHER, SHOW_ALWAYS},

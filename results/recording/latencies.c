@@ -96,6 +96,7 @@ static void add_totals(struct latencies *latencies)
     sink_total(sink, "pods_bound", (double)all->bound.count);
     sink_total(sink, "pods_waiting", (double)all->waiting);
     sink_total(sink, "pods_abandoned", (double)all->abandoned);
+    sink_total(sink, "wait_total_ns", latencies->wait_sum_ns);
     if (pods)
         sink_total(sink, "wait_mean_ns", round(latencies->wait_sum_ns / (double)pods));
     add_distribution_totals(sink, "latency", &all->bound);

@@ -105,8 +105,9 @@ static const char *describe_contest(const struct subject *subject, const struct 
     if (contest->ideal != ALL_VARIANTS)
         text_printf(&detail, " Ideal requeueing gives %s.",
                     figure_in_words(subject, contest->ideal, contest->figure));
-    if (subject_mean(subject, contest->best, "pods_bound") <
-        (1 - NEGLIGIBLE_SHARE) * subject_mean(subject, contest->worst, "pods_bound"))
+    if (!subject->comparison->victims_skew_means &&
+        subject_mean(subject, contest->best, "pods_bound") <
+            (1 - NEGLIGIBLE_SHARE) * subject_mean(subject, contest->worst, "pods_bound"))
         text_printf(&detail, " But %s binds fewer pods: %s against %s.", NAME(contest->best),
                     figure_in_words(subject, contest->best, "pods_bound"),
                     figure_in_words(subject, contest->worst, "pods_bound"));
@@ -168,7 +169,10 @@ void find_winners(const struct subject *subject)
 {
     bool all_bind_as_many = hold_contest(subject, "pods_bound", true).gain == 0;
 
-    if (all_bind_as_many)
+    if (subject->comparison->victims_skew_means)
+        find_winner(subject, "wait_total_ns",
+                    (struct contest_words){"latency", "summed wait", "has the least summed wait"});
+    else if (all_bind_as_many)
         find_winner(
             subject, "latency_mean_ns",
             (struct contest_words){"latency", "mean latency", "has the lowest mean latency"});

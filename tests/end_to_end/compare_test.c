@@ -101,15 +101,6 @@ START_TEST(runs_of_several_commands_pair_up_by_seed)
 }
 END_TEST
 
-START_TEST(variants_with_unlike_numbers_of_pods_say_so)
-{
-    store_attempts(100, 200, 300);
-    ck_assert_str_eq(compared("$.warnings"), "[]");
-    sql_text(DB, "UPDATE totals SET value = 2 * value WHERE name = 'pods' AND run_id % 2 = 0");
-    assert_contains(compared("$.warnings"), "new and old have unlike numbers of pods");
-}
-END_TEST
-
 START_TEST(newly_missed_wakeups_are_named)
 {
     SCHEDSIM_OK("run", STRANDED, "--requeue", "events,hints", "--audit");
@@ -142,7 +133,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_threshold_decides_the_exit_status);
     tcase_add_test(tests, the_latest_invocation_is_compared_unless_runs_are_named);
     tcase_add_test(tests, runs_of_several_commands_pair_up_by_seed);
-    tcase_add_test(tests, variants_with_unlike_numbers_of_pods_say_so);
     tcase_add_test(tests, newly_missed_wakeups_are_named);
     tcase_add_test(tests, a_hint_experiment_that_changes_more_says_so);
 }

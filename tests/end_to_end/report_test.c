@@ -73,6 +73,37 @@ START_TEST(a_winner_is_named_only_if_the_seeds_bear_it_out)
 }
 END_TEST
 
+/* `old` has ten pods that wait a second each; `new` has forty that wait half as long. */
+static const struct {
+    int victims_of_new;
+    const char *winner;
+    bool warns;
+} populations[] = {
+    {30, "“old” has the least summed wait: 50.0% below “new”.", true},
+    {0, "“new” has the shortest mean wait: 50.0% below “old”.", false},
+};
+
+START_TEST(returning_victims_do_not_make_a_variant_win)
+{
+    struct text sql = {0};
+
+    write_file("plan.yaml", "{scenario: '" BUSY "', seeds: 1, variants: {old: {}, new: {}}}");
+    SCHEDSIM_OK("experiment", "plan.yaml");
+    text_printf(&sql,
+                "REPLACE INTO totals (run_id, name, value) VALUES"
+                " (1, 'pods', 10), (1, 'pods_bound', 10), (1, 'victims', 0),"
+                " (1, 'wait_mean_ns', 1e9), (1, 'wait_total_ns', 10e9),"
+                " (2, 'pods', 40), (2, 'pods_bound', 40), (2, 'victims', %d),"
+                " (2, 'wait_mean_ns', 0.5e9), (2, 'wait_total_ns', 20e9)",
+                populations[_i].victims_of_new);
+    sql_text(DB, sql.items);
+    assert_contains(reported("r.md"), populations[_i].winner);
+    ck_assert_int_eq(strstr(SCHEDSIM_OK("compare"), "count as new pods") != NULL,
+                     populations[_i].warns);
+    text_free(&sql);
+}
+END_TEST
+
 START_TEST(the_findings_name_the_stranded_pods_and_their_cause)
 {
     SCHEDSIM_OK("run", STRANDED, "--requeue", POLICIES, "--audit");
@@ -241,6 +272,8 @@ void add_tests(TCase *tests)
     use_scratch_directory(tests);
     tcase_add_loop_test(tests, a_winner_is_named_only_if_the_seeds_bear_it_out, 0,
                         COUNT_OF(contests));
+    tcase_add_loop_test(tests, returning_victims_do_not_make_a_variant_win, 0,
+                        COUNT_OF(populations));
     tcase_add_test(tests, the_findings_name_the_stranded_pods_and_their_cause);
     tcase_add_test(tests, the_tables_agree_with_the_database);
     tcase_add_test(tests, every_format_has_the_same_figure);

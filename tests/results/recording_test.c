@@ -153,6 +153,7 @@ START_TEST(pods_that_never_bind_are_counted_beside_the_percentiles)
                 "placed|0.0|running\nbound|3.0|running\nwaiting||waiting\nabandoned||deleted");
     assert_rows(DB, "SELECT bound, waiting, abandoned, p50_ns FROM priorities", "1|1|1|3000000000");
     assert_rows(DB, "SELECT value FROM totals WHERE name = 'wait_mean_ns'", "4000000000");
+    assert_rows(DB, "SELECT value FROM totals WHERE name = 'wait_total_ns'", "12000000000");
 }
 END_TEST
 
