@@ -310,7 +310,9 @@ static void find_caveats(const struct subject *subject)
 void add_findings(const struct subject *subject)
 {
     find_winners(subject);
-    if (subject->document->findings.count < 2)
+    /* Without a winner on waiting, what is left to say is where the time went. */
+    if (subject->document->findings.count < 2 ||
+        subject->document->findings.items[0].tone != TONE_GOOD)
         find_outcome(subject);
     find_worst_cause(subject);
     find_missed_wakeups(subject);
