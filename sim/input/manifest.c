@@ -130,6 +130,8 @@ void manifest_note_unknown_kind(struct notes *notes, const struct value *manifes
 
     if (names_include(names, kind))
         text_printf(&remark, " (%s)", value_text(value_get(manifest, "apiVersion"), "v1"));
+    else if (strcmp(kind, "Scenario") == 0)
+        text_append(&remark, " (which `schedsim run` plays)");
     else if (nearest)
         text_printf(&remark, " (did you mean %s?)", nearest);
     notes_add(notes, NOTE_NOT_MODELLED, value_origin(manifest), 1,

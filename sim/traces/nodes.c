@@ -159,9 +159,10 @@ static double count_for_peak(const struct trace *trace, const struct demand *dem
 static void note_sized_cluster(struct trace *trace, const struct machine *machine, const char *why)
 {
     notes_add(&trace->notes, NOTE_INFO, (struct origin){0}, 1,
-              "the cluster is %zu nodes of %g CPUs, %g GiB and %g GPUs, %s (trace.nodes, "
+              "the cluster is %zu node%s of %g CPUs, %g GiB and %g GPUs, %s (trace.nodes, "
               "trace.nodeSize)",
-              trace->first_nodes.count, (double)machine->amounts[AMOUNT_CPU_MILLI] / MILLI,
+              trace->first_nodes.count, trace->first_nodes.count == 1 ? "" : "s",
+              (double)machine->amounts[AMOUNT_CPU_MILLI] / MILLI,
               (double)machine->amounts[AMOUNT_MEMORY_BYTES] / GIBIBYTE,
               (double)machine->amounts[AMOUNT_GPU_MILLI] / MILLI, why);
 }

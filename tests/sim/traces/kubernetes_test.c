@@ -137,6 +137,9 @@ static const struct trace_case cases[] = {
     {"a watch that broke off",
      {NODE_AT_0 UNTIMED("ERROR", "{\"kind\":\"Status\"}")},
      .note = "warning: a watch broke off"},
+    {"a scenario in place of a dump is pointed out",
+     {"{\"kind\":\"List\",\"items\":[{\"kind\":\"Scenario\"}]}"},
+     .note = "Scenario (which `schedsim run` plays)"},
     {"an unknown type of event", {UNTIMED("CHANGED", NODE("1", ""))}, .error = "a:1: type must be"},
     {"the simulator's deletions hold only a name",
      {SIMULATOR("00", "Add", NODE("1", "")) SIMULATOR("10", "Add", POD(WEB("2"), "", ""))
