@@ -309,6 +309,15 @@ void queue_take(struct queue *queue, struct queue_entry *entry)
     queue_record_place(queue, entry, PLACE_ATTEMPT, cause);
 }
 
+/* A pod that has waited in a long line has left the processor's cache. */
+static void prefetch_next_pod(const struct queue *queue)
+{
+    const struct heap_link *next = heap_top(&queue->active);
+
+    if (next)
+        memory_prefetch(CONTAINER_OF(next, struct queue_entry, heap_link)->pod, sizeof(struct pod));
+}
+
 struct queue_entry *queue_pop(struct queue *queue)
 {
     if (queue->policy->before_pop)
@@ -324,6 +333,7 @@ struct queue_entry *queue_pop(struct queue *queue)
     struct queue_entry *entry = CONTAINER_OF(next, struct queue_entry, heap_link);
 
     queue_take(queue, entry);
+    prefetch_next_pod(queue);
     return entry;
 }
 

@@ -1,6 +1,7 @@
 /*
- * Decodes a run of manifests, many of which differ only in their names, as the pods of a benchmark
- * or of one Deployment do. Comparing with the last one takes a tenth of the time of decoding.
+ * Decodes a run of manifests, many of which differ only in their names and requests, as the pods of
+ * one Deployment or of a converted trace do. Comparing with the last one takes a tenth of the time
+ * of decoding.
  */
 #ifndef SCHEDSIM_SIM_INPUT_MANIFEST_MEMO_H
 #define SCHEDSIM_SIM_INPUT_MANIFEST_MEMO_H

@@ -24,6 +24,7 @@ struct request_reader {
     size_t scalar_count;
     const char *resource; /* the one being summed */
     bool requested;       /* some container has named it */
+    bool omitted;         /* some container has not */
 };
 
 struct totals {
@@ -82,6 +83,7 @@ static int64_t container_amount(struct request_reader *reader, const struct valu
     if (reader->status && statuses)
         amount = with_status(reader, container, statuses, amount);
     reader->requested |= amount != NOT_WRITTEN;
+    reader->omitted |= amount == NOT_WRITTEN;
     return amount == NOT_WRITTEN ? stand_in : amount;
 }
 
@@ -146,10 +148,10 @@ static int64_t round_up(const struct request_reader *reader, symbol name, amount
 static struct totals total_of(struct request_reader *reader, symbol name, int64_t stand_in)
 {
     reader->resource = symbol_text(reader->decoder->catalog, name);
-    reader->requested = false;
+    reader->requested = reader->omitted = false;
 
     amount_sum plain = sum_containers(reader, 0);
-    amount_sum scored = stand_in ? sum_containers(reader, stand_in) : plain;
+    amount_sum scored = stand_in && reader->omitted ? sum_containers(reader, stand_in) : plain;
     amount_sum pod_level = pod_level_amount(*reader);
     int64_t overhead = amount_in(reader, value_get(reader->spec, "overhead"));
     bool named = reader->requested || pod_level != NOT_WRITTEN || overhead != NOT_WRITTEN;
