@@ -198,7 +198,7 @@ static void observe_other(struct scheduler *scheduler, const struct object *old,
     struct store *objects = &scheduler->cache.objects;
 
     object_release(new ? store_put(objects, new) : store_remove(objects, old));
-    if ((new ? new : old)->kind == KIND_POD_GROUP)
+    if (((const struct object *)latest_version(old, new))->kind == KIND_POD_GROUP)
         gangs_observe_group(&scheduler->gangs, scheduler->host.catalog,
                             (const struct pod_group *)old, (const struct pod_group *)new);
     queue_observe(&scheduler->queue, old, new);
@@ -206,7 +206,7 @@ static void observe_other(struct scheduler *scheduler, const struct object *old,
 
 void scheduler_observe(struct scheduler *scheduler, const void *old, const void *new)
 {
-    enum kind kind = ((const struct object *)(new ? new : old))->kind;
+    enum kind kind = ((const struct object *)latest_version(old, new))->kind;
     int64_t assumed_ns = NEVER;
 
     if (kind == KIND_POD) {

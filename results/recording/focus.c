@@ -11,7 +11,7 @@ static bool follows_change(struct focus_filter *filter, const struct cluster_eve
 {
     const struct pod *pod = latest_version(change->old_pod, change->new_pod);
 
-    if (change->resource != KIND_POD || !pod)
+    if (change->resource != KIND_POD)
         return false;
     if (!change->old_pod && strcmp(pod->meta.name, filter->focus->name) == 0 &&
         strcmp(symbol_text(filter->catalog, pod->shape->namespace), filter->focus->namespace) == 0)

@@ -1,7 +1,5 @@
 #include "results/recording/lives.h"
 
-#include <assert.h>
-
 #include "core/base/list.h"
 #include "results/recording/latencies.h"
 
@@ -217,9 +215,6 @@ static struct life *begin_life(struct lives *lives, int64_t at_ns, const struct 
 void lives_observe(struct lives *lives, int64_t at_ns, const struct cluster_event *change)
 {
     const struct pod *pod = latest_version(change->old_pod, change->new_pod);
-
-    assert(pod);
-
     struct life *life =
         change->old_pod ? map_get(&lives->by_uid, pod->meta.uid) : begin_life(lives, at_ns, pod);
 

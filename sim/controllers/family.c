@@ -351,7 +351,7 @@ void families_on_workload(void *context, const struct change *change)
 {
     const struct workload *old = change->old_object;
     const struct workload *new = change->new_object;
-    struct family *family = family_of_workload(context, new ? new : old);
+    struct family *family = family_of_workload(context, latest_version(old, new));
 
     family_wake(family);
     if (!new) {

@@ -66,7 +66,7 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
     if (entry->owned.ordinal >= 0)
         vector_push(&state->lost_indexes, entry->owned.ordinal);
     if (!entry->owned.dismissed)
-        count_failure(family, new ? new : old);
+        count_failure(family, latest_version(old, new));
 }
 
 /* A dump's status counts pods that are gone. Its indexes are taken to be used from 0 up. */

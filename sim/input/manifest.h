@@ -43,9 +43,6 @@ bool manifest_read_selector(struct decoder *decoder, const struct value *value,
                             struct selector *selector, struct error *error);
 bool manifest_read_node_terms(struct decoder *decoder, const struct value *node_selector,
                               struct node_terms *terms, struct error *error);
-/* Passes over `pods`, which is not a resource here. */
-bool manifest_read_resources(struct decoder *decoder, const struct value *map,
-                             struct resources *resources, struct error *error);
 bool manifest_read_taints(struct decoder *decoder, const struct value *list, struct taints *taints,
                           struct error *error);
 bool manifest_read_tolerations(struct decoder *decoder, const struct value *list,

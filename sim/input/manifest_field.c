@@ -194,12 +194,6 @@ bool field_read_resources(struct decoder *decoder, struct field field, struct re
     return true;
 }
 
-bool manifest_read_resources(struct decoder *decoder, const struct value *map,
-                             struct resources *resources, struct error *error)
-{
-    return field_read_resources(decoder, field_of(map), resources, error);
-}
-
 static uint64_t digest_of(const struct value *map)
 {
     uint64_t sum = 0;

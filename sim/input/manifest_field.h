@@ -53,6 +53,7 @@ bool field_read_time(struct decoder *decoder, struct field field, int64_t fallba
                      int64_t *out_ns, struct error *error);
 bool field_read_labels(struct decoder *decoder, struct field field, struct labels *out,
                        struct error *error);
+/* Passes over `pods`, which is not a resource here. */
 bool field_read_resources(struct decoder *decoder, struct field field, struct resources *out,
                           struct error *error);
 bool field_read_count_or_percent(struct field field, struct count_or_percent *out,

@@ -52,7 +52,8 @@ const struct namespace_census *census_observe(struct census *census, const struc
 {
     const struct pod *old = change->old_pod;
     const struct pod *new = change->new_pod;
-    struct namespace_census *counts = census_of(census, (new ? new : old)->meta.namespace);
+    const struct pod *pod = latest_version(old, new);
+    struct namespace_census *counts = census_of(census, pod->meta.namespace);
     int64_t before = counts->scheduled + counts->attempted;
 
     count(census, old, -1);
