@@ -27,15 +27,14 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
-include(cmake/Embed.cmake)
-include(cmake/Libraries.cmake)
+include(scripts/cmake/Embed.cmake)
+include(scripts/cmake/Libraries.cmake)
 
-# One target for each layer, so that a call against the direction of the layers fails to link.
+# One target for each layer. scripts/lint checks the direction of includes.
 add_subdirectory(core)
-add_subdirectory(disk)
 add_subdirectory(results)
 add_subdirectory(sim)
-add_subdirectory(packaging)
+add_subdirectory(scripts/packaging)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)

@@ -3,12 +3,12 @@ file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 
 add_library(schedsim_sim STATIC ${sources})
-target_link_libraries(schedsim_sim PUBLIC schedsim_disk PkgConfig::YAML PkgConfig::YAJL
+target_link_libraries(schedsim_sim PUBLIC schedsim_results PkgConfig::YAML PkgConfig::YAJL
                                           PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
                                           Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_executable(schedsim ${command_sources})
-target_link_libraries(schedsim PRIVATE schedsim_sim schedsim_results)
+target_link_libraries(schedsim PRIVATE schedsim_sim)
 target_compile_definitions(schedsim PRIVATE SCHEDSIM_VERSION="${PROJECT_VERSION}")
 embed_text(schedsim starting_scenario cli/templates/scenario.yaml)
 embed_text(schedsim completion_bash cli/templates/completion.bash)

@@ -2,7 +2,7 @@
 # core/base/map_test.c becomes core_base_map. A program takes from the libraries only what it calls.
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support_sources})
-target_link_libraries(test_support PUBLIC schedsim_sim schedsim_results PkgConfig::CHECK)
+target_link_libraries(test_support PUBLIC schedsim_sim PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                SCHEDSIM_PROGRAM="${PROJECT_BINARY_DIR}/schedsim")
 
@@ -15,6 +15,7 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(test_programs ${name})
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 string(COMPARE NOTEQUAL "${SCHEDSIM_SANITIZE}" "" sanitized)
 target_compile_definitions(end_to_end_limits PRIVATE SANITIZED=${sanitized})
@@ -30,7 +31,7 @@ foreach(script ${test_scripts})
 endforeach()
 
 # The example plugins, built as their users would: against the public header alone.
-file(GLOB plugin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/plugins/*.c)
+file(GLOB plugin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/plugins/*.c)
 foreach(source ${plugin_sources})
   get_filename_component(name ${source} NAME_WE)
   add_library(${name} MODULE EXCLUDE_FROM_ALL ${source})

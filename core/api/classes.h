@@ -15,6 +15,8 @@ struct service {
     struct labels selector; /* an empty one selects nothing */
 };
 
+DEFINE_DOWNCASTS(service, kind == KIND_SERVICE)
+
 struct priority_class {
     struct object meta;
     int32_t value;
@@ -43,5 +45,7 @@ struct pod_group {
     bool disrupted_together; /* disruptionMode all, or PodGroup */
     bool goes_with_members;  /* is deleted after its last pod, as if a Job owned it */
 };
+
+DEFINE_DOWNCASTS(pod_group, kind == KIND_POD_GROUP)
 
 #endif

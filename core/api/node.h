@@ -23,6 +23,8 @@ struct node {
     uint64_t annotations; /* a digest, to notice changes without keeping the text */
 };
 
+DEFINE_DOWNCASTS(node, kind == KIND_NODE)
+
 struct node *node_new(struct catalog *catalog, const char *name);
 
 /* Whether the node meets the shape's nodeSelector and required node affinity. */

@@ -56,8 +56,8 @@ bool kind_is_namespaced(enum kind kind)
 static const struct pod_shape *shape_held_by(const struct object *object)
 {
     if (object->kind == KIND_POD)
-        return ((const struct pod *)object)->shape;
-    return kind_is_workload(object->kind) ? ((const struct workload *)object)->template : NULL;
+        return as_pod(object)->shape;
+    return kind_is_workload(object->kind) ? as_workload(object)->template : NULL;
 }
 
 /* Copies the structure from `model`, or zeroes it if there is none. */

@@ -72,6 +72,26 @@ static inline __attribute__((returns_nonnull)) const void *latest_version(const 
     return new ? new : old;
 }
 
+/*
+ * Defines `as_TYPE(object)` and `as_editable_TYPE(object)`: downcasts that assert `is_of_type`, an
+ * expression in `kind`. NULL passes through.
+ */
+#define DEFINE_DOWNCASTS(type, is_of_type)                          \
+    static inline const struct type *as_##type(const void *object)  \
+    {                                                               \
+        if (object) {                                               \
+            enum kind kind = ((const struct object *)object)->kind; \
+                                                                    \
+            assert(is_of_type);                                     \
+        }                                                           \
+        return object;                                              \
+    }                                                               \
+    static inline struct type *as_editable_##type(void *object)     \
+    {                                                               \
+        as_##type(object);                                          \
+        return object;                                              \
+    }
+
 /* Both accept NULL. */
 void object_release(const void *object);
 

@@ -34,6 +34,8 @@ struct pod {
     bool ready;
 };
 
+DEFINE_DOWNCASTS(pod, kind == KIND_POD)
+
 struct pod_list {
     VECTOR_OF(const struct pod *);
 };

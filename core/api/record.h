@@ -101,7 +101,7 @@ struct missed_wakeup_record {
     symbol woken_by;        /* the event that woke it in the end, or SYMBOL_EMPTY */
 };
 
-/* A value for a table of results/schema.sql. */
+/* A value for a table of results/database/schema.sql. */
 struct cell {
     enum { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT } type;
     union {

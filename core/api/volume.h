@@ -47,6 +47,8 @@ struct claim {
     bool terminating;
 };
 
+DEFINE_DOWNCASTS(claim, kind == KIND_CLAIM)
+
 struct volume {
     struct object meta;
     struct labels labels;
@@ -75,6 +77,8 @@ struct storage_class {
     bool retains_volumes;
     bool is_default;
 };
+
+DEFINE_DOWNCASTS(storage_class, kind == KIND_STORAGE_CLASS)
 
 struct csi_node {
     struct object meta;

@@ -80,6 +80,8 @@ static inline bool kind_is_workload(enum kind kind)
     return kind >= KIND_DEPLOYMENT && kind <= KIND_JOB;
 }
 
+DEFINE_DOWNCASTS(workload, kind_is_workload(kind))
+
 struct disrupted_pod {
     symbol name;
     uint32_t unused;
@@ -101,5 +103,7 @@ struct budget {
     int32_t expected_pods;
     SLICE(struct disrupted_pod) disrupted_pods;
 };
+
+DEFINE_DOWNCASTS(budget, kind == KIND_BUDGET)
 
 #endif

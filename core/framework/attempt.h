@@ -6,10 +6,10 @@
 #define SCHEDSIM_CORE_FRAMEWORK_ATTEMPT_H
 
 #include "core/base/random.h"
+#include "core/cache/nominator.h"
+#include "core/framework/preemption_plan.h"
 #include "core/framework/profile.h"
 #include "core/framework/reasons.h"
-#include "core/preemption/plan.h"
-#include "core/queue/nominator.h"
 
 /* What kube-scheduler would have done, whatever our caches saved. */
 struct work {

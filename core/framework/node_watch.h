@@ -5,7 +5,7 @@
 #define SCHEDSIM_CORE_FRAMEWORK_NODE_WATCH_H
 
 #include "core/cache/cache.h"
-#include "core/queue/nominator.h"
+#include "core/cache/nominator.h"
 
 struct node_watcher {
     void *context;

@@ -1,9 +1,9 @@
 /* Score: weighs the plugins' scores, and breaks ties at random. */
 #include <string.h>
 
+#include "core/base/lanes.h"
 #include "core/framework/attempt.h"
 #include "core/framework/explanation.h"
-#include "core/plugins/lanes.h"
 
 LANE_KERNEL void add_weighted(int32_t *restrict totals, const int32_t *restrict scores,
                               int32_t weight, size_t count)

@@ -1,8 +1,8 @@
 /* DefaultPreemption: makes room for a pod by removing pods of lower priority. */
 #include "core/plugins/default_preemption.h"
 
+#include "core/loop/scheduler_state.h"
 #include "core/plugins/plugins.h"
-#include "core/scheduler_state.h"
 
 bool default_preemption_runs_for(const struct scheduler *scheduler, const struct profile *profile)
 {

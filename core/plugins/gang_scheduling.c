@@ -8,8 +8,8 @@
  */
 #include <string.h>
 
+#include "core/loop/scheduler_state.h"
 #include "core/plugins/plugins.h"
-#include "core/scheduler_state.h"
 
 #define IN_TREE_TIMEOUT_NS (5 * MINUTE_NS)
 #define COSCHEDULING_TIMEOUT_NS MINUTE_NS

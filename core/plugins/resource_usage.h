@@ -2,8 +2,8 @@
 #ifndef SCHEDSIM_CORE_PLUGINS_RESOURCE_USAGE_H
 #define SCHEDSIM_CORE_PLUGINS_RESOURCE_USAGE_H
 
+#include "core/base/lanes.h"
 #include "core/framework/plugin.h"
-#include "core/plugins/lanes.h"
 
 struct scored_resource {
     symbol name;

@@ -263,9 +263,8 @@ static bool is_in_place(const struct volume_binder *binder, const struct binding
 
     if (!cached)
         return false;
-    return binding->volume
-               ? volume_is_reserved_for(binder->handle->catalog, cached, binding->claim)
-               : ((const struct claim *)cached)->selected_node == binding->claim->selected_node;
+    return binding->volume ? volume_is_reserved_for(binder->handle->catalog, cached, binding->claim)
+                           : as_claim(cached)->selected_node == binding->claim->selected_node;
 }
 
 static bool is_assumed(const struct volume_binder *binder, const struct binding *binding)

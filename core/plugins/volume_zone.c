@@ -148,7 +148,7 @@ static enum hint on_class_added(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
     (void)self, (void)waiting;
-    return hint_if(((const struct storage_class *)event->new_object)->waits_for_consumer);
+    return hint_if(as_storage_class(event->new_object)->waits_for_consumer);
 }
 
 static enum hint on_claim_changed(void *self, const struct pod_shape *waiting,

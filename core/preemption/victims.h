@@ -4,8 +4,8 @@
 
 #include "core/cache/cache.h"
 #include "core/framework/config.h"
+#include "core/framework/preemption_plan.h"
 #include "core/gang/gangs.h"
-#include "core/preemption/plan.h"
 
 #define NOT_ELIGIBLE_BY_POLICY "not eligible due to preemptionPolicy=Never."
 #define NOT_ELIGIBLE_WHILE_VICTIMS_END \

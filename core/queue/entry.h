@@ -45,7 +45,7 @@ struct queue_entry {
     struct cause woken_by;
     uint64_t popped_epoch; /* the queue's epoch at the start of its last attempt */
     uint64_t failed_epoch; /* the same, of its last failed one; 0 without any */
-    uint64_t popped_view;  /* see prospects.h */
+    uint64_t popped_view;  /* see probe_plan.h */
 
     struct heap_link heap_link; /* IN_ACTIVE and IN_BACKOFF */
     struct pool_group *group;   /* IN_POOL */

@@ -162,7 +162,7 @@ void events_of_change(struct event_labels *labels, const void *old, const void *
                                 {.resource = object->kind, .old_object = old, .new_object = new},
                                 object->kind};
 
-    if (object->kind == KIND_POD && !pod_is_assigned((const struct pod *)object))
+    if (object->kind == KIND_POD && !pod_is_assigned(as_pod(object)))
         splitter.row = UNASSIGNED_PODS;
     events->count = 0;
     if (!old || !new)

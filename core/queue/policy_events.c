@@ -35,7 +35,7 @@ static void object_changed(struct queue *queue, const void *old, const void *new
             event->resource < KIND_FIRST_CUSTOM)
             continue;
         if (event->resource == KIND_STORAGE_CLASS && event->action == ACTION_ADD &&
-            !((const struct storage_class *)new)->waits_for_consumer)
+            !as_storage_class(new)->waits_for_consumer)
             continue;
         if (event->resource == KIND_POD && (event->action & (ACTION_ADD | ACTION_POD_LABEL))) {
             request.concerns = depends_on_other_pods;

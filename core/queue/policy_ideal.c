@@ -3,7 +3,7 @@
  * pool is probed in queue order, and a pod leaves it only to be tried at once.
  */
 #include "core/queue/policy.h"
-#include "core/queue/prospects.h"
+#include "core/queue/probe_plan.h"
 
 static void look_again(struct queue *queue)
 {
@@ -46,7 +46,7 @@ static void before_pop(struct queue *queue)
 {
     struct cause cause;
     struct queue_entry *entry =
-        prospects_next(queue->host.prospects, heap_top(&queue->active), &cause);
+        probe_plan_next(queue->host.probe_plan, heap_top(&queue->active), &cause);
 
     if (entry)
         queue_wake(queue, entry, TO_ACTIVE, cause);

@@ -18,7 +18,7 @@ static bool moves_pods(const struct cluster_event *event)
         return event->action != ACTION_DELETE;
     case KIND_STORAGE_CLASS:
         return event->action == ACTION_ADD &&
-               ((const struct storage_class *)event->new_object)->waits_for_consumer;
+               as_storage_class(event->new_object)->waits_for_consumer;
     default:
         return event->resource >= KIND_FIRST_CUSTOM;
     }

@@ -29,7 +29,7 @@ struct pool_group {
     struct list entries; /* oldest first */
     struct refusal refusal;
 
-    /* For probes; see prospects.h. */
+    /* For probes; see probe_plan.h. */
     plugin_mask blockers; /* that between them reject every node; 0 if that is not known */
     struct heap_link hope_link;
 };

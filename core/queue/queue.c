@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "core/queue/policy.h"
-#include "core/queue/prospects.h"
+#include "core/queue/probe_plan.h"
 
 #define POOL_FLUSH_PERIOD_NS (30 * SECOND_NS)
 
@@ -89,9 +89,9 @@ static void put_in_pool(struct queue *queue, struct queue_entry *entry, struct c
                  queue->host.config->loaded_plugins.count);
     schedule_pool_flush(queue);
     queue_record_place(queue, entry, nominated ? PLACE_VICTIMS : waiting, cause);
-    if (queue->host.prospects)
-        prospects_pod_pooled(queue->host.prospects, entry,
-                             cause.event == queue->labels.of_queue[LABEL_ATTEMPT_FAILURE]);
+    if (queue->host.probe_plan)
+        probe_plan_pod_pooled(queue->host.probe_plan, entry,
+                              cause.event == queue->labels.of_queue[LABEL_ATTEMPT_FAILURE]);
 }
 
 static void put_in_active(struct queue *queue, struct queue_entry *entry, struct cause cause)
@@ -124,7 +124,7 @@ static void close_miss(struct queue *queue, struct queue_entry *entry, int64_t w
                        symbol woken_by)
 {
     if (entry->miss.dropped_by)
-        prospects_close_miss(queue->host.prospects, entry, woken_ns, woken_by);
+        probe_plan_close_miss(queue->host.probe_plan, entry, woken_ns, woken_by);
 }
 
 void queue_move(struct queue *queue, struct queue_entry *entry, enum destination destination,
@@ -303,7 +303,7 @@ void queue_take(struct queue *queue, struct queue_entry *entry)
     entry->rejectors = 0;
     entry->updated_in_flight = false;
     entry->popped_epoch = queue->epoch;
-    entry->popped_view = queue->host.prospects ? queue->host.prospects->view : 0;
+    entry->popped_view = queue->host.probe_plan ? queue->host.probe_plan->view : 0;
     queue->cycle++;
     in_flight_begin(&queue->in_flight, entry);
     queue_record_place(queue, entry, PLACE_ATTEMPT, cause);
@@ -382,9 +382,9 @@ void queue_activate(struct queue *queue, const struct pod *pod)
 
 void queue_gates_opened(struct queue *queue)
 {
-    if (!queue->host.prospects)
+    if (!queue->host.probe_plan)
         return;
-    prospects_gates_opened(queue->host.prospects);
+    probe_plan_gates_opened(queue->host.probe_plan);
     if (queue->policy->before_pop)
         queue->on_ready(queue->context);
 }

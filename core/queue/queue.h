@@ -5,10 +5,10 @@
 #ifndef SCHEDSIM_CORE_QUEUE_QUEUE_H
 #define SCHEDSIM_CORE_QUEUE_QUEUE_H
 
+#include "core/cache/nominator.h"
 #include "core/queue/backoff.h"
 #include "core/queue/events.h"
 #include "core/queue/in_flight.h"
-#include "core/queue/nominator.h"
 #include "core/queue/pool.h"
 
 struct queue_host {
@@ -17,7 +17,7 @@ struct queue_host {
     struct clock *clock;
     const struct recorder *recorder;
     const struct profile_list *profiles;
-    struct prospects *prospects; /* NULL unless the run is audited or ideal */
+    struct probe_plan *probe_plan; /* NULL unless the run is audited or ideal */
 };
 
 struct queue {

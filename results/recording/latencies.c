@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "results/distribution.h"
+#include "results/recording/distribution.h"
 
 enum { TOTAL_NAME_BYTES = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_RESULTS_RECORDING_RECORDING_H
 #define SCHEDSIM_RESULTS_RECORDING_RECORDING_H
 
-#include "results/staging.h"
+#include "results/database/staging.h"
 
 enum recording_level { LEVEL_SUMMARY, LEVEL_PODS, LEVEL_ATTEMPTS, LEVEL_MOVES };
 

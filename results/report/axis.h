@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_RESULTS_REPORT_AXIS_H
 #define SCHEDSIM_RESULTS_REPORT_AXIS_H
 
-#include "results/figures.h"
+#include "results/text/figures.h"
 
 enum { MOST_TICKS = 8 };
 

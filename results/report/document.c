@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "results/table.h"
+#include "results/text/table.h"
 
 void document_free(struct document *document)
 {

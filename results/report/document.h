@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #include "core/base/arena.h"
-#include "results/figures.h"
+#include "results/text/figures.h"
 
 enum { MOST_CELL_BYTES = 400, MOST_TEXT_BYTES = 8192 };
 

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "results/places.h"
-#include "results/report/contest.h"
 #include "results/report/phrases.h"
+#include "results/report/ranking.h"
 #include "results/report/sections.h"
+#include "results/text/places.h"
 
 enum { MOST_WARNINGS = 3, MOST_PODS_NAMED = 2 };
 
@@ -252,7 +252,7 @@ static void find_drains(const struct subject *subject)
             : "No budget or pod held up a drain.";
 
     find_winner(subject, "drain_ns",
-                (struct contest_words){"drains", "time to drain", "takes the least time to drain"});
+                (struct ranking_words){"drains", "time to drain", "takes the least time to drain"});
     if (undrained > 0)
         add_finding(subject, "drains", TONE_BAD,
                     WORDS("%s did not finish draining%s.", counted(subject, undrained, "node"),

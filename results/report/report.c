@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "results/comparison_text.h"
 #include "results/report/phrases.h"
 #include "results/report/sections.h"
-#include "results/summary.h"
+#include "results/summary/comparison_text.h"
+#include "results/summary/summary.h"
 
 static void add_titles(const struct subject *subject)
 {

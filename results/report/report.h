@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_RESULTS_REPORT_REPORT_H
 #define SCHEDSIM_RESULTS_REPORT_REPORT_H
 
-#include "results/comparison.h"
+#include "results/analysis/comparison.h"
 #include "results/report/document.h"
 
 /* Fills an empty document, which the caller frees. A failure sticks to the database. */

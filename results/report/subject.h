@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_RESULTS_REPORT_SUBJECT_H
 #define SCHEDSIM_RESULTS_REPORT_SUBJECT_H
 
-#include "results/comparison.h"
+#include "results/analysis/comparison.h"
 #include "results/report/document.h"
 
 /* These keep a report small whatever the runs hold. Findings weigh every variant. */

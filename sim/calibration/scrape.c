@@ -6,7 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "sim/input/stream.h"
+#include "sim/formats/stream.h"
 
 #define PREFIX "scheduler_"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:"

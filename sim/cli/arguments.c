@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
 static bool is_spelled(const char *name, const char *word, size_t length)
 {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "results/table.h"
+#include "results/text/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/huge_pages.h"
 #include "sim/cli/output.h"

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "results/summary.h"
-#include "results/table.h"
+#include "results/summary/summary.h"
+#include "results/text/table.h"
 
 void print_text(struct text *text, FILE *stream)
 {

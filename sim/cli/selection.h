@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_SIM_CLI_SELECTION_H
 #define SCHEDSIM_SIM_CLI_SELECTION_H
 
-#include "results/run_set.h"
+#include "results/analysis/run_set.h"
 #include "sim/cli/arguments.h"
 
 /* --runs, --invocation and --baseline. */

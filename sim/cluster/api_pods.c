@@ -62,7 +62,7 @@ static enum http_status bind_pod(void *context, const struct pod *pod, symbol no
     if (!stored)
         return HTTP_NOT_FOUND;
 
-    const struct pod *current = (const struct pod *)stored->object;
+    const struct pod *current = as_pod(stored->object);
 
     if (current->meta.uid != pod->meta.uid || pod_is_terminating(current) ||
         pod_is_assigned(current) || current->shape->gate_count)
@@ -184,7 +184,7 @@ struct eviction_response api_evict(struct api_server *api, const struct eviction
     const struct pod *pod = entry->pod;
     struct selector_matches budgets = selector_index_match(&api->budgets, pod->shape);
     struct store_entry *first = oldest_of(budgets);
-    const struct budget *budget = first ? (const struct budget *)first->object : NULL;
+    const struct budget *budget = first ? as_budget(first->object) : NULL;
     struct eviction_verdict verdict = eviction_judge(pod, request->uid, budget, budgets.count);
     struct eviction_response response = {verdict.status, pod->meta.uid,
                                          verdict.refused_by_budget ? budget : NULL,

@@ -155,7 +155,7 @@ static void update_indexes(struct api_server *api, struct store_entry *stored,
     if (change->kind == KIND_POD)
         index_pod(api, change);
     else if (change->kind == KIND_NODE)
-        slot_of(api, ((const struct node *)object)->name)->node = change->new_node;
+        slot_of(api, as_node(object)->name)->node = change->new_node;
     else if (change->kind == KIND_BUDGET)
         index_budget(api, stored, change->old_object, change->new_object);
     else if (change->kind == KIND_NAMESPACE)
@@ -271,15 +271,15 @@ static enum http_status admit_and_insert(struct api_server *api, struct object *
         api_update(api, object);
         return HTTP_CREATED;
     }
-    if (object->kind == KIND_POD && !admit_pod(api->admission, (struct pod *)object)) {
+    if (object->kind == KIND_POD && !admit_pod(api->admission, as_editable_pod(object))) {
         notes_add(api->world->notes, NOTE_WARNING, value_origin(object->manifest), 1,
                   "the API server refused a pod, since there is no PriorityClass %s",
-                  world_text(api->world, ((struct pod *)object)->shape->priority_class));
+                  world_text(api->world, as_editable_pod(object)->shape->priority_class));
         object_release(object);
         return HTTP_FORBIDDEN;
     }
     if (object->kind == KIND_POD_GROUP)
-        admit_group(api->admission, (struct pod_group *)object);
+        admit_group(api->admission, as_editable_pod_group(object));
     admit_volumes(&api->store, api->world->catalog, object);
     api_imply_namespace(api, object->namespace, loaded);
     return insert(api, object, loaded);
@@ -301,16 +301,15 @@ enum http_status api_create(struct api_server *api, void *object)
 static void admit_update(struct api_server *api, struct object *next, const struct object *current)
 {
     bool new_spec =
-        next->kind == KIND_BUDGET &&
-        !budget_specs_equal((const struct budget *)next, (const struct budget *)current);
+        next->kind == KIND_BUDGET && !budget_specs_equal(as_budget(next), as_budget(current));
 
     next->uid = current->uid;
     next->created_ns = current->created_ns;
     next->generation = MAX(next->generation, current->generation + new_spec);
     if (next->kind == KIND_POD)
-        admit_pod_update(api->admission, (struct pod *)next, (const struct pod *)current);
+        admit_pod_update(api->admission, as_editable_pod(next), as_pod(current));
     else if (next->kind == KIND_POD_GROUP)
-        admit_group(api->admission, (struct pod_group *)next);
+        admit_group(api->admission, as_editable_pod_group(next));
     admit_volumes(&api->store, api->world->catalog, next);
 }
 

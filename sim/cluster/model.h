@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_SIM_CLUSTER_MODEL_H
 #define SCHEDSIM_SIM_CLUSTER_MODEL_H
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
 struct model {
     bool kubelet;

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "sim/cluster/node_pool_internal.h"
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 
 #define DEFAULT_BOOT_NS MINUTE_NS
 /* A node registers, cordoned, this long before it is ready, so that its DaemonSets come first. */
@@ -181,7 +181,7 @@ static bool read_template(struct node_pools *pools, struct node_pool *pool,
 
     struct node *blank = node_new(world->catalog, world_text(world, pool->name));
     struct node *node =
-        (struct node *)manifest_patch(world->decoder, &blank->meta, template, error);
+        as_editable_node(manifest_patch(world->decoder, &blank->meta, template, error));
 
     object_release(blank);
     if (!node)

@@ -1,7 +1,7 @@
 #include "sim/cluster/operations.h"
 
 #include "sim/extensions/libraries.h"
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 
 enum load_stage { STAGE_CLASSES, STAGE_OTHERS, STAGE_PLACED_PODS, STAGE_WAITING_PODS, STAGE_COUNT };
 
@@ -14,7 +14,7 @@ static enum load_stage stage_of(const struct object *object)
     case KIND_STORAGE_CLASS:
         return STAGE_CLASSES;
     case KIND_POD:
-        return pod_is_assigned((const struct pod *)object) ? STAGE_PLACED_PODS : STAGE_WAITING_PODS;
+        return pod_is_assigned(as_pod(object)) ? STAGE_PLACED_PODS : STAGE_WAITING_PODS;
     default:
         return STAGE_OTHERS;
     }
@@ -22,10 +22,12 @@ static enum load_stage stage_of(const struct object *object)
 
 static void note_missing_node(struct world *world, const struct operation *load)
 {
-    const struct pod *pod = (const struct pod *)load->object;
+    if (stage_of(load->object) != STAGE_PLACED_PODS)
+        return;
 
-    if (stage_of(load->object) == STAGE_PLACED_PODS && !pod_is_terminal(pod) &&
-        !api_node(world->api, pod->node))
+    const struct pod *pod = as_pod(load->object);
+
+    if (!pod_is_terminal(pod) && !api_node(world->api, pod->node))
         notes_add(world->notes, NOTE_WARNING, load->origin, 1,
                   "a pod is placed on a node that is not among the objects");
 }
@@ -45,7 +47,7 @@ static void load_one(struct world *world, const struct operation *load, struct e
     else if (status == HTTP_FORBIDDEN)
         error_at(error, load->origin,
                  "there is no PriorityClass %s: add it to the objects, or write spec.priority",
-                 world_text(world, ((const struct pod *)object)->shape->priority_class));
+                 world_text(world, as_pod(object)->shape->priority_class));
     object_release(object);
 }
 
@@ -53,7 +55,7 @@ bool operations_load(struct world *world, struct operation_list *loads, struct e
 {
     FOR_EACH (load, *loads) {
         if (load->object->kind == KIND_POD)
-            api_preview(world->api, ((const struct pod *)load->object)->shape);
+            api_preview(world->api, as_pod(load->object)->shape);
     }
     for (enum load_stage stage = 0; stage < STAGE_COUNT; stage++) {
         FOR_EACH (load, *loads) {
@@ -109,7 +111,7 @@ static enum outcome update(struct world *world, const struct operation *operatio
         return OUTCOME_SKIPPED;
     }
     if (next->kind == KIND_POD)
-        next = &with_recorded_spec(current, (struct pod *)next)->meta;
+        next = &with_recorded_spec(current, as_editable_pod(next))->meta;
     api_update(world->api, next);
     return OUTCOME_DONE;
 }

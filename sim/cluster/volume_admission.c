@@ -45,12 +45,12 @@ static void name_ephemeral_claims(struct catalog *catalog, struct pod *pod)
 
 void admit_volumes(const struct store *store, struct catalog *catalog, struct object *object)
 {
-    if (object->kind == KIND_POD && ((struct pod *)object)->shape->volumes.count)
-        name_ephemeral_claims(catalog, (struct pod *)object);
+    if (object->kind == KIND_POD && as_editable_pod(object)->shape->volumes.count)
+        name_ephemeral_claims(catalog, as_editable_pod(object));
     if (object->kind != KIND_CLAIM)
         return;
 
-    struct claim *claim = (struct claim *)object;
+    struct claim *claim = as_editable_claim(object);
 
     if (claim->spec.class == SYMBOL_ABSENT && !claim_is_bound(claim))
         claim->spec.class = default_storage_class(store, catalog);

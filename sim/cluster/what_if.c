@@ -1,6 +1,6 @@
 #include "sim/cluster/what_if.h"
 
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 
 enum { POLICY_PREEMPTS, POLICY_NEVER };
 

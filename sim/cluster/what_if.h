@@ -3,7 +3,7 @@
 #define SCHEDSIM_SIM_CLUSTER_WHAT_IF_H
 
 #include "core/api/labels.h"
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 
 struct class_edit {
     symbol name;

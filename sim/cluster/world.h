@@ -7,7 +7,7 @@
 
 #include "core/api/record.h"
 #include "sim/cluster/model.h"
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 
 struct world {
     struct catalog *catalog;

@@ -132,7 +132,7 @@ static void start_over(struct family *family)
     }
     map_free(&state->wanted);
     LIST_FOR_EACH (link, api_store(family->world->api)->of_kind[KIND_NODE])
-        vector_push(&state->dirty, ((const struct node *)store_object_at(link))->name);
+        vector_push(&state->dirty, as_node(store_object_at(link))->name);
 }
 
 /* Pods are listed oldest first, so once the first sync has seen them all, the walk is short. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 
 enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
 /* A large rollout in small steps ranks its pods again only after one in so many has gone. */

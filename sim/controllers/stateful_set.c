@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "sim/controllers/pod_control.h"
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 
 enum { DECIMAL = 10 };
 

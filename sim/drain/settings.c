@@ -1,7 +1,7 @@
 #include "sim/drain/settings.h"
 
-#include "sim/input/manifest.h"
-#include "sim/input/scheduler_config.h"
+#include "sim/manifests/manifest.h"
+#include "sim/scenario/scheduler_config.h"
 
 #define DEFAULT_LATENCY_NS (20 * MILLISECOND_NS)
 

@@ -4,7 +4,7 @@
 
 #include "core/eviction/drain_order.h"
 #include "core/eviction/eviction_queue.h"
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 
 enum drain_tool { TOOL_KUBECTL, TOOL_KARPENTER };
 enum cordon_mode { CORDON_ALL, CORDON_EACH };

@@ -1,6 +1,6 @@
 #include "sim/extensions/adapter.h"
 
-#include "core/scheduler_state.h"
+#include "core/loop/scheduler_state.h"
 #include "sim/extensions/libraries.h"
 
 #define SAME_ACTION(ours, theirs) \

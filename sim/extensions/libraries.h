@@ -7,7 +7,7 @@
 
 #include "core/api/object.h"
 #include "include/schedsim/plugin.h"
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 
 enum { MOST_LIBRARIES = 16 };
 

@@ -1,5 +1,5 @@
 /* The functions of include/schedsim/plugin.h. An object of the wrong kind gives 0 or NULL. */
-#include "core/scheduler_state.h"
+#include "core/loop/scheduler_state.h"
 #include "sim/extensions/adapter.h"
 #include "sim/extensions/libraries.h"
 
@@ -69,9 +69,9 @@ const char *schedsim_namespace(schedsim *run, const schedsim_object *object)
 static struct labels labels_of(const struct object *object)
 {
     if (object->kind == KIND_POD)
-        return ((const struct pod *)object)->shape->labels;
+        return as_pod(object)->shape->labels;
     if (object->kind == KIND_NODE)
-        return ((const struct node *)object)->labels;
+        return as_node(object)->labels;
     if (object->kind == KIND_NAMESPACE || object->kind >= KIND_FIRST_CUSTOM)
         return ((const struct labelled_object *)object)->labels;
     return (struct labels){0};

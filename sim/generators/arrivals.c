@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/base/clock.h"
-#include "sim/input/scalar.h"
+#include "sim/values/scalar.h"
 
 #define MOST_ARRIVALS INT64_C(1000000000)
 #define LEAST_MEAN_GAP_NS MICROSECOND_NS

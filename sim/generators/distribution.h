@@ -5,7 +5,7 @@
 #include <gsl/gsl_randist.h>
 
 #include "core/base/random.h"
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
 /* The seed for one part of whatever `seed` is for. */
 static inline uint64_t seed_for(uint64_t seed, const char *part)

@@ -59,7 +59,7 @@ static const struct node *open_first_nodes(const struct generator_setup *setup,
     static const struct generator_type type = {sizeof(struct node_generator), KIND_NODE,
                                                .arrive = add_node, .release = release};
     struct node_generator *nodes = generator_new(setup, &type);
-    struct node *node = (struct node *)generator_prototype(setup, KIND_NODE, fleet->template);
+    struct node *node = as_editable_node(generator_prototype(setup, KIND_NODE, fleet->template));
 
     nodes->fleet = *fleet;
     nodes->prototype = node;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "sim/input/document.h"
-#include "sim/input/manifest.h"
+#include "sim/formats/document.h"
+#include "sim/manifests/manifest.h"
 
 enum { LONGEST_PREFIX = 40, MOST_DIGITS = 20, DECIMAL = 10 };
 

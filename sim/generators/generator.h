@@ -7,7 +7,7 @@
 
 #include "core/base/clock.h"
 #include "sim/generators/arrivals.h"
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 
 /* What a generator is read from and added to. */
 struct generator_setup {

@@ -7,7 +7,7 @@
 #ifndef SCHEDSIM_SIM_GENERATORS_GENERATORS_H
 #define SCHEDSIM_SIM_GENERATORS_GENERATORS_H
 
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 
 /* Appends a source for each generator; the caller destroys them, also after an error. */
 bool generators_open(const struct value *section, uint64_t seed, struct decoder *decoder,

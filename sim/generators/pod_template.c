@@ -1,7 +1,7 @@
 #include "sim/generators/pod_template.h"
 
-#include "sim/input/manifest.h"
-#include "sim/input/manifest_kinds.h"
+#include "sim/manifests/manifest.h"
+#include "sim/manifests/readers.h"
 
 /* Drawn requests are rounded up to these unless a step is written, so that pods stay alike. */
 #define CPU_STEP_MILLI 10
@@ -163,7 +163,7 @@ static bool read_gang(const struct template_reader *reader)
             seed_for(reader->setup->seed, "gang"), &template->gang_size, reader->error))
         return false;
     template->group =
-        (struct pod_group *)generator_prototype(reader->setup, KIND_POD_GROUP, manifest);
+        as_editable_pod_group(generator_prototype(reader->setup, KIND_POD_GROUP, manifest));
     if (!template->group)
         return false;
     template->group->meta.namespace = template->shapes.items[0]->namespace;

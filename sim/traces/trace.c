@@ -1,6 +1,6 @@
 #include "sim/traces/trace.h"
 
-#include "sim/traces/replay.h"
+#include "sim/traces/replay/replay.h"
 
 bool trace_prepare(struct scenario *scenario, const struct trace *base, struct error *error)
 {

@@ -5,7 +5,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_TRACE_H
 #define SCHEDSIM_SIM_TRACES_TRACE_H
 
-#include "sim/input/scenario.h"
+#include "sim/scenario/scenario.h"
 
 /*
  * Sets `scenario->trace` if the scenario has the section, adds the files to its inputs, and puts

@@ -12,7 +12,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
-#include "results/staging.h"
+#include "results/database/staging.h"
 
 enum { CHUNK_BYTES = 1 << 16, MOST_COLUMNS = 64 };
 

@@ -1,7 +1,7 @@
 /* `schedsim explain` against decisions of the real kube-scheduler, as `kubelab check-decisions`. */
 #include <string.h>
 
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 #include "tests/support/conformance.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"

@@ -14,7 +14,7 @@
 #include <glob.h>
 #include <string.h>
 
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 #include "tests/support/json_schema.h"
 #include "tests/support/scratch.h"
 
@@ -28,7 +28,7 @@
     "    \"$program\" \"$@\"\n"                                                             \
     "}\n"
 #define PAGES SOURCE_DIR "/{README.md,docs/*.md}"
-#define EXAMPLES SOURCE_DIR "/{scenarios,scenarios/experiments,examples/*}/*.yaml"
+#define EXAMPLES SOURCE_DIR "/{scenarios,scenarios/experiments,scenarios/plugins}/*.yaml"
 
 enum { DECIMAL = 10 };
 
@@ -173,7 +173,7 @@ static void copy_examples(void)
 {
     output_of_success(
         outcome_of(shell_start("mkdir build && cd '" SOURCE_DIR "' && cp -R --parents "
-                               "scenarios examples include tests/fixtures ~-")));
+                               "scenarios include tests/fixtures ~-")));
 }
 
 START_TEST(a_page_shows_what_works)

@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "results/comparison.h"
-#include "sim/input/document.h"
+#include "results/analysis/comparison.h"
+#include "sim/formats/document.h"
 #include "tests/support/scratch.h"
 
 #define BUSY SOURCE_DIR "/tests/fixtures/busy.yaml"

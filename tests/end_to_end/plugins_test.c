@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
 
-#define EXAMPLE(name) SOURCE_DIR "/examples/plugins/" name ".yaml"
+#define EXAMPLE(name) SOURCE_DIR "/scenarios/plugins/" name ".yaml"
 #define LIBRARY(name) PLUGIN_DIR "/" name ".so"
 
 START_TEST(a_filter_follows_its_custom_kind_and_the_audit_finds_its_fault)

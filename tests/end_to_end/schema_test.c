@@ -1,4 +1,4 @@
-/* Keeps sim/input/schedsim.schema.json true to the readers. */
+/* Keeps sim/scenario/schedsim.schema.json true to the readers. */
 #include <glob.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ static void assert_valid(const struct value *document)
 
 static const char *const example_patterns[] = {
     SOURCE_DIR "/scenarios/*.yaml",           SOURCE_DIR "/scenarios/experiments/*.yaml",
-    SOURCE_DIR "/examples/*/*.yaml",          SOURCE_DIR "/sim/cli/templates/scenario.yaml",
+    SOURCE_DIR "/scenarios/plugins/*.yaml",   SOURCE_DIR "/sim/cli/templates/scenario.yaml",
     SOURCE_DIR "/tests/conformance/*/*.yaml",
 };
 

@@ -1,7 +1,7 @@
 /* Any bytes give documents or an error, and documents written as JSON read back the same. */
 #include <string.h>
 
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_round_trip(struct arena *arena, const struct value *document)

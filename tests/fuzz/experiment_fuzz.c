@@ -1,7 +1,7 @@
 /* Any experiment is read or refused, and so is each setting of its first variants, as by --set. */
-#include "sim/input/document.h"
-#include "sim/input/experiment.h"
-#include "sim/input/override.h"
+#include "sim/formats/document.h"
+#include "sim/scenario/experiment.h"
+#include "sim/scenario/override.h"
 #include "tests/fuzz/fuzz.h"
 
 #define SCENARIO                                                                             \

@@ -1,7 +1,7 @@
 /* Any text as a Go template. */
 #include <string.h>
 
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 #include "sim/traces/perf/go_template.h"
 #include "tests/fuzz/fuzz.h"
 

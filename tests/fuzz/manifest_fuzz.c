@@ -3,7 +3,7 @@
  * the object of its kind that came last. Nothing is played, so each input takes little time.
  */
 #include "core/base/clock.h"
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 #include "tests/fuzz/fuzz.h"
 
 static void pull_all(struct source *source, struct decoder *decoder,

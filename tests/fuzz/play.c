@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "sim/simulation.h"
-#include "sim/traces/replay.h"
+#include "sim/run/simulation.h"
+#include "sim/traces/replay/replay.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_OBJECTS = 200 };

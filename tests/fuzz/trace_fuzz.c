@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "sim/traces/profile.h"
+#include "sim/traces/replay/profile.h"
 #include "tests/fuzz/fuzz.h"
 
 #define OPTIONS_MARK "#! "

@@ -2,10 +2,10 @@
 
 #include "core/base/clock.h"
 #include "core/base/random.h"
-#include "results/distribution.h"
-#include "results/figures.h"
-#include "results/statistics.h"
-#include "results/table.h"
+#include "results/analysis/statistics.h"
+#include "results/recording/distribution.h"
+#include "results/text/figures.h"
+#include "results/text/table.h"
 #include "tests/support/test.h"
 
 START_TEST(percentiles_of_few_values_are_exact)

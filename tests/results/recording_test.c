@@ -1,5 +1,5 @@
 /* Feeds records by hand, and reads the database that comes of them. */
-#include "results/store.h"
+#include "results/store/store.h"
 #include "tests/support/scratch.h"
 
 #define DB "results.db"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 #include "tests/support/test.h"
 
 /* Check aborts on a message of more than 4 KiB. */

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_CONFORMANCE_H
 #define SCHEDSIM_TESTS_SUPPORT_CONFORMANCE_H
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
 struct conformance_case {
     const char *scenario; /* its path */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/clock.h"
-#include "sim/input/document.h"
+#include "sim/formats/document.h"
 
 struct decoder test_decoder;
 static struct catalog catalog;

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_DECODING_H
 #define SCHEDSIM_TESTS_SUPPORT_DECODING_H
 
-#include "sim/input/source.h"
+#include "sim/manifests/source.h"
 #include "tests/support/test.h"
 
 extern struct decoder test_decoder;

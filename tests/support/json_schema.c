@@ -3,8 +3,8 @@
 #include <regex.h>
 #include <string.h>
 
-#include "sim/input/document.h"
-#include "sim/input/scalar.h"
+#include "sim/formats/document.h"
+#include "sim/values/scalar.h"
 #include "tests/support/test.h"
 
 #define DEFINITIONS "#/definitions/"

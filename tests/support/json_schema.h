@@ -5,9 +5,9 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_JSON_SCHEMA_H
 #define SCHEDSIM_TESTS_SUPPORT_JSON_SCHEMA_H
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
-#define SCHEMA_PATH SOURCE_DIR "/sim/input/schedsim.schema.json"
+#define SCHEMA_PATH SOURCE_DIR "/sim/scenario/schedsim.schema.json"
 
 struct validator {
     const struct value *root;

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_SCRATCH_H
 #define SCHEDSIM_TESTS_SUPPORT_SCRATCH_H
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 

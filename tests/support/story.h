@@ -12,7 +12,7 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_STORY_H
 #define SCHEDSIM_TESTS_SUPPORT_STORY_H
 
-#include "sim/simulation.h"
+#include "sim/run/simulation.h"
 #include "tests/support/test.h"
 
 /* Lines of `objects`, and manifests for `create`. */

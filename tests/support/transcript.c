@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/traces/objects.h"
+#include "sim/traces/replay/objects.h"
 
 struct scribe {
     struct catalog catalog;
@@ -95,12 +95,12 @@ static void write_operation(struct scribe *scribe, const struct operation *opera
                                    : "group",
                 object ? object->name : operation->name);
     if (object && kind == KIND_NODE) {
-        write_resources(scribe, &((const struct node *)object)->allocatable);
-        write_labels(scribe, ((const struct node *)object)->labels);
+        write_resources(scribe, &as_node(object)->allocatable);
+        write_labels(scribe, as_node(object)->labels);
     } else if (object && kind == KIND_POD) {
-        write_pod(scribe, (const struct pod *)object);
+        write_pod(scribe, as_pod(object));
     } else if (object) {
-        write_amount(scribe, "of", ((const struct pod_group *)object)->min_count, "");
+        write_amount(scribe, "of", as_pod_group(object)->min_count, "");
     }
     text_append(&scribe->text, "\n");
     object_release(object);

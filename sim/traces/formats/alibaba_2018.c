@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 /* CPU and memory are in hundredths: of a core, and of the largest machine. */
 enum { HUNDREDTHS = 100, ONLINE_PRIORITY = 1000 };

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 enum { PERCENT = 100, ID_BYTES = 64 };
 

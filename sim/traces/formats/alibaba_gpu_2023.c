@@ -1,7 +1,7 @@
 /* Alibaba cluster-trace-gpu-v2023 (openb): a list of nodes and a list of pods. */
 #include <string.h>
 
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 enum { SN, NODE_CPU, NODE_MEMORY, NODE_GPUS, MODEL };
 enum { NAME, CPU, MEMORY, GPUS, GPU_MILLI, GPU_SPEC, QOS, CREATED, DELETED, SCHEDULED };

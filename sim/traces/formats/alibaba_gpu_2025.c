@@ -1,5 +1,5 @@
 /* Alibaba cluster-trace-gpu-v2025: instances of recommendation services, without nodes. */
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 enum { NAME, ROLE, APP, CPU, GPU, RDMA, MEMORY, DISK, PER_NODE, CREATED, SCHEDULED, DELETED };
 

@@ -1,5 +1,5 @@
 /* Alibaba cluster-trace-v2026-spot-gpu: nodes, and jobs whose workers start together. */
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 enum { NODE, NODE_MODEL, NODE_GPUS, NODE_CPUS };
 enum { JOB, ORGANIZATION, MODEL, CPU, GPU, WORKERS, SUBMITTED, DURATION, TYPE };

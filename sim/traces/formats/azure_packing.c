@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/api/resources.h"
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
 
 enum { COPY_BYTES = 64 * 1024, HIGH_PRIORITY = 1000, MOST_DAYS = 10000 };
 enum { VM, TENANT, PRIORITY, STARTED, ENDED, CORE, MEMORY };

@@ -1,5 +1,5 @@
 /* Google clusterdata-2011: machine_events and task_events, as CSV without headers. */
-#include "sim/traces/borg.h"
+#include "sim/traces/formats/borg.h"
 
 enum { MACHINE_TIME, MACHINE_ID, MACHINE_EVENT, PLATFORM, MACHINE_CPU, MACHINE_MEMORY };
 enum { TIME, MISSING, JOB, INDEX, MACHINE, EVENT, USER, CLASS, PRIORITY, CPU, MEMORY, DISK, APART };

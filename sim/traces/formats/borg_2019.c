@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/api/resources.h"
-#include "sim/traces/borg.h"
+#include "sim/traces/formats/borg.h"
 
 #define LARGEST_FRACTION 100.0
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/api/resources.h"
-#include "sim/input/scalar.h"
-#include "sim/traces/task.h"
+#include "sim/traces/reading/task.h"
+#include "sim/values/scalar.h"
 
 enum { MOST_NODES_PER_ROW = 100000, DATE_LENGTH = 10, TIME_BYTES = 64 };
 

@@ -2,8 +2,8 @@
 #include <float.h>
 #include <string.h>
 
-#include "sim/traces/contents.h"
 #include "sim/traces/perf/benchmark.h"
+#include "sim/traces/reading/contents.h"
 
 #define LARGEST_CONFIG_BYTES (16 * MEBIBYTE)
 

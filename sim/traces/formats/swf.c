@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/api/resources.h"
-#include "sim/traces/options.h"
+#include "sim/traces/reading/options.h"
 
 enum { KIBIBYTE = 1024, MOST_PROCESSORS = 100000000 };
 enum { FIRST_PARTIAL_STATUS = 2, LAST_PARTIAL_STATUS = 4 };

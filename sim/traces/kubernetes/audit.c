@@ -1,7 +1,7 @@
 /* An event of the API server's audit log. */
 #include <string.h>
 
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
 
 enum { FIRST_SUCCESS = 200, LAST_SUCCESS = 299, LAST_STATUS = 999 };

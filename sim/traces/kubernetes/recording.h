@@ -10,7 +10,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 #define SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 
-#include "sim/traces/options.h"
+#include "sim/traces/reading/options.h"
 
 /* Sorts before every real time. */
 #define NO_TIME INT64_C(-1)

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/input/manifest.h"
-#include "sim/input/scalar.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
+#include "sim/values/scalar.h"
 
 #define BLANKS " \t\r\n"
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "sim/input/manifest_field.h"
-#include "sim/input/scalar.h"
-#include "sim/input/value_pack.h"
+#include "sim/manifests/field.h"
 #include "sim/traces/kubernetes/recording.h"
+#include "sim/values/scalar.h"
+#include "sim/values/value_pack.h"
 
 void payload_append(struct text *bytes, const struct payload *payload)
 {

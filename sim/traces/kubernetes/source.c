@@ -1,9 +1,9 @@
 /* Plays a recording's changes in one run. */
 #include "core/api/pod.h"
 #include "core/api/workload.h"
-#include "sim/input/manifest.h"
-#include "sim/input/value_pack.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
+#include "sim/values/value_pack.h"
 
 /* Time for the scheduler to answer the last change. */
 #define LAST_CHANGE_GRACE_NS SECOND_NS
@@ -87,9 +87,9 @@ static bool decode(struct recording_source *source, const struct recorded_change
     if (!lasts)
         (*object)->manifest = NULL;
     if (kind_is_workload(change->kind))
-        ((struct workload *)*object)->is_recorded = source->recording->has_changes;
+        as_editable_workload(*object)->is_recorded = source->recording->has_changes;
     if (change->kind == KIND_POD && change->type != OPERATION_UPDATE)
-        apply_fate(source, change, payload, (struct pod *)*object);
+        apply_fate(source, change, payload, as_editable_pod(*object));
     return true;
 }
 

@@ -7,7 +7,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_PERF_BENCHMARK_H
 #define SCHEDSIM_SIM_TRACES_PERF_BENCHMARK_H
 
-#include "sim/traces/options.h"
+#include "sim/traces/reading/options.h"
 
 enum { MOST_PERF_OBJECTS = 5000000, MOST_PERF_STEPS = 100000 };
 

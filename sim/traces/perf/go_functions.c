@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sim/input/scalar.h"
 #include "sim/traces/perf/go_template.h"
+#include "sim/values/scalar.h"
 
 enum { NUMBER_BYTES = 32, WIDEST_FIELD = 256, DECIMAL = 10, LONGEST_RESULT_BYTES = 4096 };
 

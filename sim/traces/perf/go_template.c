@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "sim/input/scalar.h"
+#include "sim/values/scalar.h"
 
 #define BLANKS " \t\r\n"
 #define WORD_ENDS BLANKS "()|},:=\""

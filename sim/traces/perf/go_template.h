@@ -5,7 +5,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_PERF_GO_TEMPLATE_H
 #define SCHEDSIM_SIM_TRACES_PERF_GO_TEMPLATE_H
 
-#include "sim/input/value.h"
+#include "sim/values/value.h"
 
 enum {
     LARGEST_TEMPLATE_BYTES = 1024 * 1024, /* also of its output */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/perf/benchmark.h"
 #include "sim/traces/perf/go_template.h"
 

@@ -1,7 +1,7 @@
 /* Carries out a benchmark's steps in one run. It writes to the API server by itself. */
 
 #include "sim/cluster/operations.h"
-#include "sim/input/manifest.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/perf/benchmark.h"
 #include "sim/traces/perf/census.h"
 

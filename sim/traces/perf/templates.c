@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/input/path.h"
-#include "sim/traces/contents.h"
+#include "sim/formats/path.h"
 #include "sim/traces/perf/benchmark.h"
 #include "sim/traces/perf/go_template.h"
+#include "sim/traces/reading/contents.h"
 
 /* Maps whose keys are the user's own. */
 #define FREE_FORM_FIELDS                                                                  \

@@ -1,8 +1,8 @@
 /* The hints of the two topology plugins: as 1.34 answers, and as the corrected ones do. */
 #include "core/plugins/plugins.h"
 #include "core/plugins/pod_terms.h"
-#include "sim/input/document.h"
-#include "sim/input/manifest.h"
+#include "sim/formats/document.h"
+#include "sim/manifests/manifest.h"
 #include "tests/support/story.h"
 
 #define ANY_POD(labels, spec)                                                                      \

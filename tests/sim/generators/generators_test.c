@@ -6,9 +6,9 @@
 #include "core/api/classes.h"
 #include "core/api/node.h"
 #include "core/api/pod.h"
-#include "sim/feed.h"
-#include "sim/input/document.h"
-#include "sim/input/manifest.h"
+#include "sim/formats/document.h"
+#include "sim/manifests/manifest.h"
+#include "sim/run/feed.h"
 #include "tests/support/test.h"
 
 #define PODS(settings) "pods: {web: {" settings "}}"
@@ -81,7 +81,7 @@ static void generate(const char *yaml)
 
 static const struct pod *pod_at(size_t index)
 {
-    return (const struct pod *)operations.items[index].object;
+    return as_pod(operations.items[index].object);
 }
 
 static double seconds(int64_t time_ns)
@@ -237,7 +237,7 @@ START_TEST(a_gang_is_its_group_and_then_its_members)
     generate(gangs[_i].yaml);
     ck_assert_uint_eq(operations.count, 8);
 
-    const struct pod_group *second = (const struct pod_group *)operations.items[4].object;
+    const struct pod_group *second = as_pod_group(operations.items[4].object);
 
     ck_assert_str_eq(second->meta.name, "web-1");
     ck_assert_int_eq(second->min_count, gangs[_i].min_count);
@@ -251,7 +251,7 @@ START_TEST(a_fleet_is_dealt_round_its_zones)
     generate(FLEET("zones: [a, b, c]"));
     ck_assert_uint_eq(operations.count, 4);
     for (size_t i = 0; i < operations.count; i++) {
-        const struct node *node = (const struct node *)operations.items[i].object;
+        const struct node *node = as_node(operations.items[i].object);
 
         ck_assert_int_eq(operations.items[i].type, OPERATION_LOAD);
         ck_assert_int_eq(*label_text(node->labels, "topology.kubernetes.io/zone"), "abca"[i]);
@@ -264,9 +264,9 @@ START_TEST(a_node_joins_not_ready_and_keeps_its_own_taints)
     generate(FLEET("zones: 3, joins: {count: 1, start: 1m, readyAfter: 10s, lifetime: 1h}"));
     ck_assert_uint_eq(operations.count, 7);
 
-    const struct node *joined = (const struct node *)operations.items[4].object;
+    const struct node *joined = as_node(operations.items[4].object);
     struct node *ready =
-        (struct node *)manifest_patch(&decoder, &joined->meta, operations.items[5].body, &error);
+        as_editable_node(manifest_patch(&decoder, &joined->meta, operations.items[5].body, &error));
 
     ck_assert_str_eq(operations.items[5].name, "n-4");
     ck_assert_str_eq(label_text(joined->labels, "topology.kubernetes.io/zone"), "zone-1");
@@ -314,7 +314,7 @@ START_TEST(every_relabelling_changes_its_node)
             &operations.items[operations.items[i].name[strlen("n-")] - '0'].object;
         struct object *next = manifest_patch(&decoder, *node, operations.items[i].body, &error);
 
-        ck_assert(!SLICES_EQUAL(((struct node *)next)->labels, ((struct node *)*node)->labels));
+        ck_assert(!SLICES_EQUAL(as_editable_node(next)->labels, as_editable_node(*node)->labels));
         object_release(*node);
         *node = next;
     }
@@ -325,7 +325,7 @@ START_TEST(a_service_is_deleted_after_its_lifetime)
     generate("services: {api: {count: 1, lifetime: 3s, "
              "template: {metadata: {namespace: shop}, spec: {selector: {app: a}}}}}");
     ck_assert_uint_eq(operations.count, 2);
-    ck_assert_str_eq(label_text(((struct service *)operations.items[0].object)->selector, "app"),
+    ck_assert_str_eq(label_text(as_editable_service(operations.items[0].object)->selector, "app"),
                      "a");
     ck_assert_int_eq(operations.items[1].at_ns, 3 * SECOND_NS);
     ck_assert_str_eq(operations.items[1].name, "api-0");

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sim/traces/profile.h"
+#include "sim/traces/replay/profile.h"
 #include "tests/support/transcript.h"
 
 #define NODE "node,cpu,memory\nn,4,0\n"

@@ -1,0 +1,192 @@
+#include "core/loop/decision.h"
+
+#include "core/framework/diagnosis.h"
+#include "core/framework/explanation.h"
+#include "core/loop/scheduler_state.h"
+
+void decision_begin(struct scheduler *scheduler, struct decision *decision,
+                    struct queue_entry *entry)
+{
+    struct explanation *explanation = scheduler->host.explanation;
+
+    text_clear(&decision->message);
+    preemption_plan_clear(&decision->plan);
+    *decision = (struct decision){
+        .entry = entry,
+        .record = {.start_ns = scheduler->host.clock->now_ns,
+                   .algorithm_ns = scheduler->config->costs.attempt_ns,
+                   .woken_by = entry->woken_by},
+        .message = decision->message,
+        .nomination = KEEP_NOMINATION,
+        .plan = decision->plan,
+    };
+    if (explanation && explanation_wants_attempt(explanation, scheduler->host.catalog, entry->pod))
+        decision->explanation = explanation;
+}
+
+void decision_charge(struct scheduler *scheduler, struct decision *decision)
+{
+    const struct cost_model *costs = &scheduler->config->costs;
+    struct work *work = &scheduler->attempt.work;
+    struct attempt_record *record = &decision->record;
+    int64_t cost_ns = time_charge_ns(record->algorithm_ns, work->nodes_filtered, costs->filter_ns);
+
+    cost_ns = time_charge_ns(cost_ns, work->nodes_scored, costs->score_ns);
+    cost_ns = time_charge_ns(cost_ns, work->nodes_counted, costs->topology_ns);
+    cost_ns = time_charge_ns(cost_ns, work->empty_dry_runs, costs->dry_run_empty_ns);
+    record->algorithm_ns = time_charge_ns(cost_ns, work->dry_runs, costs->dry_run_ns);
+    record->nodes_filtered += (int32_t)work->nodes_filtered;
+    record->nodes_scored += (int32_t)work->nodes_scored;
+    record->nodes_dry_run += (int32_t)(work->empty_dry_runs + work->dry_runs);
+    *work = (struct work){0};
+}
+
+void decision_refuse(struct decision *decision, enum attempt_result result, plugin_mask rejectors)
+{
+    decision->record.result = result;
+    decision->rejectors = rejectors;
+    decision->nomination = SYMBOL_EMPTY;
+    text_clear(&decision->message);
+    preemption_plan_clear(&decision->plan);
+}
+
+static void take_diagnosis(struct decision *decision, const struct attempt *attempt)
+{
+    text_clear(&decision->message);
+    text_append_bytes(&decision->message, attempt->message.items, attempt->message.count);
+    decision->record.result = RESULT_UNSCHEDULABLE;
+    decision->rejectors = attempt->rejectors;
+    decision->nomination = attempt->nomination;
+}
+
+bool decision_place(struct scheduler *scheduler, struct decision *decision)
+{
+    struct attempt *attempt = &scheduler->attempt;
+    struct cycle *cycle = &scheduler->cycle;
+    /*
+     * A gang's member is placed again while victims are chosen: the first time is the one to tell.
+     */
+    struct explanation *explanation =
+        decision->explanation && !decision->explanation->nodes.count ? decision->explanation : NULL;
+
+    if (!scheduler->cache.node_count) {
+        decision_refuse(decision, RESULT_UNSCHEDULABLE, 0);
+        text_append(&decision->message, "no nodes available to schedule pods");
+        return false;
+    }
+
+    bool admitted = attempt_begin(attempt, decision->entry->profile, decision->entry->pod);
+    bool recalled = admitted && !explanation && failure_memo_recall(&scheduler->failures, attempt);
+    bool fits = admitted && !recalled && attempt_search(attempt, &cycle->cursor);
+
+    if (explanation)
+        explanation_add_nodes(explanation, attempt);
+    if (fits) {
+        attempt->explanation = explanation;
+        decision->record.result = RESULT_SCHEDULED;
+        decision->record.node =
+            scheduler->cache.nodes.items[attempt_choose(attempt, &cycle->ties)].name;
+        attempt->explanation = NULL;
+    } else if (attempt->pre_filter_status == STATUS_ERROR) {
+        decision_refuse(decision, RESULT_ERROR, 0);
+        text_append(&decision->message, text_string(&attempt->message));
+    } else {
+        if (!recalled) {
+            attempt_diagnose(attempt);
+            failure_memo_keep(&scheduler->failures, attempt);
+        }
+        take_diagnosis(decision, attempt);
+    }
+    decision_charge(scheduler, decision);
+    return fits;
+}
+
+void decision_post_filter(struct scheduler *scheduler, struct decision *decision)
+{
+    struct attempt *attempt = &scheduler->attempt;
+
+    if (!decision->rejectors)
+        return;
+    FOR_EACH (instance, attempt->profile->points[POINT_POST_FILTER]) {
+        enum status status = (*instance)->plugin->post_filter((*instance)->self, attempt);
+
+        decision->record.tried_preemption |= status != STATUS_SKIP;
+        if (status != STATUS_UNSCHEDULABLE && status != STATUS_SKIP)
+            break;
+    }
+    take_diagnosis(decision, attempt);
+    FOR_EACH (victim, attempt->plan)
+        preemption_plan_add(&decision->plan, *victim);
+    decision_charge(scheduler, decision);
+}
+
+static struct attempt_record completed_record(const struct decision *decision)
+{
+    struct attempt_record record = decision->record;
+
+    record.pod = decision->entry->pod;
+    if (record.result == RESULT_SCHEDULED)
+        return record;
+    record.node = decision->nomination == KEEP_NOMINATION ? SYMBOL_EMPTY : decision->nomination;
+    record.rejectors = profile_rejector_names(decision->entry->profile, decision->rejectors);
+    record.message = text_string(&decision->message);
+    record.message_hash = hash_bytes(record.message, decision->message.count);
+    return record;
+}
+
+void decision_explain(struct scheduler *scheduler, struct decision *decision)
+{
+    if (!decision->explanation)
+        return;
+
+    struct attempt_record record = completed_record(decision);
+
+    explanation_conclude(decision->explanation, scheduler->host.catalog, &record, &decision->plan);
+    decision->explanation = NULL;
+}
+
+void decision_record(struct scheduler *scheduler, struct decision *decision)
+{
+    decision->record = completed_record(decision);
+    recorder_emit(scheduler->host.recorder,
+                  &(struct record){RECORD_ATTEMPT, scheduler->host.clock->now_ns,
+                                   .attempt = decision->record});
+}
+
+struct status_patch decision_fail(struct scheduler *scheduler, struct decision *decision)
+{
+    struct queue_entry *entry = decision->entry;
+    const struct pod *pod = entry->pod;
+
+    decision_record(scheduler, decision);
+    decision->entry = NULL;
+    if (entry->gone) {
+        queue_release(&scheduler->queue, entry);
+        return (struct status_patch){0};
+    }
+
+    struct status_patch patch = {NULL, decision->record.message_hash | 1, decision->nomination};
+
+    if (patch.failure != pod->failure ||
+        (patch.nomination != KEEP_NOMINATION && patch.nomination != pod->nominated_node))
+        patch.pod = object_retain(pod);
+    queue_fail(&scheduler->queue, entry, decision->rejectors, decision->nomination);
+    if (decision->retries_at_once && !gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
+        queue_activate(&scheduler->queue, pod);
+    return patch;
+}
+
+void status_patch_apply(struct scheduler *scheduler, struct status_patch *patch)
+{
+    const struct api_client *client = scheduler->host.client;
+
+    client->patch_status(client->context, patch->pod, patch->failure, patch->nomination);
+    object_release(patch->pod);
+    patch->pod = NULL;
+}
+
+void decision_free(struct decision *decision)
+{
+    text_free(&decision->message);
+    preemption_plan_free(&decision->plan);
+}

@@ -1,0 +1,261 @@
+#include "core/loop/gang/group_evaluator.h"
+
+#include "core/loop/scheduler_state.h"
+
+struct unit {
+    size_t first; /* in the search's `pods` */
+    size_t count;
+    int32_t priority;
+    bool is_group;
+    bool breaks_budget;
+    double preference; /* of a what-if victim order: higher is reprieved first */
+    int64_t start_ns;
+    uint64_t uid;
+};
+
+/* A member, with the node that it holds in the trial. */
+struct seat {
+    struct decision *member;
+    const struct pod *placed; /* retained */
+};
+
+struct search {
+    struct gang_trial *trial;
+    struct victim_rules *rules;
+    struct victim_list pods; /* of all lower units */
+    VECTOR(struct unit) units;
+
+    VECTOR(struct seat) seats;
+    struct map seat_nodes;         /* a set */
+    bool gang_reaches;             /* see reaches_other_nodes */
+    VECTOR(struct seat) disturbed; /* the seats that the unit under test bears on */
+};
+
+static void add_to_unit(struct search *search, struct unit *unit, const struct pod *pod)
+{
+    enum victim_order order = search->rules->config->preemption.victim_order;
+
+    vector_push(&search->pods, (struct victim){pod});
+    unit->count++;
+    unit->start_ns = MIN(unit->start_ns, victim_start_ns(search->rules, pod));
+    unit->uid = MIN(unit->uid, pod->meta.uid);
+    if (order != VICTIMS_UPSTREAM)
+        unit->preference += order == VICTIMS_FEWEST_PODS ? 1 : victim_work(search->rules, pod);
+}
+
+static void add_unit(struct search *search, const struct pod *pod, struct map *groups_seen)
+{
+    const struct gang *gang = pod_is_terminating(pod) ? NULL : victim_unit_of(search->rules, pod);
+    struct unit unit = {search->pods.count, .priority = victim_priority(search->rules, pod),
+                        .is_group = gang, .start_ns = NEVER, .uid = UINT64_MAX};
+
+    if (!gang) {
+        add_to_unit(search, &unit, pod);
+    } else if (!map_put(groups_seen, gang->key, search)) {
+        LIST_FOR_EACH (link, gang->members) {
+            const struct pod *member =
+                cache_pod(search->rules->cache, gang_member_at(link)->meta.uid);
+
+            if (member)
+                add_to_unit(search, &unit, member);
+        }
+    }
+    if (unit.count)
+        vector_push(&search->units, unit);
+}
+
+static int by_importance(const void *first, const void *second)
+{
+    const struct unit *a = first;
+    const struct unit *b = second;
+    const int orders[] = {COMPARE(b->priority, a->priority), COMPARE(b->preference, a->preference),
+                          COMPARE(b->is_group, a->is_group), COMPARE(b->count, a->count),
+                          COMPARE(a->start_ns, b->start_ns)};
+
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        if (orders[i])
+            return orders[i];
+    }
+    return COMPARE(a->uid, b->uid);
+}
+
+/* Sorts the units, and their pods with them, and spends the budgets in that order. */
+static void rank_units(struct search *search)
+{
+    struct victim_list ranked = {0};
+
+    vector_sort(&search->units, by_importance);
+    vector_reserve(&ranked, search->pods.count);
+    FOR_EACH (unit, search->units) {
+        for (size_t i = 0; i < unit->count; i++)
+            vector_push(&ranked, search->pods.items[unit->first + i]);
+        unit->first = ranked.count - unit->count;
+    }
+    vector_free(&search->pods);
+    search->pods = ranked;
+    victims_charge_budgets(search->rules, ranked.items, ranked.count);
+    FOR_EACH (unit, search->units) {
+        for (size_t i = 0; i < unit->count; i++)
+            unit->breaks_budget |= ranked.items[unit->first + i].breaks_budget;
+    }
+}
+
+static void list_lower_units(struct search *search)
+{
+    const struct pod *preemptor = search->trial->members[0].entry->pod;
+    int32_t priority = victim_priority(search->rules, preemptor);
+    struct work *work = &search->trial->scheduler->attempt.work;
+    struct map groups_seen = {0};
+
+    FOR_EACH (slot, *cache_node_order(search->rules->cache)) {
+        bool any = false;
+
+        FOR_EACH (pod, search->rules->cache->nodes.items[*slot].pods) {
+            if (!are_siblings((*pod)->shape, preemptor->shape) &&
+                victim_priority(search->rules, *pod) < priority) {
+                add_unit(search, *pod, &groups_seen);
+                any = true;
+            }
+        }
+        ++*(any ? &work->dry_runs : &work->empty_dry_runs);
+    }
+    map_free(&groups_seen);
+    decision_charge(search->trial->scheduler, &search->trial->members[0]);
+    rank_units(search);
+}
+
+static void move_unit(const struct search *search, const struct unit *unit,
+                      void (*move)(struct undo_log *log, const struct pod *pod))
+{
+    for (size_t i = 0; i < unit->count; i++)
+        move(&search->trial->scheduler->trials, search->pods.items[unit->first + i].pod);
+}
+
+/* Whether a pod put back on another node could make this one fail. */
+static bool reaches_other_nodes(const struct pod_shape *shape)
+{
+    return shape->affinity.required.count || shape->anti_affinity.required.count ||
+           shape->spread.count || shape->volumes.count;
+}
+
+static void list_seats(struct search *search)
+{
+    for (size_t i = 0; i < search->trial->count; i++) {
+        struct decision *member = &search->trial->members[i];
+        const struct pod *placed = cache_pod(search->rules->cache, member->entry->pod->meta.uid);
+
+        if (!placed)
+            continue;
+        vector_push(&search->seats, (struct seat){member, object_retain(placed)});
+        map_put(&search->seat_nodes, placed->node, search);
+        search->gang_reaches |= reaches_other_nodes(placed->shape);
+    }
+}
+
+static void list_disturbed_seats(struct search *search, const struct unit *unit)
+{
+    bool reaches = search->gang_reaches;
+    struct map shared_nodes = {0};
+
+    for (size_t i = 0; i < unit->count; i++) {
+        const struct pod *pod = search->pods.items[unit->first + i].pod;
+
+        reaches |= pod->shape->anti_affinity.required.count != 0;
+        if (map_get(&search->seat_nodes, pod->node))
+            map_put(&shared_nodes, pod->node, search);
+    }
+    search->disturbed.count = 0;
+    for (size_t i = 0; (reaches || shared_nodes.count) && i < search->seats.count; i++) {
+        if (reaches || map_get(&shared_nodes, search->seats.items[i].placed->node))
+            vector_push(&search->disturbed, search->seats.items[i]);
+    }
+    map_free(&shared_nodes);
+}
+
+static bool passes_filters(struct scheduler *scheduler, const struct seat *seat)
+{
+    struct attempt *attempt = &scheduler->attempt;
+    const struct queue_entry *entry = seat->member->entry;
+    bool passes = attempt_begin(attempt, entry->profile, entry->pod) &&
+                  !attempt_filter_node(attempt, cache_slot(&scheduler->cache, seat->placed->node));
+
+    attempt->work = (struct work){.nodes_filtered = 1};
+    decision_charge(scheduler, seat->member);
+    return passes;
+}
+
+/* Seats the members again in their order: a pod need not pass with the siblings that came later. */
+static bool gang_still_fits(struct search *search, const struct unit *unit)
+{
+    struct scheduler *scheduler = search->trial->scheduler;
+    size_t mark = scheduler->trials.steps.count;
+    size_t seated = 0;
+
+    list_disturbed_seats(search, unit);
+    FOR_EACH (seat, search->disturbed)
+        undo_log_remove(&scheduler->trials, seat->placed);
+    while (seated < search->disturbed.count &&
+           passes_filters(scheduler, &search->disturbed.items[seated]))
+        undo_log_add(&scheduler->trials, search->disturbed.items[seated++].placed);
+    undo_log_roll_back(&scheduler->trials, mark);
+    return seated == search->disturbed.count;
+}
+
+static void reprieve(struct search *search, bool breaking_budgets)
+{
+    struct undo_log *log = &search->trial->scheduler->trials;
+
+    FOR_EACH (unit, search->units) {
+        size_t mark = log->steps.count;
+
+        if (unit->breaks_budget != breaking_budgets)
+            continue;
+        move_unit(search, unit, undo_log_add);
+        if (gang_still_fits(search, unit))
+            continue;
+        undo_log_roll_back(log, mark);
+        for (size_t i = 0; i < unit->count; i++)
+            preemption_plan_add(&search->trial->members[0].plan,
+                                search->pods.items[unit->first + i]);
+    }
+}
+
+static const char *search_victims(struct search *search)
+{
+    struct gang_trial *trial = search->trial;
+    const struct preemption_plan *plan = &trial->members[0].plan;
+
+    list_lower_units(search);
+    if (!search->units.count)
+        return NO_VICTIMS_FOR_GROUP;
+    FOR_EACH (unit, search->units)
+        move_unit(search, unit, undo_log_remove);
+    if (gang_trial_place(trial, false) < trial->needed)
+        return GROUP_WOULD_NOT_FIT;
+    list_seats(search);
+    reprieve(search, true);
+    reprieve(search, false);
+    if (search->rules->config->preemption.budgets_are_hard) {
+        victims_charge_budgets(search->rules, plan->items, plan->count);
+        FOR_EACH (victim, *plan) {
+            if (victim->breaks_budget)
+                return "it would break a disruption budget.";
+        }
+    }
+    return plan->count ? NULL : NO_VICTIMS_FOR_GROUP;
+}
+
+const char *group_evaluator_choose(struct gang_trial *trial)
+{
+    struct search search = {trial, &trial->scheduler->victim_rules};
+    const char *refusal = search_victims(&search);
+
+    vector_free(&search.pods);
+    vector_free(&search.units);
+    FOR_EACH (seat, search.seats)
+        object_release(seat->placed);
+    vector_free(&search.seats);
+    map_free(&search.seat_nodes);
+    vector_free(&search.disturbed);
+    return refusal;
+}

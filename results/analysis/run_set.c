@@ -1,0 +1,141 @@
+#include "results/analysis/run_set.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/base/hash.h"
+
+int64_t latest_invocation(struct database *database)
+{
+    return database_integer(database, "SELECT invocation_id FROM runs ORDER BY run_id DESC LIMIT 1",
+                            NO_CELLS, 0);
+}
+
+static const char *keep_text(struct run_set *set, sqlite3_stmt *row, int column)
+{
+    const char *text = row_text(row, column);
+
+    return arena_copy_string(&set->arena, text, strlen(text));
+}
+
+const struct measure *run_set_measure(const struct run_set *set, const char *name)
+{
+    FOR_EACH (measure, set->measures) {
+        if (strcmp(measure->figure.name, name) == 0)
+            return measure;
+    }
+    return NULL;
+}
+
+static void add_value(struct run_set *set, struct stored_run *run, sqlite3_stmt *row)
+{
+    struct measure *measure = (struct measure *)run_set_measure(set, row_text(row, 0));
+    double value = row_real(row, 1);
+
+    if (!measure) {
+        size_t index = set->measures.count;
+
+        vector_push(&set->measures,
+                    (struct measure){figure_named(keep_text(set, row, 0)), index, true});
+        measure = &set->measures.items[index];
+    }
+    while (run->values.count <= measure->index)
+        vector_push(&run->values, NAN);
+    run->values.items[measure->index] = value;
+    measure->all_zero = measure->all_zero && value == 0;
+}
+
+static int compare_measures(const void *a, const void *b)
+{
+    const struct figure *first = &((const struct measure *)a)->figure;
+    const struct figure *second = &((const struct measure *)b)->figure;
+
+    return first->rank != second->rank ? COMPARE(first->rank, second->rank)
+                                       : strcmp(first->name, second->name);
+}
+
+#define SELECT_RUNS                                                                              \
+    "SELECT run_id, invocation_id, seed, wall_ns, window_from_ns, ifnull(window_until_ns, ?2), " \
+    "scenario, variant, requeue, version, settings || overrides, audit AND level != 'summary' "  \
+    "FROM runs "
+
+static bool add_runs(struct run_set *set, struct database *database, const char *sql, int64_t key)
+{
+    bool found = false;
+
+    FOR_EACH_ROW (row, database, sql, CELLS(INTEGER_CELL(key), INTEGER_CELL(NEVER))) {
+        found = true;
+        if (map_put(&set->ids, (uint64_t)sqlite3_column_int64(row, 0), set))
+            continue;
+
+        struct stored_run run = {
+            .id = sqlite3_column_int64(row, 0),
+            .invocation_id = sqlite3_column_int64(row, 1),
+            .seed = (uint64_t)sqlite3_column_int64(row, 2),
+            .wall_ns = sqlite3_column_int64(row, 3),
+            .window_from_ns = sqlite3_column_int64(row, 4),
+            .window_until_ns = sqlite3_column_int64(row, 5),
+            .scenario = keep_text(set, row, 6),
+            .variant = keep_text(set, row, 7),
+            .requeue = keep_text(set, row, 8),
+            .version = keep_text(set, row, 9),
+            .settings_hash = hash_string(row_text(row, 10)),
+            .lists_misses = sqlite3_column_int(row, 11),
+        };
+
+        FOR_EACH_ROW (input, database, "SELECT digest FROM inputs WHERE run_id = ?",
+                      CELLS(INTEGER_CELL(run.id)))
+            run.inputs_hash += hash_string(row_text(input, 0));
+        FOR_EACH_ROW (total, database,
+                      "SELECT name, value FROM totals WHERE run_id = ?1 "
+                      "UNION ALL SELECT 'sim_ns', sim_ns FROM runs WHERE run_id = ?1",
+                      CELLS(INTEGER_CELL(run.id)))
+            add_value(set, &run, total);
+        vector_push(&set->runs, run);
+    }
+    vector_sort(&set->measures, compare_measures);
+    return found;
+}
+
+bool run_set_add_invocation(struct run_set *set, struct database *database, int64_t invocation_id)
+{
+    return add_runs(set, database, SELECT_RUNS "WHERE invocation_id = ?1 ORDER BY position",
+                    invocation_id);
+}
+
+bool run_set_add_run(struct run_set *set, struct database *database, int64_t run_id)
+{
+    return add_runs(set, database, SELECT_RUNS "WHERE run_id = ?1", run_id);
+}
+
+void run_set_free(struct run_set *set)
+{
+    FOR_EACH (run, set->runs)
+        vector_free(&run->values);
+    vector_free(&set->runs);
+    vector_free(&set->measures);
+    map_free(&set->ids);
+    arena_free(&set->arena);
+}
+
+void run_set_write_ids(const struct run_set *set, struct text *json)
+{
+    text_append(json, "[");
+    FOR_EACH (run, set->runs)
+        text_printf(json, "%s%" PRId64, run == set->runs.items ? "" : ",", run->id);
+    text_append(json, "]");
+}
+
+double run_value(const struct stored_run *run, const struct measure *measure)
+{
+    return measure && measure->index < run->values.count ? run->values.items[measure->index] : NAN;
+}
+
+bool measure_is_shown(const struct measure *measure, enum prominence least)
+{
+    enum prominence prominence = measure->figure.prominence;
+
+    return least == SHOW_ON_REQUEST ||
+           (prominence <= least && (prominence < SHOW_UNLESS_ZERO || !measure->all_zero));
+}

@@ -1,0 +1,30 @@
+#include "sim/cli/commands.h"
+#include "sim/cli/playing/policies.h"
+
+static bool run(const struct arguments *arguments, struct error *error)
+{
+    struct scenario *scenario =
+        load_with_flags(arguments, arguments->operands.items[0], NULL, error);
+
+    if (!scenario)
+        return false;
+
+    bool done = play_policies(arguments, scenario, error);
+
+    scenario_free(scenario);
+    return done;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "SCENARIO",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Play a scenario under one or more requeue policies",
+    .details = "Each policy is one run. The runs are stored, and then shown side by side.\n",
+    .examples = "  schedsim run scenario.yaml --requeue unconditional,events,hints\n"
+                "  schedsim run scenario.yaml --db results.db --audit --seed 7\n"
+                "  schedsim run scenario.yaml --set scheduler.config.podMaxBackoffSeconds=1\n",
+    .flags = {scenario_flags, recording_flags},
+    .run = run,
+};

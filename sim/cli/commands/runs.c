@@ -1,0 +1,104 @@
+#include "results/text/table.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/output.h"
+#include "sim/cli/selection.h"
+
+#define TOTAL(name) "(SELECT value FROM totals WHERE run_id = runs.run_id AND name = '" name "')"
+
+static const struct column {
+    const char *heading;
+    const char *key; /* in JSON */
+    const char *sql;
+    enum { COLUMN_TEXT, COLUMN_ID, COLUMN_FIGURE } type;
+} columns[] = {
+    {"run", "run_id", "run_id", COLUMN_ID},
+    {"invocation", "invocation_id", "invocation_id", COLUMN_ID},
+    {"started", "started_at", "started_at", COLUMN_TEXT},
+    {"scenario", "scenario", "scenario", COLUMN_TEXT},
+    {"variant", "variant", "variant", COLUMN_TEXT},
+    {"requeue", "requeue", "requeue", COLUMN_TEXT},
+    {"seed", "seed", "seed", COLUMN_ID},
+    {"level", "level", "level", COLUMN_TEXT},
+    {"bound", "pods_bound", TOTAL("pods_bound"), COLUMN_FIGURE},
+    {"waiting", "pods_waiting", TOTAL("pods_waiting"), COLUMN_FIGURE},
+    {"attempts", "attempts", TOTAL("attempts"), COLUMN_FIGURE},
+    {"simulated", "sim_ns", "sim_ns", COLUMN_FIGURE},
+    {"took", "wall_ns", "wall_ns", COLUMN_FIGURE},
+};
+
+enum { COLUMN_COUNT = COUNT_OF(columns) };
+
+static void write_table(struct database *database, const char *sql, struct text *out)
+{
+    struct table table = {0};
+
+    for (int i = 0; i < COLUMN_COUNT; i++) {
+        table.left_aligned |= (uint64_t)(columns[i].type == COLUMN_TEXT) << i;
+        table_add(&table, columns[i].heading);
+    }
+    FOR_EACH_ROW (row, database, sql, NO_CELLS) {
+        table_end_row(&table);
+        for (int i = 0; i < COLUMN_COUNT; i++) {
+            if (columns[i].type == COLUMN_FIGURE)
+                format_value(table_cell(&table), figure_named(columns[i].key).unit,
+                             row_real(row, i));
+            else
+                table_add(&table, row_text(row, i));
+        }
+    }
+    table_finish(&table, out);
+}
+
+static void write_json(struct database *database, const char *sql, struct text *out)
+{
+    const char *separator = "\n";
+
+    text_append(out, "[");
+    FOR_EACH_ROW (row, database, sql, NO_CELLS) {
+        text_append(out, separator);
+        for (int i = 0; i < COLUMN_COUNT; i++) {
+            text_printf(out, "%s\"%s\": ", i ? ", " : "{", columns[i].key);
+            if (columns[i].type == COLUMN_TEXT)
+                text_append_json(out, row_text(row, i));
+            else
+                text_printf(out, "%lld", sqlite3_column_int64(row, i));
+        }
+        text_append(out, "}");
+        separator = ",\n";
+    }
+    text_append(out, "\n]\n");
+}
+
+static bool list_runs(const struct arguments *arguments, struct error *error)
+{
+    struct database *database = open_stored_results(arguments, error);
+    struct text sql = {0};
+    struct text out = {0};
+
+    if (!database)
+        return false;
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        text_printf(&sql, "%s %s", i ? "," : "SELECT", columns[i].sql);
+    text_append(&sql, " FROM runs JOIN invocations USING (invocation_id) ORDER BY run_id");
+    (arguments_have(arguments, "--json") ? write_json : write_table)(database, sql.items, &out);
+
+    bool done = database_ok(database, error);
+
+    if (done)
+        print_text(&out, stdout);
+    text_free(&out);
+    text_free(&sql);
+    database_close(database);
+    return done;
+}
+
+const struct command runs_command = {
+    .name = "runs",
+    .operands = "[DB]",
+    .most_operands = 1,
+    .summary = "List the runs in a database",
+    .details = "DB is " DEFAULT_DATABASE " unless it is named.\n",
+    .examples = "  schedsim runs results.db\n",
+    .flags = {FLAGS({"--json", NULL, "print JSON"})},
+    .run = list_runs,
+};

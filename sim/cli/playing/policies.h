@@ -1,0 +1,34 @@
+/* What `run` and the commands like it share: their flags, and playing one run for each policy. */
+#ifndef SCHEDSIM_SIM_CLI_PLAYING_POLICIES_H
+#define SCHEDSIM_SIM_CLI_PLAYING_POLICIES_H
+
+#include "sim/cli/playing/batch.h"
+
+/* Its libraries are loaded before any command that has it runs. */
+#define PLUGIN_FLAG                                                                  \
+    {                                                                                \
+        "--plugin", "FILE", "load a plugin library, which runs as part of schedsim", \
+            .repeats = true                                                          \
+    }
+
+/* --set, --seed, --requeue and --plugin: what shapes a run. */
+extern const struct flag scenario_flags[];
+/* --db, --record, --audit and --jobs: how runs are played and stored. */
+extern const struct flag recording_flags[];
+/* Of --record. */
+choice_fn level_choice;
+
+/*
+ * Loads the scenario at `path`, or an empty one for NULL, with the KEY=VALUE settings of `first`
+ * (which may be NULL), and then those that --record and --set stand for.
+ */
+struct scenario *load_with_flags(const struct arguments *arguments, const char *path,
+                                 const struct words *first, struct error *error);
+/* Appends a run for each policy of --requeue, with --seed and --audit; or the scenario's own. */
+bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
+                   struct plan *plan, struct error *error);
+/* Plays those runs, stores them and prints the summary. */
+bool play_policies(const struct arguments *arguments, const struct scenario *scenario,
+                   struct error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* File names. Nothing here looks at a file. */
+#ifndef SCHEDSIM_SIM_FORMATS_PATH_H
+#define SCHEDSIM_SIM_FORMATS_PATH_H
+
+#include "core/base/arena.h"
+#include "core/base/text.h"
+
+/* Appends `path`, which the file `naming` mentions, as seen from where the program runs. */
+void path_beside(const char *naming, const char *path, struct text *resolved);
+/* The file's name without its folder and extension. */
+const char *path_stem(struct arena *arena, const char *path);
+/* `path` from the root, with its links left as they are. The caller frees it. */
+char *absolute_path(const char *path);
+
+#endif

@@ -1,0 +1,52 @@
+/* Assembles values from the events of a parser, and enforces the limits of document.h. */
+#ifndef SCHEDSIM_SIM_FORMATS_VALUE_BUILDER_H
+#define SCHEDSIM_SIM_FORMATS_VALUE_BUILDER_H
+
+#include "sim/formats/document.h"
+
+enum { RECENT_STRING_COUNT = 512 };
+
+/* A text's length and both its ends, which is all of most texts in a manifest. */
+struct fingerprint {
+    size_t length;
+    uint64_t head;
+    uint64_t tail;
+};
+
+/* Set the first three fields and zero the rest. */
+struct value_builder {
+    struct arena *arena;
+    const char *file;
+    struct error *error;
+    int64_t line;    /* of the next value */
+    const char *key; /* of the next value, in a map */
+    bool malformed;  /* the parser gave up, at `line` */
+
+    VECTOR(struct value) stack;      /* each open container, followed by its items so far */
+    size_t open_at[DEEPEST_NESTING]; /* where in the stack */
+    size_t depth;
+    /* Manifests repeat a few strings endlessly; one copy serves for as long as it stays here. */
+    struct recent_string {
+        const char *text;
+        struct fingerprint print;
+    } recent[RECENT_STRING_COUNT];
+};
+
+struct origin builder_origin(const struct value_builder *builder);
+/* A copy in the arena, or NULL if the text holds a NUL. */
+const char *builder_string(struct value_builder *builder, const char *text, size_t length);
+/* Adds a scalar, or an empty container. `text` must last as long as the arena. */
+void builder_add(struct value_builder *builder, enum value_type type, const char *text);
+bool builder_open(struct value_builder *builder, enum value_type type);
+bool builder_close(struct value_builder *builder);
+/* The innermost open container, or NULL. */
+struct value *builder_container(const struct value_builder *builder);
+/* Forgets everything, also the strings, so that the arena may be reset. */
+void builder_reset(struct value_builder *builder);
+void builder_free(struct value_builder *builder);
+
+/* The parsers. Each adds the top-level values of its UTF-8 text to the open list. */
+bool json_parse(struct value_builder *builder, const char *bytes, size_t size);
+bool yaml_parse(struct value_builder *builder, const char *bytes, size_t size, bool counts_lines);
+
+#endif

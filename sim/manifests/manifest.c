@@ -1,0 +1,297 @@
+/* What all kinds share: telling the kind, the metadata, and patching. */
+#include <stdio.h>
+#include <string.h>
+
+#include "core/api/classes.h"
+#include "core/api/node.h"
+#include "core/api/pod.h"
+#include "core/api/volume.h"
+#include "core/api/workload.h"
+#include "sim/extensions/libraries.h"
+#include "sim/manifests/readers.h"
+
+enum { LONGEST_NAME = 253, LONGEST_GENERATED_PREFIX = 58, SUFFIX_LENGTH = 5 };
+
+static const struct kind_format {
+    size_t size;
+    kind_reader_fn *read;
+    /* Other API groups have kinds of the same names, such as Knative's Service. */
+    const char *const *groups;
+} formats[KIND_FIRST_CUSTOM + 1] = {
+    [KIND_NODE] = {sizeof(struct node), manifest_read_node, NAMES("core")},
+    [KIND_POD] = {sizeof(struct pod), manifest_read_pod, NAMES("core")},
+    [KIND_SERVICE] = {sizeof(struct service), manifest_read_service, NAMES("core")},
+    [KIND_NAMESPACE] = {sizeof(struct labelled_object), manifest_read_namespace, NAMES("core")},
+    [KIND_PRIORITY_CLASS] = {sizeof(struct priority_class), manifest_read_priority_class,
+                             NAMES("scheduling.k8s.io")},
+    [KIND_RUNTIME_CLASS] = {sizeof(struct runtime_class), manifest_read_runtime_class,
+                            NAMES("node.k8s.io")},
+    [KIND_BUDGET] = {sizeof(struct budget), manifest_read_budget, NAMES("policy")},
+    [KIND_POD_GROUP] = {sizeof(struct pod_group), manifest_read_pod_group, POD_GROUP_API_GROUPS},
+    [KIND_DEPLOYMENT] = {sizeof(struct workload), manifest_read_workload,
+                         NAMES("apps", "extensions")},
+    [KIND_REPLICA_SET] = {sizeof(struct workload), manifest_read_workload,
+                          NAMES("apps", "extensions")},
+    [KIND_REPLICATION_CONTROLLER] = {sizeof(struct workload), manifest_read_workload,
+                                     NAMES("core")},
+    [KIND_STATEFUL_SET] = {sizeof(struct workload), manifest_read_workload, NAMES("apps")},
+    [KIND_DAEMON_SET] = {sizeof(struct workload), manifest_read_workload,
+                         NAMES("apps", "extensions")},
+    [KIND_JOB] = {sizeof(struct workload), manifest_read_workload, NAMES("batch")},
+    [KIND_VOLUME] = {sizeof(struct volume), manifest_read_volume, NAMES("core")},
+    [KIND_CLAIM] = {sizeof(struct claim), manifest_read_claim, NAMES("core")},
+    [KIND_STORAGE_CLASS] = {sizeof(struct storage_class), manifest_read_storage_class,
+                            NAMES("storage.k8s.io")},
+    [KIND_CSI_NODE] = {sizeof(struct csi_node), manifest_read_csi_node, NAMES("storage.k8s.io")},
+    [KIND_FIRST_CUSTOM] = {sizeof(struct labelled_object), manifest_read_labelled},
+};
+
+static const struct kind_format *format_of(enum kind kind)
+{
+    return &formats[MIN(kind, KIND_FIRST_CUSTOM)];
+}
+
+#define METADATA_FIELDS                                                                           \
+    NAMES("name", "labels", "namespace", "annotations", "generateName", "uid", "resourceVersion", \
+          "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",   \
+          "ownerReferences", "finalizers", "managedFields", "selfLink", "clusterName")
+
+int manifest_api_group_among(const struct value *manifest, const char *const *groups)
+{
+    const char *version = value_text(value_get(manifest, "apiVersion"), "");
+    const char *slash = strchr(version, '/');
+
+    if (!slash)
+        return 0;
+    for (int i = 0; groups[i]; i++) {
+        if (strlen(groups[i]) == (size_t)(slash - version) &&
+            strncmp(groups[i], version, (size_t)(slash - version)) == 0)
+            return i;
+    }
+    return -1;
+}
+
+bool manifest_kind(const struct value *manifest, enum kind *kind)
+{
+    return known_kind_from_name(value_text(value_get(manifest, "kind"), ""), kind) &&
+           (*kind >= KIND_FIRST_CUSTOM ||
+            manifest_api_group_among(manifest, formats[*kind].groups) >= 0);
+}
+
+const struct value *manifest_in_list(struct arena *arena, const struct value *item,
+                                     const struct value *list)
+{
+    const char *kind = value_text(value_get(list, "kind"), "List");
+    size_t length = strlen(kind) - strlen("List");
+
+    if (!length || item->type != VALUE_MAP || value_get(item, "kind"))
+        return item;
+    item = value_with(arena, item, "apiVersion", value_get(list, "apiVersion"));
+    return value_with(arena, item, "kind",
+                      value_of_text(arena, arena_copy_string(arena, kind, length), item));
+}
+
+bool manifest_is_list(const struct value *manifest)
+{
+    const char *kind = value_text(value_get(manifest, "kind"), "List");
+    size_t length = strlen(kind);
+
+    return length >= strlen("List") && strcmp(kind + length - strlen("List"), "List") == 0 &&
+           value_member(manifest, "items");
+}
+
+static void list_kinds(const char *names[KIND_LIMIT + 1])
+{
+    for (int kind = 0; kind <= KIND_LIMIT; kind++)
+        names[kind] = known_kind_name((enum kind)kind);
+}
+
+bool manifest_read_kind(const struct value *value, enum kind *kind, struct error *error)
+{
+    const char *names[KIND_LIMIT + 1];
+    int choice = (int)*kind;
+
+    list_kinds(names);
+    if (!value_read_choice(value, names, &choice, error))
+        return false;
+    *kind = (enum kind)choice;
+    return true;
+}
+
+void manifest_note_unknown_kind(struct notes *notes, const struct value *manifest)
+{
+    const char *kind = value_text(value_get(manifest, "kind"), "");
+    const char *names[KIND_LIMIT + 1];
+    struct text remark = {0};
+
+    list_kinds(names);
+
+    const char *nearest = names_nearest(names, kind);
+
+    if (names_include(names, kind))
+        text_printf(&remark, " (%s)", value_text(value_get(manifest, "apiVersion"), "v1"));
+    else if (strcmp(kind, "Scenario") == 0)
+        text_append(&remark, " (which `schedsim run` plays)");
+    else if (nearest)
+        text_printf(&remark, " (did you mean %s?)", nearest);
+    notes_add(notes, NOTE_NOT_MODELLED, value_origin(manifest), 1,
+              "objects of kind %s%s are passed over", kind, text_string(&remark));
+    text_free(&remark);
+}
+
+/* The stride is prime to the number of suffixes, so none comes twice before all are used. */
+static void generate_name(struct decoder *decoder, const char *prefix, char name[LONGEST_NAME + 1])
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
+    const uint64_t stride = 8868101;
+    uint64_t number = ++decoder->generated_names * stride;
+    size_t length = strnlen(prefix, LONGEST_GENERATED_PREFIX);
+
+    memcpy(name, prefix, length);
+    for (int i = 0; i < SUFFIX_LENGTH; i++, number /= strlen(letters))
+        name[length++] = letters[number % strlen(letters)];
+    name[length] = '\0';
+}
+
+bool manifest_name_is_valid(const char *name)
+{
+    return strlen(name) <= LONGEST_NAME && !strchr(name, '/');
+}
+
+static bool read_name(const struct value *value, const char **name, struct error *error)
+{
+    if (!value_read_string(value, name, error))
+        return false;
+    return manifest_name_is_valid(*name) ||
+           value_refuse(value, error, "at most %d characters, without a slash", LONGEST_NAME);
+}
+
+static struct object *new_object(struct decoder *decoder, enum kind kind,
+                                 const struct value *manifest, struct error *error)
+{
+    const struct value *metadata = value_require(manifest, "metadata", error);
+    char generated[LONGEST_NAME + 1];
+    const char *name = "";
+    const char *prefix = "";
+    const char *namespace = "";
+
+    if (!metadata || !manifest_expect_fields(decoder, metadata, METADATA_FIELDS, error) ||
+        !read_name(value_get(metadata, "name"), &name, error) ||
+        !read_name(value_get(metadata, "generateName"), &prefix, error) ||
+        !read_name(value_get(metadata, "namespace"), &namespace, error))
+        return NULL;
+    if (!*name && !*prefix) {
+        error_at(error, value_origin(metadata), "a %s needs metadata.name", known_kind_name(kind));
+        return NULL;
+    }
+    if (!*name)
+        generate_name(decoder, prefix, generated);
+
+    symbol home = *namespace ? symbol_intern(decoder->catalog, namespace) : SYMBOL_DEFAULT;
+
+    return object_new(kind, format_of(kind)->size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
+                      *name ? name : generated);
+}
+
+static bool read_new_object(struct decoder *decoder, struct object *object, struct error *error)
+{
+    struct field manifest = field_of(object->manifest);
+    struct field metadata = field_get(manifest, "metadata");
+
+    object->generation = 1;
+    return value_read_integer(value_get(metadata.value, "generation"), 0, INT32_MAX,
+                              &object->generation, error) &&
+           field_read_time(decoder, field_get(metadata, "creationTimestamp"), 0,
+                           &object->created_ns, error) &&
+           format_of(object->kind)->read(decoder, manifest, object, error);
+}
+
+static bool check_sections(const struct value *manifest, struct error *error)
+{
+    return value_expect(manifest, VALUE_MAP, error) &&
+           value_expect(value_get(manifest, "metadata"), VALUE_MAP, error) &&
+           value_expect(value_get(manifest, "spec"), VALUE_MAP, error) &&
+           value_expect(value_get(manifest, "status"), VALUE_MAP, error);
+}
+
+bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
+                     struct error *error)
+{
+    const struct value *written = value_require(manifest, "kind", error);
+    enum kind kind = KIND_POD;
+
+    *object = NULL;
+    if (!written || !value_expect(written, VALUE_STRING, error))
+        return false;
+    if (!manifest_kind(manifest, &kind)) {
+        manifest_note_unknown_kind(decoder->notes, manifest);
+        return true;
+    }
+
+    struct object *decoded =
+        check_sections(manifest, error) ? new_object(decoder, kind, manifest, error) : NULL;
+
+    if (!decoded)
+        return false;
+    decoded->manifest = manifest;
+    if (read_new_object(decoder, decoded, error))
+        *object = decoded;
+    else
+        object_release(decoded);
+    return *object != NULL;
+}
+
+static bool check_unchanged(const struct value *value, const char *current, struct error *error)
+{
+    return strcmp(value_text(value, current), current) == 0 ||
+           error_at(error, value_origin(value), "a patch cannot change %s", value->key);
+}
+
+/*
+ * Labels, and all of a node but its annotations, are patched in the object itself. Only other
+ * patches need the manifest to follow them, at a cost in memory.
+ */
+static bool needs_merging(const struct object *current, const struct value *patch)
+{
+    const struct value *metadata = value_member(patch, "metadata");
+
+    if (current->kind == KIND_NODE)
+        return value_member(metadata, "annotations");
+    return patch->count != 1 || value_items(metadata).count != 1 ||
+           !value_member(metadata, "labels");
+}
+
+static bool check_patch(const struct decoder *decoder, const struct object *current,
+                        const struct value *patch, struct error *error)
+{
+    if (patch->type != VALUE_MAP)
+        return value_refuse(patch, error, "a map");
+
+    return check_sections(patch, error) &&
+           check_unchanged(value_get(patch, "kind"), known_kind_name(current->kind), error) &&
+           check_unchanged(value_at(patch, "metadata.name"), current->name, error) &&
+           check_unchanged(value_at(patch, "metadata.namespace"),
+                           symbol_text(decoder->catalog, current->namespace), error);
+}
+
+struct object *manifest_patch(struct decoder *decoder, const struct object *current,
+                              const struct value *patch, struct error *error)
+{
+    if (!check_patch(decoder, current, patch, error) ||
+        !manifest_expect_fields(decoder, value_get(patch, "metadata"), METADATA_FIELDS, error))
+        return NULL;
+
+    struct object *next = object_clone(current);
+    struct field manifest = {patch, current->manifest, patch, MENTION_IN_PART};
+
+    if (needs_merging(current, patch))
+        manifest.value = next->manifest = value_merge(&decoder->arena, current->manifest, patch);
+
+    struct field spec = field_get(manifest, "spec");
+
+    next->generation += spec.mention && !value_equal(spec.value, spec.before);
+    if (format_of(current->kind)->read(decoder, manifest, next, error))
+        return next;
+    object_release(next);
+    return NULL;
+}

@@ -1,0 +1,36 @@
+/* One run: a scenario's sources, the cluster and the scheduler on one clock. */
+#ifndef SCHEDSIM_SIM_RUN_SIMULATION_H
+#define SCHEDSIM_SIM_RUN_SIMULATION_H
+
+#include "core/api/record.h"
+#include "sim/scenario/scenario.h"
+
+/* Everything that it points to outlives the simulation. */
+struct run_request {
+    const struct scenario *scenario;
+    enum requeue_policy requeue;
+    uint64_t seed;
+    bool audit;
+    bool checks_invariants;  /* of the scheduler, after every step; a broken one fails the run */
+    uint64_t most_steps;     /* ends the run there; 0 for no limit */
+    struct catalog *catalog; /* fresh; the caller's, since the recorder reads it too */
+    struct notes *notes;
+    const struct recorder *recorder;
+    struct explanation *explanation; /* an attempt to explain, or NULL */
+    /* Called every few thousand steps, if not NULL. Returning false ends the run there. */
+    bool (*keep_going)(void *context, int64_t now_ns);
+    void *context;
+};
+
+/* Reads every section of the scenario, and runs nothing. */
+struct simulation *simulation_create(const struct run_request *request, struct error *error);
+/* Pulls every source that has an end, to find bad input, in place of running. */
+bool simulation_validate(struct simulation *simulation, struct error *error);
+/* Plays the scenario to its end, and emits the totals. */
+bool simulation_run(struct simulation *simulation, struct error *error);
+int64_t simulation_now_ns(const struct simulation *simulation);
+/* The cluster as it is now; see sim/cluster/api_server.h. */
+const struct api_server *simulation_api(const struct simulation *simulation);
+void simulation_destroy(struct simulation *simulation);
+
+#endif

@@ -1,0 +1,126 @@
+/* The `scheduler` section, and `model.costs`. */
+
+#include "core/base/clock.h"
+#include "sim/scenario/preemption.h"
+#include "sim/scenario/scenario.h"
+#include "sim/scenario/scheduler_config.h"
+#include "sim/values/scalar.h"
+
+/* Each is paid for every node or pod, and the products must not overflow. */
+#define HIGHEST_COST_NS HOUR_NS
+
+#define SCHEDULER_KEYS \
+    NAMES("requeue", "featureGates", "config", "queue", "hints", "preemption", "gangs")
+
+static bool read_gates(struct decoder *decoder, const struct value *gates,
+                       struct scheduler_config *config, struct error *error)
+{
+    const struct value *hints = value_get(gates, "SchedulerQueueingHints");
+
+    if (hints)
+        return error_at(
+            error, value_origin(hints),
+            "in place of SchedulerQueueingHints, set scheduler.requeue to hints or events");
+    if (!value_check_keys(gates,
+                          NAMES("SchedulerPopFromBackoffQ", "SchedulerAsyncPreemption",
+                                "WorkloadAwarePreemption", "GenericWorkload", "GangScheduling"),
+                          error))
+        return false;
+    FOR_EACH (gate, value_items(gates)) {
+        bool on = true;
+
+        if (!value_read_bool(gate, &on, error))
+            return false;
+        if (!on && names_include(NAMES("GenericWorkload", "GangScheduling"), gate->key))
+            notes_add(decoder->notes, NOTE_WARNING, value_origin(gate), 1,
+                      "%s cannot be turned off: PodGroups are always honoured", gate->key);
+    }
+    return value_read_bool(value_get(gates, "SchedulerPopFromBackoffQ"), &config->pops_from_backoff,
+                           error) &&
+           value_read_bool(value_get(gates, "SchedulerAsyncPreemption"), &config->async_preemption,
+                           error) &&
+           value_read_bool(value_get(gates, "WorkloadAwarePreemption"),
+                           &config->workload_aware_preemption, error);
+}
+
+static bool read_queue(const struct value *queue, struct scheduler_config *config,
+                       struct error *error)
+{
+    const struct value *flush = value_get(queue, "flush");
+    const char *text = value_text(flush, "");
+
+    if (!value_check_keys(queue, NAMES("preCheck", "flush"), error) ||
+        !value_read_bool(value_get(queue, "preCheck"), &config->pre_check, error))
+        return false;
+    if (scalar_type(text) != VALUE_BOOLEAN || scalar_is_true(text))
+        return value_read_duration(flush, &config->flush_age_ns, error);
+    config->flush_age_ns = NEVER;
+    return true;
+}
+
+static bool read_hints(struct decoder *decoder, const struct value *hints,
+                       struct scheduler_config *config, struct error *error)
+{
+    if (!value_expect(hints, VALUE_MAP, error))
+        return false;
+    FOR_EACH (member, value_items(hints)) {
+        /* A tool that converts YAML to JSON turns an unquoted `off` into false. */
+        bool off = member->type == VALUE_BOOLEAN && !scalar_is_true(member->text);
+        int mode = off ? HINT_MODE_OFF : HINT_MODE_UPSTREAM;
+
+        if (!off && !value_read_choice(member, NAMES("upstream", "off", "corrected"), &mode, error))
+            return false;
+        vector_push(&config->hint_overrides,
+                    (struct hint_override){symbol_intern(decoder->catalog, member->key),
+                                           (enum hint_mode)mode, value_origin(member)});
+    }
+    return true;
+}
+
+static bool read_costs(const struct value *value, struct cost_model *costs, struct error *error)
+{
+    const struct {
+        const char *key;
+        int64_t *ns;
+    } fields[] = {
+        {"attempt", &costs->attempt_ns},
+        {"filter", &costs->filter_ns},
+        {"score", &costs->score_ns},
+        {"topology", &costs->topology_ns},
+        {"dryRunEmpty", &costs->dry_run_empty_ns},
+        {"dryRun", &costs->dry_run_ns},
+        {"hint", &costs->hint_ns},
+        {"apiCall", &costs->api_call_ns},
+        {"watch", &costs->watch_ns},
+    };
+    const char *keys[COUNT_OF(fields) + 1] = {0};
+
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const struct value *cost = value_get(value, fields[i].key);
+
+        if (!value_read_duration(cost, fields[i].ns, error))
+            return false;
+        if (*fields[i].ns > HIGHEST_COST_NS)
+            return value_refuse(cost, error, "at most 1h");
+        keys[i] = fields[i].key;
+    }
+    return value_check_keys(value, keys, error);
+}
+
+bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_policy policy,
+                             struct decoder *decoder, struct scheduler_config *config,
+                             struct error *error)
+{
+    const struct value *section = value_get(scenario->root, "scheduler");
+
+    *config = scheduler_config_default(decoder->catalog, policy);
+    config->seed = scenario->seed;
+    return value_check_keys(section, SCHEDULER_KEYS, error) &&
+           read_gates(decoder, value_get(section, "featureGates"), config, error) &&
+           scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
+           scenario_read_preemption(value_get(section, "preemption"), config, error) &&
+           scenario_read_gangs(value_get(section, "gangs"), config, error) &&
+           read_queue(value_get(section, "queue"), config, error) &&
+           read_hints(decoder, value_get(section, "hints"), config, error) &&
+           read_costs(value_at(scenario->root, "model.costs"), &config->costs, error);
+}
