@@ -1,7 +1,7 @@
 #include "core/plugins/pre_check.h"
 
 #include "core/plugins/host_ports.h"
-#include "core/plugins/resource_fit.h"
+#include "core/plugins/resources/resource_fit.h"
 
 bool pre_check_passes(struct cache *cache, node_slot slot, const struct pod_shape *shape)
 {

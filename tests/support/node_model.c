@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/plugins/plugins.h"
-#include "core/plugins/resource_fit.h"
+#include "core/plugins/resources/resource_fit.h"
 
 enum { MEBIBYTE = 1 << 20, MOST_SCORED_RESOURCES = 8 };
 

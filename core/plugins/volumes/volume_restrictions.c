@@ -3,7 +3,7 @@
  */
 #include "core/api/volume.h"
 #include "core/plugins/plugins.h"
-#include "core/plugins/volume_rules.h"
+#include "core/plugins/volumes/volume_rules.h"
 
 enum { REASON_DISK, REASON_CLAIM };
 

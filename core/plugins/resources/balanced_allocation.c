@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/plugins/plugins.h"
-#include "core/plugins/resource_usage.h"
+#include "core/plugins/resources/resource_usage.h"
 
 struct balanced_allocation {
     const struct handle *handle;

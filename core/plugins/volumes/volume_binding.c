@@ -1,7 +1,7 @@
 /* VolumeBinding: a node must reach the pod's bound volumes, and offer one for each open claim. */
 #include "core/plugins/plugins.h"
-#include "core/plugins/volume_binder.h"
-#include "core/plugins/volume_rules.h"
+#include "core/plugins/volumes/volume_binder.h"
+#include "core/plugins/volumes/volume_rules.h"
 
 enum { REASON_AFFINITY, REASON_NO_MATCH, REASON_NO_VOLUME };
 

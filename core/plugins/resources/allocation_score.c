@@ -1,6 +1,6 @@
-#include "core/plugins/allocation_score.h"
+#include "core/plugins/resources/allocation_score.h"
 
-#include "core/plugins/resource_usage.h"
+#include "core/plugins/resources/resource_usage.h"
 
 enum { FULL_PERCENT = 100, SHAPE_SCORE_SCALE = 10 };
 

@@ -1,4 +1,4 @@
-#include "core/plugins/resource_usage.h"
+#include "core/plugins/resources/resource_usage.h"
 
 void scored_resources_fill(struct scored_resources *list, struct cache *cache,
                            struct weighted_names configured, const struct resources *requests)

@@ -1,4 +1,4 @@
-#include "core/plugins/resource_fit.h"
+#include "core/plugins/resources/resource_fit.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "core/plugins/volume_binder.h"
+#include "core/plugins/volumes/volume_binder.h"
 
-#include "core/plugins/volume_rules.h"
+#include "core/plugins/volumes/volume_rules.h"
 
 #define POLL_NS SECOND_NS
 

@@ -1,7 +1,7 @@
 /* NodeResourcesFit: a node must have room for the pod's requests, and is scored by how much. */
-#include "core/plugins/allocation_score.h"
 #include "core/plugins/plugins.h"
-#include "core/plugins/resource_fit.h"
+#include "core/plugins/resources/allocation_score.h"
+#include "core/plugins/resources/resource_fit.h"
 
 struct fit {
     const struct handle *handle;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/plugins/plugins.h"
-#include "core/plugins/volume_rules.h"
+#include "core/plugins/volumes/volume_rules.h"
 
 #define ZONE_SEPARATOR "__"
 
