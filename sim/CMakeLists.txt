@@ -17,5 +17,5 @@ embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
 embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
 # Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others.
 target_link_options(schedsim PRIVATE LINKER:--undefined=schedsim_state
-                                     LINKER:--export-dynamic-symbol=schedsim_*)
+                    LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/extensions/exported.list)
 set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
