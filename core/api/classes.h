@@ -10,6 +10,8 @@ struct labelled_object {
     struct labels labels;
 };
 
+DEFINE_DOWNCASTS(labelled_object, kind == KIND_NAMESPACE || kind >= KIND_FIRST_CUSTOM)
+
 struct service {
     struct object meta;
     struct labels selector; /* an empty one selects nothing */
@@ -24,12 +26,16 @@ struct priority_class {
     bool never_preempts;
 };
 
+DEFINE_DOWNCASTS(priority_class, kind == KIND_PRIORITY_CLASS)
+
 struct runtime_class {
     struct object meta;
     struct resources overhead;
     struct labels node_selector;
     struct tolerations tolerations;
 };
+
+DEFINE_DOWNCASTS(runtime_class, kind == KIND_RUNTIME_CLASS)
 
 enum group_form { GROUP_IN_TREE, GROUP_SCHEDULER_PLUGINS, GROUP_VOLCANO };
 

@@ -1,63 +1,13 @@
 #include "core/api/object.h"
 
-#include <assert.h>
 #include <string.h>
 
-#include "core/api/pod.h"
-#include "core/api/workload.h"
-
-static const struct {
-    const char *name;
-    bool namespaced;
-} kinds[KIND_FIRST_CUSTOM] = {
-    [KIND_NODE] = {"Node", false},
-    [KIND_POD] = {"Pod", true},
-    [KIND_SERVICE] = {"Service", true},
-    [KIND_NAMESPACE] = {"Namespace", false},
-    [KIND_PRIORITY_CLASS] = {"PriorityClass", false},
-    [KIND_RUNTIME_CLASS] = {"RuntimeClass", false},
-    [KIND_BUDGET] = {"PodDisruptionBudget", true},
-    [KIND_POD_GROUP] = {"PodGroup", true},
-    [KIND_DEPLOYMENT] = {"Deployment", true},
-    [KIND_REPLICA_SET] = {"ReplicaSet", true},
-    [KIND_REPLICATION_CONTROLLER] = {"ReplicationController", true},
-    [KIND_STATEFUL_SET] = {"StatefulSet", true},
-    [KIND_DAEMON_SET] = {"DaemonSet", true},
-    [KIND_JOB] = {"Job", true},
-    [KIND_VOLUME] = {"PersistentVolume", false},
-    [KIND_CLAIM] = {"PersistentVolumeClaim", true},
-    [KIND_STORAGE_CLASS] = {"StorageClass", false},
-    [KIND_CSI_NODE] = {"CSINode", false},
-};
-
-const char *kind_name(enum kind kind)
+static void count_references(const struct object *object, int change)
 {
-    assert(kind < KIND_FIRST_CUSTOM);
-    return kinds[kind].name;
-}
+    const struct kind_descriptor *kind = kind_descriptor(object->kind);
 
-bool kind_from_name(const char *name, enum kind *kind)
-{
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (strcmp(kinds[i].name, name) == 0) {
-            *kind = (enum kind)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-bool kind_is_namespaced(enum kind kind)
-{
-    return kind >= KIND_FIRST_CUSTOM || kinds[kind].namespaced;
-}
-
-/* The one counted reference that an object can hold. */
-static const struct pod_shape *shape_held_by(const struct object *object)
-{
-    if (object->kind == KIND_POD)
-        return as_pod(object)->shape;
-    return kind_is_workload(object->kind) ? as_workload(object)->template : NULL;
+    if (kind->count_references)
+        kind->count_references(object, change);
 }
 
 /* Copies the structure from `model`, or zeroes it if there is none. */
@@ -87,7 +37,7 @@ void *object_new(enum kind kind, size_t size, symbol namespace, const char *name
 
 void *object_clone_as(const void *object, const char *name)
 {
-    shape_retain(shape_held_by(object));
+    count_references(object, 1);
     return allocate(object, ((const struct object *)object)->size, name);
 }
 
@@ -102,6 +52,6 @@ void object_release(const void *object)
 
     if (!released || --released->references)
         return;
-    shape_release(shape_held_by(released));
+    count_references(released, -1);
     free(released);
 }

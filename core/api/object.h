@@ -11,29 +11,7 @@
 #include <assert.h>
 
 #include "core/api/catalog.h"
-
-enum kind {
-    KIND_NODE,
-    KIND_POD,
-    KIND_SERVICE,
-    KIND_NAMESPACE,
-    KIND_PRIORITY_CLASS,
-    KIND_RUNTIME_CLASS,
-    KIND_BUDGET,
-    KIND_POD_GROUP,
-    KIND_DEPLOYMENT,
-    KIND_REPLICA_SET,
-    KIND_REPLICATION_CONTROLLER,
-    KIND_STATEFUL_SET,
-    KIND_DAEMON_SET,
-    KIND_JOB,
-    KIND_VOLUME,
-    KIND_CLAIM,
-    KIND_STORAGE_CLASS,
-    KIND_CSI_NODE,
-    KIND_FIRST_CUSTOM, /* kinds that loaded plugins register are numbered from here */
-    KIND_LIMIT = 64,
-};
+#include "core/api/kind.h"
 
 /* An object's controller, by name within its namespace. All zeros if it has none. */
 struct owner {
@@ -52,11 +30,6 @@ struct object {
     const char *name;
     const struct value *manifest; /* what it was read from, for patches; may be NULL */
 };
-
-/* `Pod`, `PersistentVolumeClaim` and so on; built-in kinds only. */
-const char *kind_name(enum kind kind);
-bool kind_from_name(const char *name, enum kind *kind);
-bool kind_is_namespaced(enum kind kind);
 
 /* A zeroed object of `size` bytes with one reference. */
 void *object_new(enum kind kind, size_t size, symbol namespace, const char *name);

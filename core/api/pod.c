@@ -39,3 +39,8 @@ struct pod *pod_successor(const struct pod *pod, const char *name)
     successor->annotations = pod->annotations;
     return successor;
 }
+
+void pod_count_references(const void *object, int change)
+{
+    shape_count_reference(as_pod(object)->shape, change);
+}

@@ -36,6 +36,8 @@ struct pod {
 
 DEFINE_DOWNCASTS(pod, kind == KIND_POD)
 
+void pod_count_references(const void *object, int change);
+
 struct pod_list {
     VECTOR_OF(const struct pod *);
 };

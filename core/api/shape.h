@@ -141,4 +141,12 @@ const struct pod_shape *shape_intern(struct catalog *catalog, const struct pod_s
 const struct pod_shape *shape_retain(const struct pod_shape *shape);
 void shape_release(const struct pod_shape *shape);
 
+static inline void shape_count_reference(const struct pod_shape *shape, int change)
+{
+    if (change > 0)
+        shape_retain(shape);
+    else
+        shape_release(shape);
+}
+
 #endif

@@ -67,6 +67,8 @@ struct volume {
     bool deleted_with_claim; /* the reclaim policy Delete */
 };
 
+DEFINE_DOWNCASTS(volume, kind == KIND_VOLUME)
+
 struct storage_class {
     struct object meta;
     struct node_terms allowed_topologies;
@@ -85,6 +87,8 @@ struct csi_node {
     SLICE(struct attach_limit) limits;
     symbol migrated_plugins; /* the annotation's text */
 };
+
+DEFINE_DOWNCASTS(csi_node, kind == KIND_CSI_NODE)
 
 static inline bool claim_is_bound(const struct claim *claim)
 {

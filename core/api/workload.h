@@ -82,6 +82,8 @@ static inline bool kind_is_workload(enum kind kind)
 
 DEFINE_DOWNCASTS(workload, kind_is_workload(kind))
 
+void workload_count_references(const void *object, int change);
+
 struct disrupted_pod {
     symbol name;
     uint32_t unused;

@@ -64,24 +64,15 @@ static const char *resource_name(const struct event_labels *labels, size_t row)
 {
     bool old = is_before_hints(labels);
 
-    switch (row) {
-    case UNASSIGNED_PODS:
+    if (row == UNASSIGNED_PODS)
         return old ? "Pod" : "UnschedulablePod";
-    case KIND_POD:
-        return "AssignedPod";
-    case KIND_VOLUME:
-        return old ? "Pv" : "PersistentVolume";
-    case KIND_CLAIM:
-        return old ? "Pvc" : "PersistentVolumeClaim";
-    case KIND_CSI_NODE:
-        return old ? "CSINode" : "storage.k8s.io/CSINode";
-    case KIND_STORAGE_CLASS:
-        return old ? "StorageClass" : "storage.k8s.io/StorageClass";
-    default:
-        return row < KIND_FIRST_CUSTOM
-                   ? kind_name((enum kind)row)
-                   : labels->config->custom_kinds.items[row - KIND_FIRST_CUSTOM];
-    }
+    if (row >= KIND_FIRST_CUSTOM)
+        return labels->config->custom_kinds.items[row - KIND_FIRST_CUSTOM];
+
+    const struct kind_descriptor *kind = kind_descriptor((enum kind)row);
+    const char *name = old ? kind->event_name_before_hints : kind->event_name;
+
+    return name ? name : kind->name;
 }
 
 static symbol label_of(struct event_labels *labels, size_t row, enum action action)

@@ -5,23 +5,9 @@
 
 static bool moves_pods(const struct cluster_event *event)
 {
-    switch (event->resource) {
-    case KIND_POD:
-    case KIND_SERVICE:
-        return true;
-    case KIND_NODE:
-        return !(event->action & (ACTION_DELETE | ACTION_NODE_ANNOTATION));
-    case KIND_VOLUME:
-    case KIND_CLAIM:
-    case KIND_CSI_NODE:
-    case KIND_POD_GROUP:
-        return event->action != ACTION_DELETE;
-    case KIND_STORAGE_CLASS:
-        return event->action == ACTION_ADD &&
-               as_storage_class(event->new_object)->waits_for_consumer;
-    default:
-        return event->resource >= KIND_FIRST_CUSTOM;
-    }
+    return (kind_descriptor(event->resource)->unconditional_actions & event->action) &&
+           (event->resource != KIND_STORAGE_CLASS ||
+            as_storage_class(event->new_object)->waits_for_consumer);
 }
 
 static void object_changed(struct queue *queue, const void *old, const void *new)

@@ -12,7 +12,9 @@
 #include "core/framework/client.h"
 #include "sim/cluster/world.h"
 
-#define KIND_BIT(kind) (UINT64_C(1) << (kind))
+/* The custom kinds share one bit. */
+#define KIND_BIT(kind) (UINT64_C(1) << MIN(kind, KIND_FIRST_CUSTOM))
+_Static_assert(KIND_FIRST_CUSTOM < 64, "a mask has a bit for each kind");
 #define ALL_KINDS UINT64_MAX
 /* For a deletion or an eviction that names no grace period. */
 #define OWN_GRACE INT64_C(-1)

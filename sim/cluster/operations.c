@@ -3,26 +3,16 @@
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/manifest.h"
 
-enum load_stage { STAGE_CLASSES, STAGE_OTHERS, STAGE_PLACED_PODS, STAGE_WAITING_PODS, STAGE_COUNT };
-
 static enum load_stage stage_of(const struct object *object)
 {
-    switch (object->kind) {
-    case KIND_NAMESPACE:
-    case KIND_PRIORITY_CLASS:
-    case KIND_RUNTIME_CLASS:
-    case KIND_STORAGE_CLASS:
-        return STAGE_CLASSES;
-    case KIND_POD:
-        return pod_is_assigned(as_pod(object)) ? STAGE_PLACED_PODS : STAGE_WAITING_PODS;
-    default:
-        return STAGE_OTHERS;
-    }
+    if (object->kind == KIND_POD && !pod_is_assigned(as_pod(object)))
+        return LOAD_WAITING_PODS;
+    return kind_descriptor(object->kind)->load_stage;
 }
 
 static void note_missing_node(struct world *world, const struct operation *load)
 {
-    if (stage_of(load->object) != STAGE_PLACED_PODS)
+    if (stage_of(load->object) != LOAD_PLACED_PODS)
         return;
 
     const struct pod *pod = as_pod(load->object);
@@ -57,7 +47,7 @@ bool operations_load(struct world *world, struct operation_list *loads, struct e
         if (load->object->kind == KIND_POD)
             api_preview(world->api, as_pod(load->object)->shape);
     }
-    for (enum load_stage stage = 0; stage < STAGE_COUNT; stage++) {
+    for (enum load_stage stage = LOAD_CLASSES; stage < LOAD_STAGE_END; stage++) {
         FOR_EACH (load, *loads) {
             if (!load->object || stage_of(load->object) != stage)
                 continue;

@@ -8,7 +8,7 @@
 static struct {
     struct library libraries[MOST_LIBRARIES];
     size_t library_count;
-    const char *kinds[KIND_LIMIT - KIND_FIRST_CUSTOM];
+    const char *kinds[MOST_CUSTOM_KINDS];
     size_t kind_count;
 } loaded;
 
@@ -65,15 +65,13 @@ static bool register_kinds(const struct schedsim_plugin *plugin, struct origin o
     enum kind kind;
 
     for (const char *const *name = plugin->kinds; name && *name; name++) {
-        if (known_kind_from_name(*name, &kind)) {
-            if (kind < KIND_FIRST_CUSTOM)
-                return error_at(error, origin, "the kind %s is built in", *name);
-        } else if (loaded.kind_count == COUNT_OF(loaded.kinds)) {
-            return error_at(error, origin, "there can be at most %zu custom kinds",
-                            COUNT_OF(loaded.kinds));
-        } else {
-            loaded.kinds[loaded.kind_count++] = *name;
-        }
+        /* A kind that is built in today may not have been when the plugin was written. */
+        if (known_kind_from_name(*name, &kind))
+            continue;
+        if (loaded.kind_count == MOST_CUSTOM_KINDS)
+            return error_at(error, origin, "there can be at most %d custom kinds",
+                            MOST_CUSTOM_KINDS);
+        loaded.kinds[loaded.kind_count++] = *name;
     }
     return true;
 }

@@ -89,10 +89,10 @@ static bool read_selector(struct decoder *decoder, struct field manifest, struct
     return true;
 }
 
-bool manifest_read_budget(struct decoder *decoder, struct field manifest, void *object,
-                          struct error *error)
+static bool read_budget(struct decoder *decoder, struct field manifest, void *object,
+                        struct error *error)
 {
-    struct budget *budget = object;
+    struct budget *budget = as_editable_budget(object);
     struct field spec = field_get(manifest, "spec");
 
     if (!manifest_expect_fields(decoder, manifest.value, OBJECT_FIELDS, error) ||
@@ -113,3 +113,5 @@ bool manifest_read_budget(struct decoder *decoder, struct field manifest, void *
                         "a budget takes minAvailable or maxUnavailable, not both");
     return read_status(decoder, field_get(manifest, "status"), budget, error);
 }
+
+DEFINE_DECODER(budget, budget, read_budget);

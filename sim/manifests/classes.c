@@ -5,33 +5,39 @@
 #include "core/base/clock.h"
 #include "sim/manifests/readers.h"
 
-bool manifest_read_service(struct decoder *decoder, struct field manifest, void *object,
-                           struct error *error)
+static bool read_service(struct decoder *decoder, struct field manifest, void *object,
+                         struct error *error)
 {
-    struct service *service = object;
+    struct service *service = as_editable_service(object);
 
     return field_read_labels(decoder, field_get(field_get(manifest, "spec"), "selector"),
                              &service->selector, error);
 }
 
-bool manifest_read_labelled(struct decoder *decoder, struct field manifest, void *object,
-                            struct error *error)
+DEFINE_DECODER(service, service, read_service);
+
+static bool read_labelled(struct decoder *decoder, struct field manifest, void *object,
+                          struct error *error)
 {
     return field_read_labels(decoder, field_get(field_get(manifest, "metadata"), "labels"),
-                             &((struct labelled_object *)object)->labels, error);
+                             &as_editable_labelled_object(object)->labels, error);
 }
 
-bool manifest_read_namespace(struct decoder *decoder, struct field manifest, void *object,
-                             struct error *error)
-{
-    struct labelled_object *namespace = object;
+DEFINE_DECODER(labelled, labelled_object, read_labelled);
 
-    if (!manifest_read_labelled(decoder, manifest, object, error))
+static bool read_namespace(struct decoder *decoder, struct field manifest, void *object,
+                           struct error *error)
+{
+    struct labelled_object *namespace = as_editable_labelled_object(object);
+
+    if (!read_labelled(decoder, manifest, object, error))
         return false;
     namespace->labels = labels_with(decoder->catalog, namespace->labels, SYMBOL_NAMESPACE_NAME,
                                     symbol_intern(decoder->catalog, namespace->meta.name));
     return true;
 }
+
+DEFINE_DECODER(namespace, labelled_object, read_namespace);
 
 static bool read_preemption_policy(struct field parent, bool *never_preempts, struct error *error)
 {
@@ -39,10 +45,10 @@ static bool read_preemption_policy(struct field parent, bool *never_preempts, st
                              never_preempts, error);
 }
 
-bool manifest_read_priority_class(struct decoder *decoder, struct field manifest, void *object,
-                                  struct error *error)
+static bool read_priority_class(struct decoder *decoder, struct field manifest, void *object,
+                                struct error *error)
 {
-    struct priority_class *class = object;
+    struct priority_class *class = as_editable_priority_class(object);
 
     return manifest_expect_fields(decoder, manifest.value,
                                   NAMES("apiVersion", "kind", "metadata", "value", "globalDefault",
@@ -53,10 +59,12 @@ bool manifest_read_priority_class(struct decoder *decoder, struct field manifest
            read_preemption_policy(manifest, &class->never_preempts, error);
 }
 
-bool manifest_read_runtime_class(struct decoder *decoder, struct field manifest, void *object,
-                                 struct error *error)
+DEFINE_DECODER(priority_class, priority_class, read_priority_class);
+
+static bool read_runtime_class(struct decoder *decoder, struct field manifest, void *object,
+                               struct error *error)
 {
-    struct runtime_class *class = object;
+    struct runtime_class *class = as_editable_runtime_class(object);
     struct field overhead = field_get(manifest, "overhead");
     struct field scheduling = field_get(manifest, "scheduling");
     struct field tolerations = field_get(scheduling, "tolerations");
@@ -75,6 +83,8 @@ bool manifest_read_runtime_class(struct decoder *decoder, struct field manifest,
            (!tolerations.mention ||
             manifest_read_tolerations(decoder, tolerations.value, &class->tolerations, error));
 }
+
+DEFINE_DECODER(runtime_class, runtime_class, read_runtime_class);
 
 /* 1.36 writes a name, and 1.37 a map with one key. */
 static bool read_disruption_mode(struct field mode, struct pod_group *group, struct error *error)
@@ -142,7 +152,7 @@ static bool read_custom_group(struct decoder *decoder, struct field spec, struct
 /* Without an apiVersion, minMember tells a custom resource from the in-tree kind. */
 static enum group_form form_of(const struct value *manifest)
 {
-    int index = manifest_api_group_among(manifest, POD_GROUP_API_GROUPS);
+    int index = manifest_api_group_among(manifest, kind_descriptor(KIND_POD_GROUP)->groups);
 
     if (index > GROUP_VOLCANO ||
         (!value_get(manifest, "apiVersion") && value_at(manifest, "spec.minMember")))
@@ -150,10 +160,10 @@ static enum group_form form_of(const struct value *manifest)
     return (enum group_form)index;
 }
 
-bool manifest_read_pod_group(struct decoder *decoder, struct field manifest, void *object,
-                             struct error *error)
+static bool read_pod_group(struct decoder *decoder, struct field manifest, void *object,
+                           struct error *error)
 {
-    struct pod_group *group = object;
+    struct pod_group *group = as_editable_pod_group(object);
     struct field spec = field_get(manifest, "spec");
 
     if (manifest.mention == MENTION_WHOLE)
@@ -165,3 +175,5 @@ bool manifest_read_pod_group(struct decoder *decoder, struct field manifest, voi
            (group->form == GROUP_IN_TREE ? read_in_tree_group(decoder, spec, group, error)
                                          : read_custom_group(decoder, spec, group, error));
 }
+
+DEFINE_DECODER(pod_group, pod_group, read_pod_group);

@@ -2,53 +2,26 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/api/classes.h"
-#include "core/api/node.h"
-#include "core/api/pod.h"
-#include "core/api/volume.h"
-#include "core/api/workload.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/readers.h"
 
 enum { LONGEST_NAME = 253, LONGEST_GENERATED_PREFIX = 58, SUFFIX_LENGTH = 5 };
 
-static const struct kind_format {
-    size_t size;
-    kind_reader_fn *read;
-    /* Other API groups have kinds of the same names, such as Knative's Service. */
-    const char *const *groups;
-} formats[KIND_FIRST_CUSTOM + 1] = {
-    [KIND_NODE] = {sizeof(struct node), manifest_read_node, NAMES("core")},
-    [KIND_POD] = {sizeof(struct pod), manifest_read_pod, NAMES("core")},
-    [KIND_SERVICE] = {sizeof(struct service), manifest_read_service, NAMES("core")},
-    [KIND_NAMESPACE] = {sizeof(struct labelled_object), manifest_read_namespace, NAMES("core")},
-    [KIND_PRIORITY_CLASS] = {sizeof(struct priority_class), manifest_read_priority_class,
-                             NAMES("scheduling.k8s.io")},
-    [KIND_RUNTIME_CLASS] = {sizeof(struct runtime_class), manifest_read_runtime_class,
-                            NAMES("node.k8s.io")},
-    [KIND_BUDGET] = {sizeof(struct budget), manifest_read_budget, NAMES("policy")},
-    [KIND_POD_GROUP] = {sizeof(struct pod_group), manifest_read_pod_group, POD_GROUP_API_GROUPS},
-    [KIND_DEPLOYMENT] = {sizeof(struct workload), manifest_read_workload,
-                         NAMES("apps", "extensions")},
-    [KIND_REPLICA_SET] = {sizeof(struct workload), manifest_read_workload,
-                          NAMES("apps", "extensions")},
-    [KIND_REPLICATION_CONTROLLER] = {sizeof(struct workload), manifest_read_workload,
-                                     NAMES("core")},
-    [KIND_STATEFUL_SET] = {sizeof(struct workload), manifest_read_workload, NAMES("apps")},
-    [KIND_DAEMON_SET] = {sizeof(struct workload), manifest_read_workload,
-                         NAMES("apps", "extensions")},
-    [KIND_JOB] = {sizeof(struct workload), manifest_read_workload, NAMES("batch")},
-    [KIND_VOLUME] = {sizeof(struct volume), manifest_read_volume, NAMES("core")},
-    [KIND_CLAIM] = {sizeof(struct claim), manifest_read_claim, NAMES("core")},
-    [KIND_STORAGE_CLASS] = {sizeof(struct storage_class), manifest_read_storage_class,
-                            NAMES("storage.k8s.io")},
-    [KIND_CSI_NODE] = {sizeof(struct csi_node), manifest_read_csi_node, NAMES("storage.k8s.io")},
-    [KIND_FIRST_CUSTOM] = {sizeof(struct labelled_object), manifest_read_labelled},
-};
+#define KIND(enumerator, decoder, ...) extern const struct kind_decoder decoder##_decoder;
+#include "core/api/kind_list.h"
+#undef KIND
+extern const struct kind_decoder labelled_decoder;
 
-static const struct kind_format *format_of(enum kind kind)
+static const struct kind_decoder *decoder_of(enum kind kind)
 {
-    return &formats[MIN(kind, KIND_FIRST_CUSTOM)];
+    static const struct kind_decoder *const decoders[] = {
+#define KIND(enumerator, decoder, ...) [enumerator] = &decoder##_decoder,
+#include "core/api/kind_list.h"
+#undef KIND
+        [KIND_FIRST_CUSTOM] = &labelled_decoder,
+    };
+
+    return decoders[MIN(kind, KIND_FIRST_CUSTOM)];
 }
 
 #define METADATA_FIELDS                                                                           \
@@ -73,9 +46,18 @@ int manifest_api_group_among(const struct value *manifest, const char *const *gr
 
 bool manifest_kind(const struct value *manifest, enum kind *kind)
 {
-    return known_kind_from_name(value_text(value_get(manifest, "kind"), ""), kind) &&
-           (*kind >= KIND_FIRST_CUSTOM ||
-            manifest_api_group_among(manifest, formats[*kind].groups) >= 0);
+    const char *written = value_text(value_get(manifest, "kind"), "");
+    const char *name;
+
+    for (enum kind candidate = 0; (name = known_kind_name(candidate)); candidate++) {
+        if (strcmp(name, written) == 0 &&
+            (candidate >= KIND_FIRST_CUSTOM ||
+             manifest_api_group_among(manifest, kind_descriptor(candidate)->groups) >= 0)) {
+            *kind = candidate;
+            return true;
+        }
+    }
+    return false;
 }
 
 const struct value *manifest_in_list(struct arena *arena, const struct value *item,
@@ -189,7 +171,7 @@ static struct object *new_object(struct decoder *decoder, enum kind kind,
 
     symbol home = *namespace ? symbol_intern(decoder->catalog, namespace) : SYMBOL_DEFAULT;
 
-    return object_new(kind, format_of(kind)->size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
+    return object_new(kind, decoder_of(kind)->size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
                       *name ? name : generated);
 }
 
@@ -203,7 +185,7 @@ static bool read_new_object(struct decoder *decoder, struct object *object, stru
                               &object->generation, error) &&
            field_read_time(decoder, field_get(metadata, "creationTimestamp"), 0,
                            &object->created_ns, error) &&
-           format_of(object->kind)->read(decoder, manifest, object, error);
+           decoder_of(object->kind)->read(decoder, manifest, object, error);
 }
 
 static bool check_sections(const struct value *manifest, struct error *error)
@@ -290,7 +272,7 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
     struct field spec = field_get(manifest, "spec");
 
     next->generation += spec.mention && !value_equal(spec.value, spec.before);
-    if (format_of(current->kind)->read(decoder, manifest, next, error))
+    if (decoder_of(current->kind)->read(decoder, manifest, next, error))
         return next;
     object_release(next);
     return NULL;

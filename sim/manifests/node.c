@@ -82,10 +82,10 @@ static bool read_images(struct decoder *decoder, const struct value *list, struc
     return ok;
 }
 
-bool manifest_read_node(struct decoder *decoder, struct field manifest, void *object,
-                        struct error *error)
+static bool read_node(struct decoder *decoder, struct field manifest, void *object,
+                      struct error *error)
 {
-    struct node *node = object;
+    struct node *node = as_editable_node(object);
     struct field metadata = field_get(manifest, "metadata");
     struct field spec = field_get(manifest, "spec");
     struct field status = field_get(manifest, "status");
@@ -105,3 +105,5 @@ bool manifest_read_node(struct decoder *decoder, struct field manifest, void *ob
            (!conditions.mention || read_conditions(decoder, conditions.value, node, error)) &&
            (!images.mention || read_images(decoder, images.value, node, error));
 }
+
+DEFINE_DECODER(node, node, read_node);

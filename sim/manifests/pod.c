@@ -71,10 +71,10 @@ static bool check_classes_kept(const struct pod_shape *old, const struct pod_sha
                     "a patch cannot change a pod's priorityClassName or runtimeClassName");
 }
 
-bool manifest_read_pod(struct decoder *decoder, struct field manifest, void *object,
-                       struct error *error)
+static bool read_pod(struct decoder *decoder, struct field manifest, void *object,
+                     struct error *error)
 {
-    struct pod *pod = object;
+    struct pod *pod = as_editable_pod(object);
     struct pod_shape draft = pod->shape ? *pod->shape : shape_draft(pod->meta.namespace);
     struct field metadata = field_get(manifest, "metadata");
 
@@ -91,3 +91,5 @@ bool manifest_read_pod(struct decoder *decoder, struct field manifest, void *obj
                            &pod->deletion_ns, error) &&
            read_status(decoder, field_get(manifest, "status"), pod, error);
 }
+
+DEFINE_DECODER(pod, pod, read_pod);

@@ -1,4 +1,4 @@
-/* The reader of each kind, for the table in manifest.c; field.h says how they work. */
+/* What the decoders of the kinds are made of; field.h says how they work. */
 #ifndef SCHEDSIM_SIM_MANIFESTS_READERS_H
 #define SCHEDSIM_SIM_MANIFESTS_READERS_H
 
@@ -8,25 +8,15 @@
 typedef bool kind_reader_fn(struct decoder *decoder, struct field manifest, void *object,
                             struct error *error);
 
-kind_reader_fn manifest_read_node;
-kind_reader_fn manifest_read_pod;
-kind_reader_fn manifest_read_service;
-kind_reader_fn manifest_read_labelled;
-kind_reader_fn manifest_read_namespace;
-kind_reader_fn manifest_read_priority_class;
-kind_reader_fn manifest_read_runtime_class;
-kind_reader_fn manifest_read_pod_group;
-kind_reader_fn manifest_read_budget;
-kind_reader_fn manifest_read_workload;
-kind_reader_fn manifest_read_volume;
-kind_reader_fn manifest_read_claim;
-kind_reader_fn manifest_read_storage_class;
-kind_reader_fn manifest_read_csi_node;
+struct kind_decoder {
+    size_t size;
+    kind_reader_fn *read;
+};
 
-/* In the order of enum group_form; the last is scheduler-plugins' earlier name. */
-#define POD_GROUP_API_GROUPS                                                   \
-    NAMES("scheduling.k8s.io", "scheduling.x-k8s.io", "scheduling.volcano.sh", \
-          "scheduling.sigs.k8s.io")
+/* The decoder that core/api/kind_list.h calls `name`: `read` fills in a `struct type`. */
+#define DEFINE_DECODER(name, type, read) \
+    const struct kind_decoder name##_decoder = {sizeof(struct type), read}
+
 #define OBJECT_FIELDS NAMES("apiVersion", "kind", "metadata", "spec", "status")
 /* The in-tree sources that upstream translates to CSI volumes. */
 #define MIGRATED_VOLUME_SOURCES \

@@ -107,10 +107,10 @@ bool manifest_read_claim_template(struct decoder *decoder, const struct value *t
     return true;
 }
 
-bool manifest_read_claim(struct decoder *decoder, struct field manifest, void *object,
-                         struct error *error)
+static bool read_claim(struct decoder *decoder, struct field manifest, void *object,
+                       struct error *error)
 {
-    struct claim *claim = object;
+    struct claim *claim = as_editable_claim(object);
     struct field metadata = field_get(manifest, "metadata");
     struct field completed = annotation_of(manifest, "pv.kubernetes.io/bind-completed");
     struct field deletion = field_get(metadata, "deletionTimestamp");
@@ -129,6 +129,8 @@ bool manifest_read_claim(struct decoder *decoder, struct field manifest, void *o
                              SYMBOL_EMPTY, &claim->selected_node, error) &&
            field_read_owner(decoder, field_get(metadata, "ownerReferences"), &claim->owner, error);
 }
+
+DEFINE_DECODER(claim, claim, read_claim);
 
 static bool read_volume_source(struct decoder *decoder, struct field spec, struct volume *volume,
                                struct error *error)
@@ -175,10 +177,10 @@ static bool read_volume_affinity(struct decoder *decoder, struct field affinity,
                                      &volume->node_affinity, error));
 }
 
-bool manifest_read_volume(struct decoder *decoder, struct field manifest, void *object,
-                          struct error *error)
+static bool read_volume(struct decoder *decoder, struct field manifest, void *object,
+                        struct error *error)
 {
-    struct volume *volume = object;
+    struct volume *volume = as_editable_volume(object);
     struct field spec = field_get(manifest, "spec");
     struct field reclaim = field_get(spec, "persistentVolumeReclaimPolicy");
 
@@ -195,6 +197,8 @@ bool manifest_read_volume(struct decoder *decoder, struct field manifest, void *
            read_volume_source(decoder, spec, volume, error) &&
            read_volume_state(decoder, manifest, volume, error);
 }
+
+DEFINE_DECODER(volume, volume, read_volume);
 
 static bool read_topology_requirement(struct decoder *decoder, const struct value *item,
                                       const void *context, void *out, struct error *error)
@@ -231,10 +235,10 @@ static bool read_provisioner(struct decoder *decoder, struct field manifest,
                                    error);
 }
 
-bool manifest_read_storage_class(struct decoder *decoder, struct field manifest, void *object,
-                                 struct error *error)
+static bool read_storage_class(struct decoder *decoder, struct field manifest, void *object,
+                               struct error *error)
 {
-    struct storage_class *class = object;
+    struct storage_class *class = as_editable_storage_class(object);
     struct field topologies = field_get(manifest, "allowedTopologies");
     struct field key = annotation_of(manifest, TOPOLOGY_KEY_KEY);
     struct field is_default =
@@ -262,6 +266,8 @@ bool manifest_read_storage_class(struct decoder *decoder, struct field manifest,
                                 read_topology_term, NULL, error));
 }
 
+DEFINE_DECODER(storage_class, storage_class, read_storage_class);
+
 static bool read_attach_limits(struct decoder *decoder, const struct value *drivers,
                                struct csi_node *node, struct error *error)
 {
@@ -282,10 +288,10 @@ static bool read_attach_limits(struct decoder *decoder, const struct value *driv
     return ok;
 }
 
-bool manifest_read_csi_node(struct decoder *decoder, struct field manifest, void *object,
-                            struct error *error)
+static bool read_csi_node(struct decoder *decoder, struct field manifest, void *object,
+                          struct error *error)
 {
-    struct csi_node *node = object;
+    struct csi_node *node = as_editable_csi_node(object);
     struct field spec = field_get(manifest, "spec");
     struct field drivers = field_get(spec, "drivers");
 
@@ -295,3 +301,5 @@ bool manifest_read_csi_node(struct decoder *decoder, struct field manifest, void
                SYMBOL_EMPTY, &node->migrated_plugins, error) &&
            (!drivers.mention || read_attach_limits(decoder, drivers.value, node, error));
 }
+
+DEFINE_DECODER(csi_node, csi_node, read_csi_node);

@@ -264,10 +264,10 @@ static const char *const *spec_fields_of(enum kind kind)
     return fields[kind];
 }
 
-bool manifest_read_workload(struct decoder *decoder, struct field manifest, void *object,
-                            struct error *error)
+static bool read_workload(struct decoder *decoder, struct field manifest, void *object,
+                          struct error *error)
 {
-    struct workload *workload = object;
+    struct workload *workload = as_editable_workload(object);
     struct field spec = field_get(manifest, "spec");
     struct field count =
         field_get(spec, workload->meta.kind == KIND_JOB ? "parallelism" : "replicas");
@@ -286,3 +286,5 @@ bool manifest_read_workload(struct decoder *decoder, struct field manifest, void
            read_selector(decoder, field_get(spec, "selector"), workload, error) &&
            read_own_fields(decoder, manifest, workload, error);
 }
+
+DEFINE_DECODER(workload, workload, read_workload);

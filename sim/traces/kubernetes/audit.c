@@ -22,12 +22,8 @@ static const char *kind_of_resource(const char *resource)
     if (strcmp(resource, "bindings") == 0)
         return kind_name(KIND_POD);
     for (enum kind kind = 0; kind < KIND_FIRST_CUSTOM; kind++) {
-        const char *name = kind_name(kind);
-        size_t length = strlen(name);
-
-        if (strncasecmp(resource, name, length) == 0 &&
-            strcmp(resource + length, name[length - 1] == 's' ? "es" : "s") == 0)
-            return name;
+        if (strcmp(resource, kind_descriptor(kind)->plural) == 0)
+            return kind_name(kind);
     }
     return NULL;
 }
