@@ -109,6 +109,11 @@ struct cell {
         double real;
         const char *text;
     };
+    const char *column; /* its name, in a row; NULL for a statement's parameter */
+};
+
+struct cells {
+    SLICE_OF(struct cell);
 };
 
 #define INTEGER_CELL(value) ((struct cell){.type = CELL_INTEGER, .integer = (int64_t)(value)})
@@ -117,7 +122,23 @@ struct cell {
 #define NULL_CELL ((struct cell){.type = CELL_NULL})
 #define TIME_CELL(ns) ((ns) == NEVER ? NULL_CELL : INTEGER_CELL(ns))
 
-/* A finished row, without the leading run_id, for tables that need no more than storing. */
+#define CELLS(...)                                      \
+    ((struct cells){(const struct cell[]){__VA_ARGS__}, \
+                    sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell)})
+
+/*
+ * A row is CELLS(COLUMN("at_ns", INTEGER_CELL(now_ns)), ...), without run_id. The order is free,
+ * but the same in every row of a table. A column that is left out gets its default.
+ */
+#define COLUMN(name, cell) named_cell(name, cell)
+
+static inline struct cell named_cell(const char *column, struct cell cell)
+{
+    cell.column = column;
+    return cell;
+}
+
+/* A finished row, for tables that need no more than storing. */
 struct row_record {
     const char *table;
     const struct cell *cells;

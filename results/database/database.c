@@ -1,6 +1,7 @@
 #include "results/database/database.h"
 
 #include <arpa/inet.h>
+#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,15 +9,13 @@
 #include <sys/stat.h>
 
 #include "core/base/text.h"
+#include "results/database/migration.h"
 
 extern const char schema_sql[];
 
-/* The script at index N takes a database from version N + 1 to the next. NULL ends the list. */
-static const char *const migrations[] = {NULL};
-
 enum {
     APPLICATION_ID = 0x5353494d, /* "SSIM" */
-    SCHEMA_VERSION = COUNT_OF(migrations),
+    SCHEMA_VERSION = 2,
     BUSY_PAUSE_MS = 10,
     MOST_BUSY_PAUSES = 30 * 60 * 1000 / BUSY_PAUSE_MS,
 };
@@ -91,13 +90,31 @@ static int64_t stored_version(struct database *database)
     return database_integer(database, "PRAGMA user_version", NO_CELLS, 0);
 }
 
-static bool update_schema(struct database *database, struct error *error)
+static void continue_on_copy(struct database *database)
+{
+    sqlite3 *original = database->handle;
+
+    if (database_check(database, sqlite3_open("", &database->handle))) {
+        sqlite3_backup *backup = sqlite3_backup_init(database->handle, "main", original, "main");
+
+        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+        if (backup)
+            sqlite3_backup_step(backup, -1);
+        database_check(database, backup ? sqlite3_backup_finish(backup) : SQLITE_ERROR);
+    }
+    sqlite3_close(original);
+}
+
+static bool update_schema(struct database *database, enum database_access access,
+                          struct error *error)
 {
     int64_t version = stored_version(database);
     struct text stamp = {0};
 
     if (version == SCHEMA_VERSION)
         return true;
+    if (access == DATABASE_READ)
+        continue_on_copy(database);
     database_begin(database);
     version = stored_version(database); /* another writer may have come first */
     if (database_integer(database, "SELECT count(*) FROM sqlite_schema", NO_CELLS, 0) == 0) {
@@ -105,10 +122,12 @@ static bool update_schema(struct database *database, struct error *error)
     } else if (check_identity(database->path,
                               database_integer(database, "PRAGMA application_id", NO_CELLS, 0),
                               version, &database->error)) {
-        for (int64_t from = 1; migrations[from - 1]; from++) {
-            if (from >= version)
-                run_script(database, migrations[from - 1]);
-        }
+        struct database *model =
+            database_open(DATABASE_IN_MEMORY, DATABASE_WRITE, &database->error);
+
+        if (model)
+            migrate_to_model(database, model);
+        database_close(model);
     }
     text_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
                 SCHEMA_VERSION);
@@ -153,7 +172,7 @@ struct database *database_open(const char *path, enum database_access access, st
     struct database *database = NEW(struct database);
 
     database->path = memory_copy_string(path);
-    if (connect_to_file(database, access, error) && update_schema(database, error) &&
+    if (connect_to_file(database, access, error) && update_schema(database, access, error) &&
         database_ok(database, error))
         return database;
     database_close(database);
@@ -262,6 +281,21 @@ void database_execute(struct database *database, const char *sql, struct cells v
     database_integer(database, sql, values, 0);
 }
 
+int64_t database_insert(struct database *database, const char *table, struct cells row)
+{
+    struct text sql = {0};
+
+    text_printf(&sql, "INSERT INTO %s", table);
+    FOR_EACH (cell, row)
+        text_printf(&sql, "%s%s", cell == row.items ? " (" : ", ", cell->column);
+    FOR_EACH (cell, row)
+        text_append(&sql, cell == row.items ? ") VALUES (?" : ", ?");
+    text_append(&sql, ")");
+    database_execute(database, sql.items, row);
+    text_free(&sql);
+    return sqlite3_last_insert_rowid(database->handle);
+}
+
 int64_t database_integer(struct database *database, const char *sql, struct cells values,
                          int64_t fallback)
 {
@@ -280,15 +314,33 @@ int64_t database_first_integer(struct database *database, sqlite3_stmt *row, int
     return is_null ? fallback : value;
 }
 
-const char *row_text(sqlite3_stmt *row, int column)
+static int index_of(sqlite3_stmt *row, const char *column)
 {
-    const char *text = (const char *)sqlite3_column_text(row, column);
+    for (int i = 0;; i++) {
+        assert(i < sqlite3_column_count(row));
+        if (strcmp(sqlite3_column_name(row, i), column) == 0)
+            return i;
+    }
+}
+
+bool row_is_null(sqlite3_stmt *row, const char *column)
+{
+    return sqlite3_column_type(row, index_of(row, column)) == SQLITE_NULL;
+}
+
+const char *(row_text)(sqlite3_stmt *row, const char *column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, index_of(row, column));
 
     return text ? text : "";
 }
 
-double row_real(sqlite3_stmt *row, int column)
+double(row_real)(sqlite3_stmt *row, const char *column)
 {
-    return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN
-                                                           : sqlite3_column_double(row, column);
+    return row_is_null(row, column) ? NAN : sqlite3_column_double(row, index_of(row, column));
+}
+
+int64_t row_integer(sqlite3_stmt *row, const char *column)
+{
+    return sqlite3_column_int64(row, index_of(row, column));
 }

@@ -25,13 +25,6 @@ struct database {
     const atomic_bool *cancelled; /* if not NULL, ends a wait for another writer once it is true */
 };
 
-struct cells {
-    SLICE_OF(struct cell);
-};
-
-#define CELLS(...)                                      \
-    ((struct cells){(const struct cell[]){__VA_ARGS__}, \
-                    sizeof((const struct cell[]){__VA_ARGS__}) / sizeof(struct cell)})
 #define NO_CELLS ((struct cells){0})
 
 /* NULL in SQL for a text that is NULL or empty. */
@@ -42,7 +35,8 @@ static inline struct cell optional_text_cell(const char *text)
 
 /*
  * Writing creates the database if the file is missing or empty. Any other file that is not ours,
- * or has a newer schema, is refused untouched; an older schema is brought up to date.
+ * or has a newer schema, is refused untouched; an older schema is brought up to date. A reader
+ * does that to a temporary copy, so that the version that wrote the file can still open it.
  */
 struct database *database_open(const char *path, enum database_access access, struct error *error);
 /* Rolls back what is not committed. Accepts NULL. */
@@ -59,6 +53,8 @@ bool database_commit(struct database *database, struct error *error);
 
 /* One statement, with `values` for its parameters. */
 void database_execute(struct database *database, const char *sql, struct cells values);
+/* Inserts a row of COLUMN cells, and returns its rowid. */
+int64_t database_insert(struct database *database, const char *table, struct cells row);
 /* The first column of the first row; `fallback` if there is no row or it is NULL. */
 int64_t database_integer(struct database *database, const char *sql, struct cells values,
                          int64_t fallback);
@@ -76,9 +72,20 @@ bool database_next(struct database *database, sqlite3_stmt *statement);
     for (sqlite3_stmt * (row) = database_query(database, sql, values); \
          database_next(database, row);)
 
+/* These take a column by its name in the result, which must have it: name expressions with AS. */
+
 /* Empty for NULL. It lasts until the next step. */
-const char *row_text(sqlite3_stmt *row, int column);
+const char *row_text(sqlite3_stmt *row, const char *column);
 /* NAN for NULL. */
-double row_real(sqlite3_stmt *row, int column);
+double row_real(sqlite3_stmt *row, const char *column);
+/* 0 for NULL. */
+int64_t row_integer(sqlite3_stmt *row, const char *column);
+bool row_is_null(sqlite3_stmt *row, const char *column);
+
+/* For the callers that still give a column's position. */
+#define ROW_COLUMN(row, column) \
+    _Generic(column, int : sqlite3_column_name(row, (int)(intptr_t)(column)), default : column)
+#define row_text(row, column) row_text(row, ROW_COLUMN(row, column))
+#define row_real(row, column) row_real(row, ROW_COLUMN(row, column))
 
 #endif

@@ -1,4 +1,6 @@
--- The results database. results/database/database.c holds its version and the steps from older ones.
+-- The results database. This file is the one place to add a table, a column or a view: an older
+-- database is given what it lacks (migration.h). A column added to a released table needs a DEFAULT
+-- if it is NOT NULL. The first such change after a release raises the version in database.c.
 --
 -- Times are simulated nanoseconds from the start of the run. A run is inserted in one transaction,
 -- so all of it is here or none. Every table but `invocations` has `run_id` as its first column:

@@ -25,6 +25,7 @@ struct staged_table {
     struct staging *staging;
     char *name;
     size_t columns;
+    struct text column_names; /* as an INSERT lists them */
     size_t rows;
     struct spool *spool;
 };
@@ -52,6 +53,7 @@ void staging_destroy(struct staging *staging)
         return;
     FOR_EACH (table, staging->tables) {
         spool_destroy((*table)->spool);
+        text_free(&(*table)->column_names);
         free((*table)->name);
         free(*table);
     }
@@ -124,7 +126,10 @@ void staging_add_sorted(struct staged_table *table, int64_t key, struct cells ro
     assert(!table->columns || table->columns == row.count);
     if (error_is_set(&staging->error))
         return;
-    table->columns = row.count;
+    for (; table->columns < row.count; table->columns++) {
+        assert(row.items[table->columns].column);
+        text_printf(&table->column_names, ", \"%s\"", row.items[table->columns].column);
+    }
     table->rows++;
 
     size_t room = most_encoded_bytes(row);
@@ -196,7 +201,8 @@ static struct statement prepare_insert(const struct insertion *insertion, size_t
 {
     struct text sql = {0};
 
-    text_printf(&sql, "INSERT OR FAIL INTO %s VALUES", insertion->table->name);
+    text_printf(&sql, "INSERT OR FAIL INTO %s (run_id%s) VALUES", insertion->table->name,
+                insertion->table->column_names.items);
     for (size_t row = 0; row < rows; row++) {
         text_printf(&sql, "%s(%" PRId64, row ? "," : "", insertion->run_id);
         for (size_t column = 0; column < insertion->table->columns; column++)

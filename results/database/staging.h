@@ -14,7 +14,7 @@ void staging_destroy(struct staging *staging);
 
 /* The rows for one table of schema.sql. It lasts as long as the staging. */
 struct staged_table *staging_table(struct staging *staging, const char *name);
-/* A row without its leading run_id. Every row of a table has as many cells. */
+/* A row of COLUMN cells. The first row of a table names the columns for all. */
 void staging_add(struct staged_table *table, struct cells row);
 /*
  * The same for a table whose rows come out of key order. They are inserted by ascending `key`,

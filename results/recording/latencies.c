@@ -114,23 +114,27 @@ static struct cell duration_cell(double duration_ns)
 
 static void add_rows(struct sink *sink, struct population *population)
 {
-    enum { LEADING_CELLS = 5 };
     struct staged_table *histogram = staging_table(sink->staging, "latencies");
     struct distribution *bound = &population->bound;
     struct bucket_list buckets = distribution_buckets(bound);
-    struct cell cells[LEADING_CELLS + COUNT_OF(percentiles)] = {
-        INTEGER_CELL(population->priority), INTEGER_CELL(bound->count),
-        INTEGER_CELL(population->waiting), INTEGER_CELL(population->abandoned),
-        duration_cell(distribution_mean(bound))};
+    struct cell cells[] = {
+        COLUMN("priority", INTEGER_CELL(population->priority)),
+        COLUMN("bound", INTEGER_CELL(bound->count)),
+        COLUMN("waiting", INTEGER_CELL(population->waiting)),
+        COLUMN("abandoned", INTEGER_CELL(population->abandoned)),
+        COLUMN("mean_ns", duration_cell(distribution_mean(bound))),
+        COLUMN("p50_ns", duration_cell(distribution_percentile(bound, 50))),
+        COLUMN("p90_ns", duration_cell(distribution_percentile(bound, 90))),
+        COLUMN("p99_ns", duration_cell(distribution_percentile(bound, 99))),
+        COLUMN("max_ns", duration_cell(distribution_percentile(bound, 100))),
+    };
 
-    for (size_t i = 0; i < COUNT_OF(percentiles); i++)
-        cells[LEADING_CELLS + i] =
-            duration_cell(distribution_percentile(bound, percentiles[i].percent));
     staging_add(staging_table(sink->staging, "priorities"), (struct cells){cells, COUNT_OF(cells)});
     FOR_EACH (bucket, buckets)
-        staging_add(histogram,
-                    CELLS(INTEGER_CELL(population->priority), INTEGER_CELL(bucket->low_ns),
-                          INTEGER_CELL(bucket->high_ns), INTEGER_CELL(bucket->count)));
+        staging_add(histogram, CELLS(COLUMN("priority", INTEGER_CELL(population->priority)),
+                                     COLUMN("low_ns", INTEGER_CELL(bucket->low_ns)),
+                                     COLUMN("high_ns", INTEGER_CELL(bucket->high_ns)),
+                                     COLUMN("pods", INTEGER_CELL(bucket->count))));
     vector_free(&buckets);
 }
 

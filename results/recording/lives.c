@@ -94,38 +94,48 @@ static int64_t template_id(struct lives *lives, const struct pod_shape *shape)
 
     if (dictionary_number(&lives->templates, key, sizeof key, &id))
         staging_add(lives->templates.table,
-                    CELLS(INTEGER_CELL(id), name_cell(sink, shape->namespace),
-                          INTEGER_CELL(shape->priority),
-                          optional_name_cell(sink, shape->priority_class),
-                          optional_name_cell(sink, shape->owner.kind),
-                          optional_name_cell(sink, shape->owner.name),
-                          optional_name_cell(sink, shape->group), INTEGER_CELL(requests->cpu_milli),
-                          INTEGER_CELL(requests->memory_bytes), INTEGER_CELL(gpus)));
+                    CELLS(COLUMN("template_id", INTEGER_CELL(id)),
+                          COLUMN("namespace", name_cell(sink, shape->namespace)),
+                          COLUMN("priority", INTEGER_CELL(shape->priority)),
+                          COLUMN("priority_class", optional_name_cell(sink, shape->priority_class)),
+                          COLUMN("owner_kind", optional_name_cell(sink, shape->owner.kind)),
+                          COLUMN("owner_name", optional_name_cell(sink, shape->owner.name)),
+                          COLUMN("pod_group", optional_name_cell(sink, shape->group)),
+                          COLUMN("cpu_milli", INTEGER_CELL(requests->cpu_milli)),
+                          COLUMN("memory_bytes", INTEGER_CELL(requests->memory_bytes)),
+                          COLUMN("gpus", INTEGER_CELL(gpus))));
     return id;
 }
 
 static void add_row(struct lives *lives, const struct life *life)
 {
-    enum { LEADING_CELLS = 13 };
     const struct pod *pod = life->pod;
-    struct cell cells[LEADING_CELLS + PLACE_COUNT] = {
-        INTEGER_CELL(pod->meta.uid),
-        TEXT_CELL(pod->meta.name),
-        INTEGER_CELL(template_id(lives, pod->shape)),
-        INTEGER_CELL(life->created_ns),
-        TIME_CELL(life->bound_ns),
-        optional_name_cell(lives->sink, pod->node),
-        INTEGER_CELL(life->attempts),
-        TIME_CELL(pod->start_ns),
-        TIME_CELL(life->ended_ns),
-        INTEGER_CELL(fate_of(life)),
-        INTEGER_CELL(life->preplaced),
-        optional_name_cell(lives->sink, pod->real_node),
-        TIME_CELL(pod->real_wait_ns),
+    const int64_t *waits_ns = life->waits_ns;
+    struct cell cells[] = {
+        COLUMN("uid", INTEGER_CELL(pod->meta.uid)),
+        COLUMN("name", TEXT_CELL(pod->meta.name)),
+        COLUMN("template_id", INTEGER_CELL(template_id(lives, pod->shape))),
+        COLUMN("created_ns", INTEGER_CELL(life->created_ns)),
+        COLUMN("bound_ns", TIME_CELL(life->bound_ns)),
+        COLUMN("node", optional_name_cell(lives->sink, pod->node)),
+        COLUMN("attempts", INTEGER_CELL(life->attempts)),
+        COLUMN("started_ns", TIME_CELL(pod->start_ns)),
+        COLUMN("ended_ns", TIME_CELL(life->ended_ns)),
+        COLUMN("fate", INTEGER_CELL(fate_of(life))),
+        COLUMN("preplaced", INTEGER_CELL(life->preplaced)),
+        COLUMN("real_node", optional_name_cell(lives->sink, pod->real_node)),
+        COLUMN("real_wait_ns", TIME_CELL(pod->real_wait_ns)),
+        COLUMN("arriving_ns", INTEGER_CELL(waits_ns[PLACE_ARRIVING])),
+        COLUMN("active_ns", INTEGER_CELL(waits_ns[PLACE_ACTIVE])),
+        COLUMN("backoff_ns", INTEGER_CELL(waits_ns[PLACE_BACKOFF])),
+        COLUMN("pool_ns", INTEGER_CELL(waits_ns[PLACE_POOL])),
+        COLUMN("gated_ns", INTEGER_CELL(waits_ns[PLACE_GATED])),
+        COLUMN("victims_ns", INTEGER_CELL(waits_ns[PLACE_VICTIMS])),
+        COLUMN("attempt_ns", INTEGER_CELL(waits_ns[PLACE_ATTEMPT])),
+        COLUMN("permit_ns", INTEGER_CELL(waits_ns[PLACE_PERMIT])),
+        COLUMN("binding_ns", INTEGER_CELL(waits_ns[PLACE_BINDING])),
     };
 
-    for (int place = 0; place < PLACE_COUNT; place++)
-        cells[LEADING_CELLS + place] = INTEGER_CELL(life->waits_ns[place]);
     staging_add_sorted(lives->table, (int64_t)pod->meta.uid,
                        (struct cells){cells, COUNT_OF(cells)});
 }

@@ -116,8 +116,11 @@ static void write_labels(const struct series *series, struct text *json)
 static void add_row(struct staged_table *table, const struct family *family, const char *labels,
                     const char *part, struct cell bound, double value)
 {
-    staging_add(table, CELLS(TEXT_CELL(family->name), TEXT_CELL(family->type), TEXT_CELL(labels),
-                             optional_text_cell(part), bound, REAL_CELL(value)));
+    staging_add(table,
+                CELLS(COLUMN("family", TEXT_CELL(family->name)),
+                      COLUMN("type", TEXT_CELL(family->type)), COLUMN("labels", TEXT_CELL(labels)),
+                      COLUMN("part", optional_text_cell(part)), COLUMN("le", bound),
+                      COLUMN("value", REAL_CELL(value))));
 }
 
 static void add_rows(struct staged_table *table, const struct series *series, const char *labels)

@@ -153,13 +153,17 @@ static void add_loop_row(struct sink *sink, const struct preemptor *preemptor,
     for (size_t i = 0; i < COUNT_OF(pods); i++)
         text_printf(&names[i], "%s/%s", symbol_text(sink->catalog, pods[i]->meta.namespace),
                     pods[i]->meta.name);
-    staging_add(staging_table(sink->staging, "preemption_loops"),
-                CELLS(INTEGER_CELL(pod->meta.uid), TEXT_CELL(names[0].items),
-                      TEXT_CELL(names[1].items), INTEGER_CELL(preemptor->rounds),
-                      INTEGER_CELL(preemptor->victims.count),
-                      INTEGER_CELL(preemptor->victims.items[0].at_ns),
-                      INTEGER_CELL(preemptor->victims.items[preemptor->victims.count - 1].at_ns),
-                      INTEGER_CELL(pod_is_assigned(pod))));
+    staging_add(
+        staging_table(sink->staging, "preemption_loops"),
+        CELLS(COLUMN("preemptor_uid", INTEGER_CELL(pod->meta.uid)),
+              COLUMN("preemptor", TEXT_CELL(names[0].items)),
+              COLUMN("last_victim", TEXT_CELL(names[1].items)),
+              COLUMN("rounds", INTEGER_CELL(preemptor->rounds)),
+              COLUMN("victims", INTEGER_CELL(preemptor->victims.count)),
+              COLUMN("first_ns", INTEGER_CELL(preemptor->victims.items[0].at_ns)),
+              COLUMN("last_ns",
+                     INTEGER_CELL(preemptor->victims.items[preemptor->victims.count - 1].at_ns)),
+              COLUMN("bound", INTEGER_CELL(pod_is_assigned(pod)))));
     for (size_t i = 0; i < COUNT_OF(pods); i++)
         text_free(&names[i]);
 }
@@ -174,15 +178,20 @@ static void settle_victim(struct preemptions *preemptions, int64_t at_ns, const 
 
     preemptions->in_vain += in_vain && sink_measures(preemptions->sink, victim->at_ns);
     if (preemptions->table)
-        staging_add(preemptions->table,
-                    CELLS(INTEGER_CELL(victim->at_ns), INTEGER_CELL(pod->meta.uid),
-                          INTEGER_CELL(victim->uid),
-                          optional_name_cell(preemptions->sink, victim->node),
-                          INTEGER_CELL(loss->budgets_broken), INTEGER_CELL(victim->ran_ns),
-                          REAL_CELL(loss->cpu_seconds), REAL_CELL(loss->memory_gib_seconds),
-                          REAL_CELL(loss->gpu_seconds),
-                          pod_is_assigned(pod) ? INTEGER_CELL(at_ns - victim->at_ns) : NULL_CELL,
-                          INTEGER_CELL(in_vain)));
+        staging_add(
+            preemptions->table,
+            CELLS(COLUMN("at_ns", INTEGER_CELL(victim->at_ns)),
+                  COLUMN("preemptor_uid", INTEGER_CELL(pod->meta.uid)),
+                  COLUMN("victim_uid", INTEGER_CELL(victim->uid)),
+                  COLUMN("node", optional_name_cell(preemptions->sink, victim->node)),
+                  COLUMN("breaks_budget", INTEGER_CELL(loss->budgets_broken)),
+                  COLUMN("lost_ns", INTEGER_CELL(victim->ran_ns)),
+                  COLUMN("lost_cpu_seconds", REAL_CELL(loss->cpu_seconds)),
+                  COLUMN("lost_memory_gib_seconds", REAL_CELL(loss->memory_gib_seconds)),
+                  COLUMN("lost_gpu_seconds", REAL_CELL(loss->gpu_seconds)),
+                  COLUMN("preemptor_wait_ns",
+                         pod_is_assigned(pod) ? INTEGER_CELL(at_ns - victim->at_ns) : NULL_CELL),
+                  COLUMN("in_vain", INTEGER_CELL(in_vain))));
 }
 
 void preemptions_settle(struct preemptions *preemptions, int64_t at_ns, const struct pod *pod)
@@ -216,13 +225,16 @@ static void add_owner_row(struct sink *sink, const struct owner_loss *owner)
     bool others = key->namespace == SYMBOL_ABSENT;
 
     staging_add(staging_table(sink->staging, "victims"),
-                CELLS(INTEGER_CELL(key->priority),
-                      others ? TEXT_CELL("") : name_cell(sink, key->namespace),
-                      optional_name_cell(sink, key->owner.kind),
-                      others ? TEXT_CELL("(others)") : optional_name_cell(sink, key->owner.name),
-                      INTEGER_CELL(loss->victims), INTEGER_CELL(loss->budgets_broken),
-                      REAL_CELL(loss->cpu_seconds), REAL_CELL(loss->memory_gib_seconds),
-                      REAL_CELL(loss->gpu_seconds)));
+                CELLS(COLUMN("priority", INTEGER_CELL(key->priority)),
+                      COLUMN("namespace", others ? TEXT_CELL("") : name_cell(sink, key->namespace)),
+                      COLUMN("owner_kind", optional_name_cell(sink, key->owner.kind)),
+                      COLUMN("owner_name", others ? TEXT_CELL("(others)")
+                                                  : optional_name_cell(sink, key->owner.name)),
+                      COLUMN("victims", INTEGER_CELL(loss->victims)),
+                      COLUMN("budgets_broken", INTEGER_CELL(loss->budgets_broken)),
+                      COLUMN("lost_cpu_seconds", REAL_CELL(loss->cpu_seconds)),
+                      COLUMN("lost_memory_gib_seconds", REAL_CELL(loss->memory_gib_seconds)),
+                      COLUMN("lost_gpu_seconds", REAL_CELL(loss->gpu_seconds))));
 }
 
 void preemptions_finish(struct preemptions *preemptions)

@@ -78,12 +78,14 @@ static int64_t outcome_id(struct queueing *queueing, const struct attempt_record
     int64_t id;
 
     if (dictionary_number(&queueing->outcomes, key, sizeof key, &id))
-        staging_add(queueing->outcomes.table,
-                    CELLS(INTEGER_CELL(id), TEXT_CELL(result_names[attempt->result]),
-                          optional_name_cell(sink, attempt->rejectors),
-                          optional_text_cell(attempt->message),
-                          optional_name_cell(sink, attempt->woken_by.event),
-                          optional_name_cell(sink, attempt->woken_by.plugin)));
+        staging_add(
+            queueing->outcomes.table,
+            CELLS(COLUMN("outcome_id", INTEGER_CELL(id)),
+                  COLUMN("result", TEXT_CELL(result_names[attempt->result])),
+                  COLUMN("rejectors", optional_name_cell(sink, attempt->rejectors)),
+                  COLUMN("message", optional_text_cell(attempt->message)),
+                  COLUMN("woken_by_event", optional_name_cell(sink, attempt->woken_by.event)),
+                  COLUMN("woken_by_plugin", optional_name_cell(sink, attempt->woken_by.plugin))));
     return id;
 }
 
@@ -122,14 +124,17 @@ void queueing_attempt(struct queueing *queueing, int64_t at_ns,
 
     int64_t outcome = outcome_id(queueing, attempt);
 
-    staging_add_sorted(
-        queueing->attempts, (int64_t)attempt->pod->meta.uid,
-        CELLS(INTEGER_CELL(attempt->pod->meta.uid), INTEGER_CELL(number),
-              INTEGER_CELL(attempt->start_ns), INTEGER_CELL(at_ns - attempt->start_ns),
-              INTEGER_CELL(attempt->algorithm_ns), INTEGER_CELL(outcome),
-              optional_name_cell(queueing->sink, attempt->node),
-              INTEGER_CELL(attempt->nodes_filtered), INTEGER_CELL(attempt->nodes_scored),
-              INTEGER_CELL(attempt->nodes_dry_run)));
+    staging_add_sorted(queueing->attempts, (int64_t)attempt->pod->meta.uid,
+                       CELLS(COLUMN("uid", INTEGER_CELL(attempt->pod->meta.uid)),
+                             COLUMN("number", INTEGER_CELL(number)),
+                             COLUMN("start_ns", INTEGER_CELL(attempt->start_ns)),
+                             COLUMN("duration_ns", INTEGER_CELL(at_ns - attempt->start_ns)),
+                             COLUMN("algorithm_ns", INTEGER_CELL(attempt->algorithm_ns)),
+                             COLUMN("outcome_id", INTEGER_CELL(outcome)),
+                             COLUMN("node", optional_name_cell(queueing->sink, attempt->node)),
+                             COLUMN("nodes_filtered", INTEGER_CELL(attempt->nodes_filtered)),
+                             COLUMN("nodes_scored", INTEGER_CELL(attempt->nodes_scored)),
+                             COLUMN("nodes_dry_run", INTEGER_CELL(attempt->nodes_dry_run))));
 }
 
 static void add_requeues(struct requeue_record *sum, const struct requeue_record *more)
@@ -157,12 +162,16 @@ static void add_step(struct queueing *queueing, int64_t at_ns, const struct pod 
 
     if (dictionary_number(&queueing->step_causes, key, sizeof key, &id))
         staging_add(queueing->step_causes.table,
-                    CELLS(INTEGER_CELL(id), optional_name_cell(queueing->sink, cause.event),
-                          optional_name_cell(queueing->sink, cause.plugin),
-                          optional_text_cell(place), optional_text_cell(dropped_by)));
+                    CELLS(COLUMN("cause_id", INTEGER_CELL(id)),
+                          COLUMN("event", optional_name_cell(queueing->sink, cause.event)),
+                          COLUMN("plugin", optional_name_cell(queueing->sink, cause.plugin)),
+                          COLUMN("place", optional_text_cell(place)),
+                          COLUMN("dropped_by", optional_text_cell(dropped_by))));
     queueing->step_count++;
-    staging_add(queueing->steps, CELLS(INTEGER_CELL(queueing->step_count), INTEGER_CELL(at_ns),
-                                       INTEGER_CELL(pod->meta.uid), INTEGER_CELL(id)));
+    staging_add(queueing->steps, CELLS(COLUMN("step", INTEGER_CELL(queueing->step_count)),
+                                       COLUMN("at_ns", INTEGER_CELL(at_ns)),
+                                       COLUMN("uid", INTEGER_CELL(pod->meta.uid)),
+                                       COLUMN("cause_id", INTEGER_CELL(id))));
 }
 
 void queueing_move(struct queueing *queueing, int64_t at_ns, const struct move_record *move)
@@ -195,10 +204,13 @@ void queueing_miss(struct queueing *queueing, int64_t at_ns,
     }
     if (queueing->misses)
         staging_add(queueing->misses,
-                    CELLS(INTEGER_CELL(miss->pod->meta.uid), INTEGER_CELL(miss->placeable_ns),
-                          TIME_CELL(miss->woken_ns), name_cell(sink, miss->cause.event),
-                          name_cell(sink, miss->cause.plugin), optional_text_cell(miss->dropped_by),
-                          optional_name_cell(sink, miss->woken_by)));
+                    CELLS(COLUMN("uid", INTEGER_CELL(miss->pod->meta.uid)),
+                          COLUMN("placeable_ns", INTEGER_CELL(miss->placeable_ns)),
+                          COLUMN("woken_ns", TIME_CELL(miss->woken_ns)),
+                          COLUMN("event", name_cell(sink, miss->cause.event)),
+                          COLUMN("plugin", name_cell(sink, miss->cause.plugin)),
+                          COLUMN("dropped_by", optional_text_cell(miss->dropped_by)),
+                          COLUMN("woken_by", optional_name_cell(sink, miss->woken_by))));
 }
 
 static void finish_requeues(struct queueing *queueing)
@@ -211,12 +223,14 @@ static void finish_requeues(struct queueing *queueing)
         const struct requeue_record *requeues = &(*counts)->requeues;
 
         add_requeues(&sum, requeues);
-        staging_add(table,
-                    CELLS(name_cell(sink, requeues->cause.event),
-                          name_cell(sink, requeues->cause.plugin), INTEGER_CELL(requeues->moved),
-                          INTEGER_CELL(requeues->skipped), INTEGER_CELL(requeues->hint_calls),
-                          INTEGER_CELL(requeues->hints_queued), INTEGER_CELL((*counts)->useful),
-                          INTEGER_CELL((*counts)->wasted)));
+        staging_add(table, CELLS(COLUMN("event", name_cell(sink, requeues->cause.event)),
+                                 COLUMN("plugin", name_cell(sink, requeues->cause.plugin)),
+                                 COLUMN("moved", INTEGER_CELL(requeues->moved)),
+                                 COLUMN("skipped", INTEGER_CELL(requeues->skipped)),
+                                 COLUMN("hint_calls", INTEGER_CELL(requeues->hint_calls)),
+                                 COLUMN("hints_queued", INTEGER_CELL(requeues->hints_queued)),
+                                 COLUMN("useful", INTEGER_CELL((*counts)->useful)),
+                                 COLUMN("wasted", INTEGER_CELL((*counts)->wasted))));
     }
     sink_total(sink, "requeues", (double)sum.moved);
     sink_total(sink, "requeues_avoided", (double)sum.skipped);

@@ -53,10 +53,10 @@ static void record_eviction(struct recording *recording, int64_t at_ns,
     }
     if (recording->evictions)
         staging_add(recording->evictions,
-                    CELLS(INTEGER_CELL(at_ns),
-                          eviction->uid ? INTEGER_CELL(eviction->uid) : NULL_CELL,
-                          optional_name_cell(&recording->sink, eviction->node),
-                          INTEGER_CELL(eviction->status)));
+                    CELLS(COLUMN("at_ns", INTEGER_CELL(at_ns)),
+                          COLUMN("uid", eviction->uid ? INTEGER_CELL(eviction->uid) : NULL_CELL),
+                          COLUMN("node", optional_name_cell(&recording->sink, eviction->node)),
+                          COLUMN("status", INTEGER_CELL(eviction->status))));
 }
 
 static void emit(void *context, const struct record *record)

@@ -4,13 +4,24 @@ enum { MOST_SAMPLES = 512 };
 
 enum sampled_resource { SAMPLED_CPU, SAMPLED_MEMORY, SAMPLED_GPU, SAMPLED_RESOURCES };
 
-/* In the order of the table's columns. The first ones are the places. */
+/* The first ones are the places. */
 enum gauge {
     GAUGE_PLACED = PLACE_COUNT,
     GAUGE_NODES,
     GAUGE_REQUESTED,
     GAUGE_ALLOCATABLE = GAUGE_REQUESTED + SAMPLED_RESOURCES,
     GAUGE_COUNT = GAUGE_ALLOCATABLE + SAMPLED_RESOURCES,
+};
+
+static const char *const gauge_columns[GAUGE_COUNT] = {
+    [GAUGE_PLACED] = "placed",
+    [GAUGE_NODES] = "nodes",
+    [GAUGE_REQUESTED + SAMPLED_CPU] = "cpu_requested_milli",
+    [GAUGE_REQUESTED + SAMPLED_MEMORY] = "memory_requested_bytes",
+    [GAUGE_REQUESTED + SAMPLED_GPU] = "gpu_requested",
+    [GAUGE_ALLOCATABLE + SAMPLED_CPU] = "cpu_allocatable_milli",
+    [GAUGE_ALLOCATABLE + SAMPLED_MEMORY] = "memory_allocatable_bytes",
+    [GAUGE_ALLOCATABLE + SAMPLED_GPU] = "gpu_allocatable",
 };
 
 static const struct {
@@ -162,13 +173,17 @@ static void add_row(const struct samples *samples, struct staged_table *table,
                     const struct interval *interval, int64_t start_ns, int64_t end_ns)
 {
     enum { LEADING_CELLS = 3 };
-    struct cell cells[LEADING_CELLS + GAUGE_COUNT] = {INTEGER_CELL(start_ns), INTEGER_CELL(end_ns),
-                                                      INTEGER_CELL(interval->waiting_peak)};
+    struct cell cells[LEADING_CELLS + GAUGE_COUNT] = {
+        COLUMN("start_ns", INTEGER_CELL(start_ns)),
+        COLUMN("end_ns", INTEGER_CELL(end_ns)),
+        COLUMN("waiting_peak", INTEGER_CELL(interval->waiting_peak)),
+    };
 
     for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
-        cells[LEADING_CELLS + gauge] =
+        cells[LEADING_CELLS + gauge] = COLUMN(
+            gauge < PLACE_COUNT ? place_name(gauge) : gauge_columns[gauge],
             REAL_CELL(end_ns > start_ns ? interval->areas.of[gauge] / (double)(end_ns - start_ns)
-                                        : samples->values[gauge]);
+                                        : samples->values[gauge]));
     staging_add(table, (struct cells){cells, COUNT_OF(cells)});
 }
 

@@ -30,7 +30,8 @@ void sink_finish(struct sink *sink)
 
     FOR_EACH (total, sink->totals) {
         if (isfinite(total->value))
-            staging_add(table, CELLS(TEXT_CELL(total->name), REAL_CELL(total->value)));
+            staging_add(table, CELLS(COLUMN("name", TEXT_CELL(total->name)),
+                                     COLUMN("value", REAL_CELL(total->value))));
         free(total->name);
     }
     vector_free(&sink->totals);

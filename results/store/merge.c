@@ -72,11 +72,10 @@ static void list_runs(struct merge *merge, struct database *source, size_t index
                   NO_CELLS) {
         int64_t id = adopt_invocation(merge->target, invocation);
 
-        FOR_EACH_ROW (
-            run, source, "SELECT position, run_id FROM runs WHERE invocation_id = ?",
-            CELLS(INTEGER_CELL(sqlite3_column_int64(invocation, INVOCATION_COLUMN_COUNT))))
-            vector_push(&merge->copies, (struct copy){id, sqlite3_column_int64(run, 0), index,
-                                                      sqlite3_column_int64(run, 1)});
+        FOR_EACH_ROW (run, source, "SELECT position, run_id FROM runs WHERE invocation_id = ?",
+                      CELLS(INTEGER_CELL(row_integer(invocation, "invocation_id"))))
+            vector_push(&merge->copies, (struct copy){id, row_integer(run, "position"), index,
+                                                      row_integer(run, "run_id")});
     }
 }
 
@@ -112,18 +111,23 @@ static void number_runs(struct merge *merge)
     }
 }
 
-static sqlite3_stmt *prepare_insert(struct database *target, const char *table, int columns)
+/* By name, since an upgraded table has its newer columns last. */
+static sqlite3_stmt *prepare_insert(struct database *target, const char *table, sqlite3_stmt *row)
 {
-    struct text sql = {0};
+    int columns = sqlite3_column_count(row);
+    sqlite3_str *sql = sqlite3_str_new(NULL);
 
-    text_printf(&sql, "INSERT INTO %s VALUES (?", table);
+    sqlite3_str_appendf(sql, "INSERT INTO %s (run_id", table);
     for (int i = 1; i < columns; i++)
-        text_append(&sql, ", ?");
-    text_append(&sql, ")");
+        sqlite3_str_appendf(sql, ", \"%w\"", sqlite3_column_name(row, i));
+    sqlite3_str_appendall(sql, ") VALUES (?");
+    for (int i = 1; i < columns; i++)
+        sqlite3_str_appendall(sql, ", ?");
+    sqlite3_str_appendall(sql, ")");
 
-    sqlite3_stmt *insert = database_query(target, sql.items, NO_CELLS);
+    sqlite3_stmt *insert = database_query(target, sqlite3_str_value(sql), NO_CELLS);
 
-    text_free(&sql);
+    sqlite3_free(sqlite3_str_finish(sql));
     return insert;
 }
 
@@ -137,7 +141,7 @@ static void copy_table(struct database *target, struct database *source, const c
 
     sqlite3_stmt *row = database_query(source, sql.items, NO_CELLS);
     int columns = sqlite3_column_count(row);
-    sqlite3_stmt *insert = row ? prepare_insert(target, table, columns) : NULL;
+    sqlite3_stmt *insert = row ? prepare_insert(target, table, row) : NULL;
 
     while (database_next(source, row)) {
         const struct copy *copy = map_get(copies, (uint64_t)sqlite3_column_int64(row, 0));
@@ -161,14 +165,14 @@ static void copy_runs(struct merge *merge, struct database *source, size_t index
         return;
     FOR_EACH_ROW (
         table, merge->target,
-        "SELECT format('\"%w\"', t.name), t.name = 'runs', t.name"
+        "SELECT format('\"%w\"', t.name) AS quoted, t.name = 'runs' AS is_runs, t.name"
         " FROM sqlite_schema AS t, pragma_table_info(t.name) AS c"
         " WHERE t.type = 'table' AND c.cid = 0 AND c.name = 'run_id' AND c.type = 'INTEGER'",
         NO_CELLS) {
         if (database_integer(source, "SELECT 1 FROM sqlite_schema WHERE name = ?",
-                             CELLS(TEXT_CELL(row_text(table, 2))), 0))
-            copy_table(merge->target, source, row_text(table, 0), sqlite3_column_int(table, 1),
-                       &merge->copies_by_old_id[index]);
+                             CELLS(TEXT_CELL(row_text(table, "name"))), 0))
+            copy_table(merge->target, source, row_text(table, "quoted"),
+                       row_integer(table, "is_runs"), &merge->copies_by_old_id[index]);
     }
 }
 

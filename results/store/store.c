@@ -2,16 +2,18 @@
 
 void stage_input(struct staging *rows, const char *path, const char *digest)
 {
-    staging_add(staging_table(rows, "inputs"), CELLS(TEXT_CELL(path), TEXT_CELL(digest)));
+    staging_add(staging_table(rows, "inputs"),
+                CELLS(COLUMN("path", TEXT_CELL(path)), COLUMN("digest", TEXT_CELL(digest))));
 }
 
 void stage_notes(struct staging *rows, const struct notes *notes)
 {
     FOR_EACH (note, *notes)
         staging_add(staging_table(rows, "notes"),
-                    CELLS(TEXT_CELL(note_category_name((*note)->category)),
-                          INTEGER_CELL((*note)->count), TEXT_CELL((*note)->text),
-                          optional_text_cell((*note)->first_at)));
+                    CELLS(COLUMN("category", TEXT_CELL(note_category_name((*note)->category))),
+                          COLUMN("count", INTEGER_CELL((*note)->count)),
+                          COLUMN("text", TEXT_CELL((*note)->text)),
+                          COLUMN("first_at", optional_text_cell((*note)->first_at))));
 }
 
 int64_t store_find_plan(struct database *database, const char *plan_digest)
@@ -61,19 +63,27 @@ static int64_t insert_run(struct database *database, int64_t invocation_id,
 {
     const struct recording_options *options = &run->options;
 
-    database_execute(
-        database,
-        "INSERT INTO runs (invocation_id, position, scenario, variant, requeue, seed, status,"
-        " sim_ns, wall_ns, level, audit, window_from_ns, window_until_ns, scenario_path, overrides,"
-        " settings, version) VALUES (?, ?, ?, ?, ?, ?, 'complete', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        CELLS(INTEGER_CELL(invocation_id), INTEGER_CELL(run->position), TEXT_CELL(run->scenario),
-              TEXT_CELL(run->variant), TEXT_CELL(run->requeue), INTEGER_CELL(run->seed),
-              INTEGER_CELL(run->sim_ns), INTEGER_CELL(run->wall_ns),
-              TEXT_CELL(recording_level_names[options->level]), INTEGER_CELL(options->audit),
-              INTEGER_CELL(options->from_ns), TIME_CELL(options->until_ns),
-              optional_text_cell(run->scenario_path), TEXT_CELL(run->overrides),
-              TEXT_CELL(run->settings), TEXT_CELL(run->version)));
-    return sqlite3_last_insert_rowid(database->handle);
+    struct cell cells[] = {
+        COLUMN("invocation_id", INTEGER_CELL(invocation_id)),
+        COLUMN("position", INTEGER_CELL(run->position)),
+        COLUMN("scenario", TEXT_CELL(run->scenario)),
+        COLUMN("variant", TEXT_CELL(run->variant)),
+        COLUMN("requeue", TEXT_CELL(run->requeue)),
+        COLUMN("seed", INTEGER_CELL(run->seed)),
+        COLUMN("status", TEXT_CELL("complete")),
+        COLUMN("sim_ns", INTEGER_CELL(run->sim_ns)),
+        COLUMN("wall_ns", INTEGER_CELL(run->wall_ns)),
+        COLUMN("level", TEXT_CELL(recording_level_names[options->level])),
+        COLUMN("audit", INTEGER_CELL(options->audit)),
+        COLUMN("window_from_ns", INTEGER_CELL(options->from_ns)),
+        COLUMN("window_until_ns", TIME_CELL(options->until_ns)),
+        COLUMN("scenario_path", optional_text_cell(run->scenario_path)),
+        COLUMN("overrides", TEXT_CELL(run->overrides)),
+        COLUMN("settings", TEXT_CELL(run->settings)),
+        COLUMN("version", TEXT_CELL(run->version)),
+    };
+
+    return database_insert(database, "runs", (struct cells){cells, COUNT_OF(cells)});
 }
 
 bool store_runs(struct database *database, struct invocation *invocation,

@@ -291,12 +291,12 @@ static void finish(void *state)
         resize(pools, pool, 0);
 
         struct cell cells[] = {
-            TEXT_CELL(world_text(pools->world, pool->name)),
-            INTEGER_CELL(pool->launched),
-            INTEGER_CELL(pool->replacements),
-            INTEGER_CELL(pool->peak_nodes),
-            INTEGER_CELL(pool->nodes),
-            REAL_CELL(pool->node_hours),
+            COLUMN("name", TEXT_CELL(world_text(pools->world, pool->name))),
+            COLUMN("launched", INTEGER_CELL(pool->launched)),
+            COLUMN("replacements", INTEGER_CELL(pool->replacements)),
+            COLUMN("peak_nodes", INTEGER_CELL(pool->peak_nodes)),
+            COLUMN("final_nodes", INTEGER_CELL(pool->nodes)),
+            COLUMN("node_hours", REAL_CELL(pool->node_hours)),
         };
 
         world_emit_row(pools->world, "node_pools", cells, COUNT_OF(cells));

@@ -381,17 +381,18 @@ void family_emit_row(struct family *family)
     const struct availability *seen = &family->availability;
     const struct world *world = family->world;
     const struct cell cells[] = {
-        TEXT_CELL(world_text(world, family->key.namespace)),
-        TEXT_CELL(world_text(world, family->key.owner.kind)),
-        TEXT_CELL(world_text(world, family->key.owner.name)),
-        family_is_of_kind(family, KIND_JOB) ? NULL_CELL : INTEGER_CELL(family->desired),
-        INTEGER_CELL(family->counts.ready),
-        seen->up ? INTEGER_CELL(seen->lowest.ready) : NULL_CELL,
-        seen->up ? INTEGER_CELL(seen->lowest.desired) : NULL_CELL,
-        seen->up ? INTEGER_CELL(seen->lowest.at_ns) : NULL_CELL,
-        seen->up ? INTEGER_CELL(seen->degraded_ns) : NULL_CELL,
-        INTEGER_CELL(seen->pods_created),
-        INTEGER_CELL(seen->pods_disrupted),
+        COLUMN("namespace", TEXT_CELL(world_text(world, family->key.namespace))),
+        COLUMN("kind", TEXT_CELL(world_text(world, family->key.owner.kind))),
+        COLUMN("name", TEXT_CELL(world_text(world, family->key.owner.name))),
+        COLUMN("desired",
+               family_is_of_kind(family, KIND_JOB) ? NULL_CELL : INTEGER_CELL(family->desired)),
+        COLUMN("ready", INTEGER_CELL(family->counts.ready)),
+        COLUMN("lowest_ready", seen->up ? INTEGER_CELL(seen->lowest.ready) : NULL_CELL),
+        COLUMN("lowest_desired", seen->up ? INTEGER_CELL(seen->lowest.desired) : NULL_CELL),
+        COLUMN("lowest_at_ns", seen->up ? INTEGER_CELL(seen->lowest.at_ns) : NULL_CELL),
+        COLUMN("degraded_ns", seen->up ? INTEGER_CELL(seen->degraded_ns) : NULL_CELL),
+        COLUMN("pods_created", INTEGER_CELL(seen->pods_created)),
+        COLUMN("pods_disrupted", INTEGER_CELL(seen->pods_disrupted)),
     };
 
     world_emit_row(world, "workloads", cells, COUNT_OF(cells));

@@ -62,11 +62,12 @@ static void publish_failure(struct job *job, enum http_status status)
     *next_event_ns = world_now_ns(world) + EVENT_SILENCE_NS;
 
     struct cell cells[] = {
-        INTEGER_CELL(node->drain->id),
-        INTEGER_CELL(world_now_ns(world)),
-        TEXT_CELL(names_pod ? pod->meta.name : world_text(world, node->drain->node)),
-        INTEGER_CELL(pod->meta.uid),
-        INTEGER_CELL(status),
+        COLUMN("drain_id", INTEGER_CELL(node->drain->id)),
+        COLUMN("at_ns", INTEGER_CELL(world_now_ns(world))),
+        COLUMN("object",
+               TEXT_CELL(names_pod ? pod->meta.name : world_text(world, node->drain->node))),
+        COLUMN("uid", INTEGER_CELL(pod->meta.uid)),
+        COLUMN("status", INTEGER_CELL(status)),
     };
 
     world_emit_row(world, "drain_events", cells, COUNT_OF(cells));

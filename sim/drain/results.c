@@ -106,12 +106,12 @@ static void emit_blockers(const struct drain *drain)
     FOR_EACH (each, drain->blockers) {
         const struct blocker *blocker = *each;
         struct cell cells[] = {
-            INTEGER_CELL(drain->id),
-            TEXT_CELL(blocker_kinds[blocker->kind]),
-            TEXT_CELL(world_text(world, blocker->object->namespace)),
-            TEXT_CELL(blocker->object->name),
-            INTEGER_CELL(blocker->time.total_ns),
-            INTEGER_CELL(blocker->refusals),
+            COLUMN("drain_id", INTEGER_CELL(drain->id)),
+            COLUMN("kind", TEXT_CELL(blocker_kinds[blocker->kind])),
+            COLUMN("namespace", TEXT_CELL(world_text(world, blocker->object->namespace))),
+            COLUMN("name", TEXT_CELL(blocker->object->name)),
+            COLUMN("blocked_ns", INTEGER_CELL(blocker->time.total_ns)),
+            COLUMN("refusals", INTEGER_CELL(blocker->refusals)),
         };
 
         world_emit_row(world, "drain_blockers", cells, COUNT_OF(cells));
@@ -123,28 +123,30 @@ static void emit_drain(const struct drain *drain, const struct text *reason)
     const struct world *world = drain->drains->world;
     const struct drain_counts *counts = &drain->counts;
     struct cell cells[] = {
-        INTEGER_CELL(drain->id),
-        TEXT_CELL(world_text(world, drain->node)),
-        TEXT_CELL(drain_tool_name(drain->settings->tool)),
-        TEXT_CELL(outcome_name(drain)),
-        reason->count ? TEXT_CELL(text_string(reason)) : NULL_CELL,
-        drain->replacement ? TEXT_CELL(world_text(world, drain->replacement)) : NULL_CELL,
-        INTEGER_CELL(drain->requested_ns),
-        TIME_CELL(drain->start_ns),
-        TIME_CELL(drain->evicting_ns),
-        TIME_CELL(drain->end_ns),
-        drain->end_ns == NEVER ? NULL_CELL : INTEGER_CELL(drain->end_ns - drain->start_ns),
-        INTEGER_CELL(drain->blockers.time.total_ns),
-        INTEGER_CELL(counts->worker_wait_ns),
-        INTEGER_CELL(counts->client_wait_ns),
-        INTEGER_CELL(counts->calls[CALLS_201]),
-        INTEGER_CELL(counts->calls[CALLS_403]),
-        INTEGER_CELL(counts->calls[CALLS_404]),
-        INTEGER_CELL(counts->calls[CALLS_409]),
-        INTEGER_CELL(counts->calls[CALLS_429]),
-        INTEGER_CELL(counts->calls[CALLS_500]),
-        INTEGER_CELL(counts->deletes),
-        INTEGER_CELL(counts->wrong_pod_evictions),
+        COLUMN("drain_id", INTEGER_CELL(drain->id)),
+        COLUMN("node", TEXT_CELL(world_text(world, drain->node))),
+        COLUMN("tool", TEXT_CELL(drain_tool_name(drain->settings->tool))),
+        COLUMN("outcome", TEXT_CELL(outcome_name(drain))),
+        COLUMN("reason", reason->count ? TEXT_CELL(text_string(reason)) : NULL_CELL),
+        COLUMN("replacement",
+               drain->replacement ? TEXT_CELL(world_text(world, drain->replacement)) : NULL_CELL),
+        COLUMN("requested_ns", INTEGER_CELL(drain->requested_ns)),
+        COLUMN("start_ns", TIME_CELL(drain->start_ns)),
+        COLUMN("evicting_ns", TIME_CELL(drain->evicting_ns)),
+        COLUMN("end_ns", TIME_CELL(drain->end_ns)),
+        COLUMN("duration_ns",
+               drain->end_ns == NEVER ? NULL_CELL : INTEGER_CELL(drain->end_ns - drain->start_ns)),
+        COLUMN("blocked_ns", INTEGER_CELL(drain->blockers.time.total_ns)),
+        COLUMN("worker_wait_ns", INTEGER_CELL(counts->worker_wait_ns)),
+        COLUMN("client_wait_ns", INTEGER_CELL(counts->client_wait_ns)),
+        COLUMN("status_201", INTEGER_CELL(counts->calls[CALLS_201])),
+        COLUMN("status_403", INTEGER_CELL(counts->calls[CALLS_403])),
+        COLUMN("status_404", INTEGER_CELL(counts->calls[CALLS_404])),
+        COLUMN("status_409", INTEGER_CELL(counts->calls[CALLS_409])),
+        COLUMN("status_429", INTEGER_CELL(counts->calls[CALLS_429])),
+        COLUMN("status_500", INTEGER_CELL(counts->calls[CALLS_500])),
+        COLUMN("deletes", INTEGER_CELL(counts->deletes)),
+        COLUMN("wrong_pod_evictions", INTEGER_CELL(counts->wrong_pod_evictions)),
     };
 
     world_emit_row(world, "drains", cells, COUNT_OF(cells));

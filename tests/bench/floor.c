@@ -32,7 +32,7 @@ static struct cell cell_at(sqlite3_stmt *row, int column)
     case SQLITE_FLOAT:
         return REAL_CELL(sqlite3_column_double(row, column));
     case SQLITE_TEXT:
-        return TEXT_CELL(row_text(row, column));
+        return TEXT_CELL((const char *)sqlite3_column_text(row, column));
     default:
         return NULL_CELL;
     }
@@ -49,7 +49,7 @@ static void stage_table(struct database *source, const char *name, struct stagin
         int count = MIN(sqlite3_column_count(row) - 1, MOST_COLUMNS);
 
         for (int i = 0; i < count; i++)
-            cells[i] = cell_at(row, i + 1);
+            cells[i] = COLUMN(sqlite3_column_name(row, i + 1), cell_at(row, i + 1));
         staging_add(table, (struct cells){cells, (size_t)count});
     }
     text_free(&sql);
@@ -64,7 +64,7 @@ static bool stage_first_run(const char *path, struct staging *rows, struct error
     FOR_EACH_ROW (table, source,
                   "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'invocations'",
                   NO_CELLS)
-        stage_table(source, row_text(table, 0), rows);
+        stage_table(source, row_text(table, "name"), rows);
 
     bool staged = database_ok(source, error);
 

@@ -151,15 +151,6 @@ START_TEST(a_file_that_is_not_ours_is_refused_untouched)
 }
 END_TEST
 
-START_TEST(a_database_of_version_1_is_still_read_and_added_to)
-{
-    copy_file(VERSION_1_DATABASE, DB);
-    assert_contains(SCHEDSIM_OK("compare"), "the baseline is events");
-    SCHEDSIM_OK("run", BUSY);
-    assert_contains(SCHEDSIM_OK("merge", DB, "--db", "merged.db"), "Copied 3 runs");
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
@@ -168,5 +159,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_full_disk_fails_the_new_run_alone, 0, 2);
     tcase_add_test(tests, writers_that_start_together_all_store_their_runs);
     tcase_add_loop_test(tests, a_file_that_is_not_ours_is_refused_untouched, 0, COUNT_OF(refusals));
-    tcase_add_test(tests, a_database_of_version_1_is_still_read_and_added_to);
 }

@@ -242,8 +242,12 @@ START_TEST(rows_beyond_memory_come_back_whole_and_in_order)
 
     begin_at(LEVEL_SUMMARY);
     for (int64_t i = 1; i <= ROWS; i++) {
-        struct cell cells[] = {INTEGER_CELL(i << 20), i % 3 ? INTEGER_CELL(i % 2) : NULL_CELL,
-                               i % 5 ? TEXT_CELL("it's") : NULL_CELL, INTEGER_CELL(-i)};
+        struct cell cells[] = {
+            COLUMN("at_ns", INTEGER_CELL(i << 20)),
+            COLUMN("uid", i % 3 ? INTEGER_CELL(i % 2) : NULL_CELL),
+            COLUMN("node", i % 5 ? TEXT_CELL("it's") : NULL_CELL),
+            COLUMN("status", INTEGER_CELL(-i)),
+        };
 
         emit(0, (struct record){RECORD_ROW, .row = {"evictions", cells, COUNT_OF(cells)}});
     }
