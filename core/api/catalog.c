@@ -25,7 +25,7 @@ void catalog_init(struct catalog *catalog)
 {
     static const char *const well_known[] = {WELL_KNOWN_SYMBOLS(SYMBOL_TEXT)};
 
-    *catalog = (struct catalog){0};
+    *catalog = (struct catalog){.takes_shortcuts = true};
     for (size_t i = 0; i < COUNT_OF(well_known); i++)
         symbol_intern(catalog, well_known[i]);
 }

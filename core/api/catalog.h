@@ -69,6 +69,11 @@ struct catalog {
     struct map blobs;
     struct map shapes; /* see shape.h */
     VECTOR(const char *) texts;
+    /*
+     * The scenario's `model.shortcuts`, kept here since every part of a run holds the catalog. When
+     * it is false, whatever remembers an answer to save time must work it out afresh.
+     */
+    bool takes_shortcuts;
 };
 
 void catalog_init(struct catalog *catalog);

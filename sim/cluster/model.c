@@ -11,6 +11,7 @@
 static const char *const keys[] = {
     "kubelet",
     "controllers",
+    "shortcuts",
     "costs",
     "replaceUnknownOwners",
     "resubmitOwnerless",
@@ -29,6 +30,7 @@ bool model_read(const struct value *section, struct model *model, struct error *
     *model = (struct model){
         .kubelet = true,
         .controllers = true,
+        .shortcuts = true,
         .startup_ns = DEFAULT_STARTUP_NS,
         .shutdown_ns = NEVER,
         .controller_ns = DEFAULT_CONTROLLER_NS,
@@ -40,6 +42,7 @@ bool model_read(const struct value *section, struct model *model, struct error *
     if (!value_check_keys(section, keys, error) ||
         !value_read_bool(value_get(section, "kubelet"), &model->kubelet, error) ||
         !value_read_bool(value_get(section, "controllers"), &model->controllers, error) ||
+        !value_read_bool(value_get(section, "shortcuts"), &model->shortcuts, error) ||
         !value_read_bool(value_get(section, "replaceUnknownOwners"),
                          &model->replaces_unknown_owners, error) ||
         !value_read_bool(value_get(section, "resubmitOwnerless"), &model->resubmits_ownerless,

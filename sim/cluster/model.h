@@ -7,6 +7,7 @@
 struct model {
     bool kubelet;
     bool controllers;
+    bool shortcuts;               /* see `takes_shortcuts` in catalog.h */
     bool replaces_unknown_owners; /* as a ReplicaSet would */
     bool resubmits_ownerless;     /* after a preemption or an eviction */
     int64_t startup_ns;           /* from a pod's start to Ready, unless the pod has its own */

@@ -57,6 +57,7 @@ static bool create_world(struct simulation *simulation, struct error *error)
     };
     if (!model_read(value_get(world->scenario, "model"), &world->model, error))
         return false;
+    world->catalog->takes_shortcuts = world->model.shortcuts;
     world->api = api_server_create(world, error);
     if (!world->api)
         return false;
