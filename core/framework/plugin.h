@@ -11,21 +11,9 @@
 
 #include "core/api/event.h"
 #include "core/base/text.h"
-#include "core/cache/cache.h"
-#include "core/framework/client.h"
-#include "core/framework/config.h"
+#include "core/framework/handle.h"
 
 enum { MAX_NODE_SCORE = 100, MOST_REGISTRATIONS = 12 };
-
-/* What a plugin can reach. It outlives the instance. */
-struct handle {
-    struct catalog *catalog;
-    struct cache *cache;
-    struct clock *clock;
-    const struct api_client *client;
-    const struct plugin_args *args;
-    struct scheduler *scheduler; /* for the functions of handle.h */
-};
 
 enum status {
     STATUS_SUCCESS,
@@ -186,6 +174,14 @@ struct plugin {
     struct registration hints[MOST_REGISTRATIONS];
     /* All of `hints` again with the known faults mended; empty if it has none. */
     struct registration corrected_hints[MOST_REGISTRATIONS];
+};
+
+/* The plugins that a profile can name. */
+struct registry {
+    /* NULL if there is none of this name. */
+    const struct plugin *(*find)(const struct scheduler_config *config, const char *name);
+    /* Those that are on unless disabled, in multiPoint order; NULL past the last. */
+    const struct plugin *(*default_at)(const struct scheduler_config *config, size_t index);
 };
 
 #endif

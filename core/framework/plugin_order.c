@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/plugins/registry.h"
-
 static const char *const point_names[POINT_COUNT] = {
     [POINT_MULTI] = "multiPoint",     [POINT_PRE_ENQUEUE] = "preEnqueue",
     [POINT_QUEUE_SORT] = "queueSort", [POINT_PRE_FILTER] = "preFilter",
@@ -15,9 +13,8 @@ static const char *const point_names[POINT_COUNT] = {
 };
 
 struct merge {
-    const struct scheduler_config *config;
+    const struct handle *handle;
     const struct profile_config *profile;
-    const struct catalog *catalog;
     struct error *error;
 };
 
@@ -56,7 +53,7 @@ static bool is_disabled(const struct merge *merge, enum extension_point point,
                         const struct plugin *plugin)
 {
     FOR_EACH (name, merge->profile->plugins[point].disabled) {
-        const char *text = symbol_text(merge->catalog, *name);
+        const char *text = symbol_text(merge->handle->catalog, *name);
 
         if (strcmp(text, "*") == 0 || strcmp(text, plugin->name) == 0)
             return true;
@@ -68,8 +65,8 @@ static bool read_enabled(const struct merge *merge, enum extension_point point,
                          struct plugin_choices *choices)
 {
     FOR_EACH (written, merge->profile->plugins[point].enabled) {
-        const char *name = symbol_text(merge->catalog, written->name);
-        const struct plugin *plugin = registry_find(merge->config, name);
+        const char *name = symbol_text(merge->handle->catalog, written->name);
+        const struct plugin *plugin = merge->handle->registry->find(merge->handle->config, name);
 
         if (!plugin)
             return error_at(merge->error, merge->profile->origin,
@@ -93,7 +90,8 @@ static bool read_multi_point(const struct merge *merge, struct plugin_choices *m
     bool ok = read_enabled(merge, POINT_MULTI, &written);
     const struct plugin *plugin;
 
-    for (size_t i = 0; (plugin = registry_default(merge->config, i)); i++) {
+    for (size_t i = 0; (plugin = merge->handle->registry->default_at(merge->handle->config, i));
+         i++) {
         const struct plugin_choice *own = choice_of(&written, plugin);
 
         if (!is_disabled(merge, POINT_MULTI, plugin))
@@ -108,11 +106,10 @@ static bool read_multi_point(const struct merge *merge, struct plugin_choices *m
     return ok;
 }
 
-bool plugin_order_at(const struct scheduler_config *config, const struct profile_config *profile,
-                     const struct catalog *catalog, enum extension_point point,
-                     struct plugin_choices *order, struct error *error)
+bool plugin_order_at(const struct handle *handle, const struct profile_config *profile,
+                     enum extension_point point, struct plugin_choices *order, struct error *error)
 {
-    struct merge merge = {config, profile, catalog, error};
+    struct merge merge = {handle, profile, error};
     struct plugin_choices multi = {0};
     struct plugin_choices written = {0};
     bool ok = read_multi_point(&merge, &multi) && read_enabled(&merge, point, &written);

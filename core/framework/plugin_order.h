@@ -14,8 +14,7 @@ struct plugin_choices {
 };
 
 /* Fills `order` with the plugins that run at `point`. The caller frees it, also after an error. */
-bool plugin_order_at(const struct scheduler_config *config, const struct profile_config *profile,
-                     const struct catalog *catalog, enum extension_point point,
-                     struct plugin_choices *order, struct error *error);
+bool plugin_order_at(const struct handle *handle, const struct profile_config *profile,
+                     enum extension_point point, struct plugin_choices *order, struct error *error);
 
 #endif

@@ -90,7 +90,7 @@ static bool fill_point(struct profile *profile, const struct scheduler_config *c
 {
     struct instance_list *list = &profile->points[point];
     struct plugin_choices order = {0};
-    bool ok = plugin_order_at(config, own, profile->handle.catalog, point, &order, error);
+    bool ok = plugin_order_at(&profile->handle, own, point, &order, error);
 
     for (size_t i = 0; ok && i < order.count; i++) {
         struct plugin_instance *instance = instance_of(profile, config, order.items[i].plugin);

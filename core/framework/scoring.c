@@ -1,7 +1,7 @@
 /* Score: weighs the plugins' scores, and breaks ties at random. */
 #include <string.h>
 
-#include "core/base/lanes.h"
+#include "core/cache/lanes.h"
 #include "core/framework/attempt.h"
 #include "core/framework/explanation.h"
 

@@ -11,8 +11,8 @@ struct probe_result probe_pod(void *context, struct queue_entry *entry,
     struct scheduler *scheduler = context;
     struct attempt *attempt = &scheduler->attempt;
     const struct pod *pod = entry->pod;
-    bool may_preempt = scheduler->config->requeue == REQUEUE_IDEAL &&
-                       default_preemption_runs_for(scheduler, entry->profile);
+    bool may_preempt =
+        scheduler->config->requeue == REQUEUE_IDEAL && default_preemption_runs_for(entry->profile);
 
     if (gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
         return (struct probe_result){group_probe(scheduler, entry, may_preempt)};

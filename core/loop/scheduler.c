@@ -26,9 +26,7 @@ static bool check_hint_overrides(const struct scheduler *scheduler, struct error
 
 static bool create_profiles(struct scheduler *scheduler, struct error *error)
 {
-    const struct scheduler_host *host = &scheduler->host;
-    struct handle handle = {host->catalog, &scheduler->cache, host->clock, host->client,
-                            NULL,          scheduler};
+    struct handle handle = scheduler_handle(scheduler);
 
     FOR_EACH (own, scheduler->config->profiles) {
         struct profile *profile = profile_create(scheduler->config, own, &handle, error);

@@ -7,8 +7,7 @@
 
 #include "core/api/record.h"
 #include "core/base/notes.h"
-#include "core/framework/client.h"
-#include "core/framework/config.h"
+#include "core/framework/handle.h"
 
 /* Each outlives the scheduler. */
 struct scheduler_host {
@@ -24,6 +23,9 @@ struct scheduler_host {
 struct scheduler *scheduler_create(const struct scheduler_config *config,
                                    const struct scheduler_host *host, struct error *error);
 void scheduler_destroy(struct scheduler *scheduler);
+
+/* What plugins get, without the arguments of any profile. */
+struct handle scheduler_handle(struct scheduler *scheduler);
 
 /*
  * A watch event arrives, of any kind: `old` is NULL for a creation and `new` for a removal. The

@@ -1,4 +1,4 @@
-/* The scheduler's parts, for the files of core/ that tie them together. */
+/* The scheduler's parts, for the files of core/loop that tie them together. */
 #ifndef SCHEDSIM_CORE_LOOP_SCHEDULER_STATE_H
 #define SCHEDSIM_CORE_LOOP_SCHEDULER_STATE_H
 

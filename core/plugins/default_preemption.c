@@ -1,14 +1,14 @@
 /* DefaultPreemption: makes room for a pod by removing pods of lower priority. */
 #include "core/plugins/default_preemption.h"
 
-#include "core/loop/scheduler_state.h"
 #include "core/plugins/plugins.h"
+#include "core/preemption/pod_evaluator.h"
 
-bool default_preemption_runs_for(const struct scheduler *scheduler, const struct profile *profile)
+bool default_preemption_runs_for(const struct profile *profile)
 {
     FOR_EACH (instance, profile->points[POINT_POST_FILTER]) {
         if ((*instance)->plugin == &default_preemption_plugin)
-            return !scheduler->config->preemption.off;
+            return !profile->handle.config->preemption.off;
     }
     return false;
 }
@@ -17,17 +17,16 @@ static bool pre_enqueue(void *self, const struct pod *pod)
 {
     const struct handle *handle = self;
 
-    return !executor_is_preempting_for(&handle->scheduler->executor, pod);
+    return !handle->loop->is_preempting_for(handle->scheduler, pod);
 }
 
 static enum status post_filter(void *self, struct attempt *attempt)
 {
-    struct scheduler *scheduler = ((const struct handle *)self)->scheduler;
+    const struct handle *handle = self;
 
-    if (scheduler->config->preemption.off)
+    if (handle->config->preemption.off)
         return STATUS_SKIP;
-    return pod_evaluator_choose(&scheduler->evaluator, attempt) ? STATUS_SUCCESS
-                                                                : STATUS_UNSCHEDULABLE;
+    return pod_evaluator_choose(handle->evaluator, attempt) ? STATUS_SUCCESS : STATUS_UNSCHEDULABLE;
 }
 
 /* Registered only so that a victim's deletion reaches the rejectors of a pod that this gated. */

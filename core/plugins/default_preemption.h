@@ -5,6 +5,6 @@
 #include "core/framework/profile.h"
 
 /* Whether the profile has it at PostFilter, and no what-if has switched it off. */
-bool default_preemption_runs_for(const struct scheduler *scheduler, const struct profile *profile);
+bool default_preemption_runs_for(const struct profile *profile);
 
 #endif

@@ -8,7 +8,8 @@
  */
 #include <string.h>
 
-#include "core/loop/scheduler_state.h"
+#include "core/framework/attempt.h"
+#include "core/gang/gangs.h"
 #include "core/plugins/plugins.h"
 
 #define IN_TREE_TIMEOUT_NS (5 * MINUTE_NS)
@@ -17,114 +18,112 @@
 /* Coscheduling keeps its waiters while no more than this part of the gang is missing. */
 enum { TOLERATED_GAP_DIVISOR = 10 };
 
-static struct scheduler *scheduler_of(void *self)
-{
-    return ((const struct handle *)self)->scheduler;
-}
-
 static bool pre_enqueue(void *self, const struct pod *pod)
 {
-    const struct gang *gang = gangs_of(&scheduler_of(self)->gangs, pod->shape);
+    const struct handle *handle = self;
+    const struct gang *gang = gangs_of(handle->gangs, pod->shape);
 
     return !gang || gang_is_complete(gang);
 }
 
-static bool is_coscheduled(const struct scheduler *scheduler, const struct gang *gang)
+static bool is_coscheduled(const struct handle *handle, const struct gang *gang)
 {
     return gang && gang->group && gang->group->form == GROUP_SCHEDULER_PLUGINS &&
-           !gang_takes_one_cycle(&scheduler->gangs, gang);
+           !gang_takes_one_cycle(handle->gangs, gang);
 }
 
-static int64_t timeout_of(const struct scheduler *scheduler, const struct gang *gang)
+static int64_t timeout_of(const struct handle *handle, const struct gang *gang)
 {
     if (gang->group->timeout_ns != NEVER)
         return gang->group->timeout_ns;
-    if (scheduler->config->gang_timeout_ns != NEVER)
-        return scheduler->config->gang_timeout_ns;
-    return is_coscheduled(scheduler, gang) ? COSCHEDULING_TIMEOUT_NS : IN_TREE_TIMEOUT_NS;
+    if (handle->config->gang_timeout_ns != NEVER)
+        return handle->config->gang_timeout_ns;
+    return is_coscheduled(handle, gang) ? COSCHEDULING_TIMEOUT_NS : IN_TREE_TIMEOUT_NS;
 }
 
-static void activate_unplaced(struct scheduler *scheduler, struct gang *gang)
+static void activate_unplaced(const struct handle *handle, struct gang *gang)
 {
+    int64_t sequence = handle->loop->queue_sequence(handle->scheduler);
+
     /* Unless a pod has arrived or failed since the last time, they are all active still. */
-    if (gang->activated_at == scheduler->queue.sequence)
+    if (gang->activated_at == sequence)
         return;
-    gang->activated_at = scheduler->queue.sequence;
+    gang->activated_at = sequence;
     LIST_FOR_EACH (link, gang->members) {
-        if (!cache_pod(&scheduler->cache, gang_member_at(link)->meta.uid))
-            queue_activate(&scheduler->queue, gang_member_at(link));
+        if (!cache_pod(handle->cache, gang_member_at(link)->meta.uid))
+            handle->loop->activate(handle->scheduler, gang_member_at(link));
     }
 }
 
-static void allow_waiters(struct scheduler *scheduler, struct gang *gang)
+static void allow_waiters(const struct handle *handle, struct gang *gang)
 {
     if (!gang->is_gathering)
         return;
     gang->is_gathering = false;
     LIST_FOR_EACH (link, gang->members)
-        bindings_allow_waiting(&scheduler->bindings, gang_member_at(link));
+        handle->loop->allow_waiting(handle->scheduler, gang_member_at(link));
 }
 
-static void reject_waiters(struct scheduler *scheduler, struct gang *gang, const char *reason)
+static void reject_waiters(const struct handle *handle, struct gang *gang, const char *reason)
 {
     if (!gang->is_gathering)
         return;
     gang->is_gathering = false;
     LIST_FOR_EACH (link, gang->members)
-        bindings_reject_waiting(&scheduler->bindings, gang_member_at(link), NULL, reason);
+        handle->loop->reject_waiting(handle->scheduler, gang_member_at(link), reason);
 }
 
 /* Calls the siblings of a pod that is to wait for them, and returns for how long it may. */
-static int64_t gather(struct scheduler *scheduler, struct gang *gang)
+static int64_t gather(const struct handle *handle, struct gang *gang)
 {
-    int64_t now_ns = scheduler->host.clock->now_ns;
-    bool coscheduled = is_coscheduled(scheduler, gang);
+    int64_t now_ns = handle->clock->now_ns;
+    bool coscheduled = is_coscheduled(handle, gang);
 
     gang->is_gathering = true;
-    if (gang_takes_one_cycle(&scheduler->gangs, gang))
+    if (gang_takes_one_cycle(handle->gangs, gang))
         return 0;
     if (coscheduled || gang->deadline_ns <= now_ns)
-        gang->deadline_ns = now_ns + timeout_of(scheduler, gang);
+        gang->deadline_ns = now_ns + timeout_of(handle, gang);
     if (!coscheduled || gang->placed == 1)
-        activate_unplaced(scheduler, gang);
+        activate_unplaced(handle, gang);
     return gang->deadline_ns - now_ns;
 }
 
 static enum status permit(void *self, const struct pod *pod, int64_t *timeout_ns)
 {
-    struct scheduler *scheduler = scheduler_of(self);
-    struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
+    const struct handle *handle = self;
+    struct gang *gang = gangs_of(handle->gangs, pod->shape);
 
     if (!gang)
         return STATUS_SUCCESS;
     if (!gang->group)
         return STATUS_UNRESOLVABLE;
-    if (gang->placed - bindings_count_rejected_siblings(&scheduler->bindings, pod) <
+    if (gang->placed - handle->loop->count_rejected_siblings(handle->scheduler, pod) <
         gang->group->min_count) {
-        *timeout_ns = gather(scheduler, gang);
+        *timeout_ns = gather(handle, gang);
         return STATUS_WAIT;
     }
-    allow_waiters(scheduler, gang);
+    allow_waiters(handle, gang);
     return STATUS_SUCCESS;
 }
 
 static void unreserve(void *self, const struct pod *pod)
 {
-    struct scheduler *scheduler = scheduler_of(self);
-    struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
+    const struct handle *handle = self;
+    struct gang *gang = gangs_of(handle->gangs, pod->shape);
 
-    if (is_coscheduled(scheduler, gang))
-        reject_waiters(scheduler, gang, "a sibling lost its node");
+    if (is_coscheduled(handle, gang))
+        reject_waiters(handle, gang, "a sibling lost its node");
 }
 
 static enum status post_filter(void *self, struct attempt *attempt)
 {
-    struct scheduler *scheduler = scheduler_of(self);
-    struct gang *gang = gangs_of(&scheduler->gangs, attempt->pod->shape);
+    const struct handle *handle = self;
+    struct gang *gang = gangs_of(handle->gangs, attempt->pod->shape);
 
-    if (is_coscheduled(scheduler, gang) && !scheduler->trials.open &&
+    if (is_coscheduled(handle, gang) && !handle->trials->open &&
         (int64_t)gang_shortfall(gang) * TOLERATED_GAP_DIVISOR > gang->group->min_count)
-        reject_waiters(scheduler, gang, "a sibling fits nowhere");
+        reject_waiters(handle, gang, "a sibling fits nowhere");
     return STATUS_SKIP;
 }
 

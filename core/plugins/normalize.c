@@ -1,6 +1,6 @@
 #include "core/plugins/normalize.h"
 
-#include "core/base/lanes.h"
+#include "core/cache/lanes.h"
 
 LANE_KERNEL void scale(int32_t *scores, size_t count, int32_t highest, bool reverse)
 {

@@ -21,7 +21,7 @@ static const struct plugin *const defaults[] = {
     &image_locality_plugin,      &gang_scheduling_plugin,     &default_binder_plugin,
 };
 
-const struct plugin *registry_default(const struct scheduler_config *config, size_t index)
+static const struct plugin *registry_default(const struct scheduler_config *config, size_t index)
 {
     if (index < COUNT_OF(defaults))
         return defaults[index];
@@ -43,3 +43,5 @@ const struct plugin *registry_find(const struct scheduler_config *config, const 
     }
     return NULL;
 }
+
+const struct registry registry = {registry_find, registry_default};

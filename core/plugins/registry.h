@@ -4,9 +4,9 @@
 
 #include "core/framework/plugin.h"
 
+extern const struct registry registry;
+
 /* NULL if there is none of this name. */
 const struct plugin *registry_find(const struct scheduler_config *config, const char *name);
-/* The plugins that are on unless disabled, in multiPoint order; NULL past the last. */
-const struct plugin *registry_default(const struct scheduler_config *config, size_t index);
 
 #endif

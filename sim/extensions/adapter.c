@@ -1,6 +1,6 @@
 #include "sim/extensions/adapter.h"
 
-#include "core/loop/scheduler_state.h"
+#include "core/loop/scheduler.h"
 #include "sim/extensions/libraries.h"
 
 #define SAME_ACTION(ours, theirs) \
@@ -21,7 +21,7 @@ SAME_ACTION(ACTION_UPDATE, SCHEDSIM_UPDATE);
 
 static const schedsim_object *node_in(const schedsim *run, node_slot slot)
 {
-    return as_public(run->scheduler->cache.nodes.items[slot].node);
+    return as_public(run->handle.cache->nodes.items[slot].node);
 }
 
 static bool pre_enqueue(void *self, const struct pod *pod)
@@ -51,7 +51,7 @@ static enum status post_filter(void *self, struct attempt *attempt)
     schedsim *run = self;
 
     /* A gang's trial may be a probe, and is undone in any case. */
-    if (run->scheduler->trials.open)
+    if (run->handle.trials->open)
         return STATUS_SKIP;
     run->failed_attempt = attempt;
     run->may_activate = true;
@@ -155,8 +155,10 @@ void adapters_create(struct adapters *adapters, struct catalog *catalog,
 
 void adapters_attach(const struct adapters *adapters, struct scheduler *scheduler)
 {
+    if (!scheduler)
+        return;
     FOR_EACH (run, *adapters)
-        (*run)->scheduler = scheduler;
+        (*run)->handle = scheduler_handle(scheduler);
 }
 
 void adapters_free(struct adapters *adapters)

@@ -13,7 +13,7 @@ struct adapted_event {
 struct schedsim {
     const struct schedsim_plugin *loaded;
     void *state;
-    struct scheduler *scheduler;
+    struct handle handle;
 
     struct plugin plugin;
     const char *reasons[1];

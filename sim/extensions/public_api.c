@@ -1,5 +1,5 @@
 /* The functions of include/schedsim/plugin.h. An object of the wrong kind gives 0 or NULL. */
-#include "core/loop/scheduler_state.h"
+#include "core/preemption/pod_evaluator.h"
 #include "sim/extensions/adapter.h"
 #include "sim/extensions/libraries.h"
 
@@ -15,7 +15,7 @@ static const void *if_kind(const schedsim_object *object, enum kind kind)
 
 static struct cache *cache_of(const schedsim *run)
 {
-    return &run->scheduler->cache;
+    return run->handle.cache;
 }
 
 /* SYMBOL_ABSENT for a text that nothing in the run has. */
@@ -52,7 +52,7 @@ void *schedsim_state(schedsim *run)
 
 int64_t schedsim_now_ns(schedsim *run)
 {
-    return run->scheduler->host.clock->now_ns;
+    return run->handle.clock->now_ns;
 }
 
 const char *schedsim_name(schedsim *run, const schedsim_object *object)
@@ -186,14 +186,9 @@ static int by_uid(const void *a, const void *b)
 
 const schedsim_object *schedsim_waiting_pod_at(schedsim *run, size_t index)
 {
-    const struct queue_entry *entry;
-
     if (!index) {
         run->waiting.count = 0;
-        MAP_FOR_EACH (entry, &run->scheduler->queue.entries) {
-            if (!entry->gone && !cache_pod(cache_of(run), entry->pod->meta.uid))
-                vector_push(&run->waiting, entry->pod);
-        }
+        run->handle.loop->list_pending(run->handle.scheduler, &run->waiting);
         vector_sort(&run->waiting, by_uid);
     }
     return index < run->waiting.count ? as_public(run->waiting.items[index]) : NULL;
@@ -217,7 +212,7 @@ bool schedsim_preempt(schedsim *run, const schedsim_object *node,
         }
         preemption_plan_add(&attempt->plan, (struct victim){victim});
     }
-    victims_charge_budgets(&run->scheduler->victim_rules, attempt->plan.items, count);
+    victims_charge_budgets(run->handle.evaluator->runner.rules, attempt->plan.items, count);
     attempt->nomination = info->name;
     return true;
 }
@@ -226,7 +221,7 @@ bool schedsim_is_preempting(schedsim *run, const schedsim_object *pod)
 {
     const struct pod *known = if_kind(pod, KIND_POD);
 
-    return known && executor_is_preempting_for(&run->scheduler->executor, known);
+    return known && run->handle.loop->is_preempting_for(run->handle.scheduler, known);
 }
 
 bool schedsim_activate(schedsim *run, const schedsim_object *pod)
@@ -237,7 +232,7 @@ bool schedsim_activate(schedsim *run, const schedsim_object *pod)
         return false;
     /* Activating runs PreEnqueue, which must not activate in its turn. */
     run->may_activate = false;
-    queue_activate(&run->scheduler->queue, known);
+    run->handle.loop->activate(run->handle.scheduler, known);
     run->may_activate = true;
     return true;
 }

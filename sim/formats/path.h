@@ -5,6 +5,11 @@
 #include "core/base/arena.h"
 #include "core/base/text.h"
 
+struct input_file {
+    const char *path;   /* absolute */
+    const char *digest; /* of its bytes, in hexadecimal */
+};
+
 /* Appends `path`, which the file `naming` mentions, as seen from where the program runs. */
 void path_beside(const char *naming, const char *path, struct text *resolved);
 /* The file's name without its folder and extension. */

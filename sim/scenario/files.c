@@ -18,11 +18,6 @@ struct parsed_file {
     struct digest digest;
 };
 
-void scenario_resolve_path(const struct scenario *scenario, const char *path, struct text *resolved)
-{
-    path_beside(scenario->path, path, resolved);
-}
-
 static bool is_same_text(const void *value, const void *key)
 {
     return strcmp(value, key) == 0;
@@ -78,7 +73,7 @@ const struct value *scenario_read_file(struct scenario *scenario, const struct v
         value_refuse(path, error, "a path");
         return NULL;
     }
-    scenario_resolve_path(scenario, path->text, &resolved);
+    path_beside(scenario->path, path->text, &resolved);
 
     const struct value *documents =
         scenario_parse_file(scenario, resolved.items, value_origin(path), error);
@@ -177,7 +172,7 @@ static bool add_path(struct scenario *scenario, const struct value *written, str
 
     if (!*written->text)
         return value_refuse(written, error, "a manifest or a path");
-    scenario_resolve_path(scenario, written->text, &path);
+    path_beside(scenario->path, written->text, &path);
 
     bool is_folder = stat(path.items, &status) == 0 && S_ISDIR(status.st_mode);
     bool ok = (is_folder ? add_folder : add_file)(scenario, path.items, origin, model, error);

@@ -106,13 +106,29 @@ static bool read_header(struct scenario *scenario, struct error *error)
     return true;
 }
 
+static bool read_trace(struct scenario *scenario, const struct trace *base, struct error *error)
+{
+    const struct value *section = value_get(scenario->root, "trace");
+    const struct input_file *input;
+
+    if (!section)
+        return true;
+    scenario->trace = trace_prepare(section, scenario->path, scenario->until_ns, base, error);
+    if (!scenario->trace)
+        return false;
+    for (size_t i = 0; (input = trace_input_at(scenario->trace, i)); i++)
+        scenario_add_input(scenario, input->path, input->digest);
+    scenario->root = trace_add_settings(scenario->trace, &scenario->arena, scenario->root);
+    return true;
+}
+
 static struct scenario *finish(struct scenario *scenario, const struct scenario *base,
                                const char *const *overrides, size_t override_count,
                                struct error *error)
 {
     if (scenario->root && apply_overrides(scenario, overrides, override_count, error) &&
         read_header(scenario, error) && scenario_read_steps(scenario, error) &&
-        trace_prepare(scenario, base ? base->trace : NULL, error) &&
+        read_trace(scenario, base ? base->trace : NULL, error) &&
         read_requeue(value_at(scenario->root, "scheduler.requeue"), &scenario->requeue, error))
         return scenario;
     scenario_free(scenario);

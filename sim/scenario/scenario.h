@@ -7,12 +7,8 @@
 #define SCHEDSIM_SIM_SCENARIO_SCENARIO_H
 
 #include "core/framework/config.h"
+#include "sim/formats/path.h"
 #include "sim/manifests/source.h"
-
-struct input_file {
-    const char *path;   /* absolute */
-    const char *digest; /* of its bytes, in hexadecimal */
-};
 
 struct scenario {
     const char *path; /* as the user gave it; NULL if there is no file */
@@ -37,9 +33,6 @@ struct scenario *scenario_derive(const struct scenario *base, const char *const 
                                  size_t override_count, struct error *error);
 void scenario_free(struct scenario *scenario);
 
-/* Appends a path that the scenario names, made relative to where the program runs. */
-void scenario_resolve_path(const struct scenario *scenario, const char *path,
-                           struct text *resolved);
 /* Lists a file among the inputs, unless it is there already. Both strings are copied. */
 void scenario_add_input(struct scenario *scenario, const char *path, const char *digest);
 /* The documents of the file that the string `path` names, parsed once and listed as an input. */

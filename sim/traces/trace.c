@@ -2,39 +2,46 @@
 
 #include "sim/traces/replay/replay.h"
 
-bool trace_prepare(struct scenario *scenario, const struct trace *base, struct error *error)
+struct trace *trace_prepare(const struct value *section, const char *scenario_path,
+                            int64_t until_ns, const struct trace *base, struct error *error)
 {
-    const struct value *section = value_get(scenario->root, "trace");
     struct read_options read;
     struct replay_options options;
 
-    if (!section)
-        return true;
     if (!trace_read_options(section, &read, &options, error))
-        return false;
-    read.scenario = scenario;
+        return NULL;
+    read.scenario_path = scenario_path;
 
     struct trace *trace = NEW(struct trace);
 
-    *trace = (struct trace){.options = options, .until_ns = scenario->until_ns};
-    scenario->trace = trace;
-    if (base && trace_sections_read_alike(base->contents->options.section, section)) {
+    *trace = (struct trace){.options = options, .until_ns = until_ns};
+    if (base && trace_sections_read_alike(base->contents->options.section, section))
         trace->contents = base->contents;
-    } else {
+    else
         trace->contents = trace->own_contents = contents_create(&read);
-        if (!contents_read_files(trace->own_contents, error))
-            return false;
-    }
-    FOR_EACH (input, trace->contents->inputs)
-        scenario_add_input(scenario, input->path, input->digest);
+    if ((!trace->own_contents || contents_read_files(trace->own_contents, error)) &&
+        replay_plan(trace, error))
+        return trace;
+    trace_free(trace);
+    return NULL;
+}
+
+const struct input_file *trace_input_at(const struct trace *trace, size_t index)
+{
+    return index < trace->contents->inputs.count ? &trace->contents->inputs.items[index] : NULL;
+}
+
+const struct value *trace_add_settings(const struct trace *trace, struct arena *arena,
+                                       const struct value *root)
+{
     FOR_EACH (part, trace->contents->parts) {
         const struct value *settings =
             part->format->settings ? part->format->settings(part->state) : NULL;
 
         if (settings)
-            scenario->root = value_merge(&scenario->arena, settings, scenario->root);
+            root = value_merge(arena, settings, root);
     }
-    return replay_plan(trace, error);
+    return root;
 }
 
 void trace_free(struct trace *trace)

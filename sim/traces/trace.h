@@ -5,15 +5,23 @@
 #ifndef SCHEDSIM_SIM_TRACES_TRACE_H
 #define SCHEDSIM_SIM_TRACES_TRACE_H
 
-#include "sim/scenario/scenario.h"
+#include "sim/formats/path.h"
+#include "sim/manifests/source.h"
+
+struct trace;
 
 /*
- * Sets `scenario->trace` if the scenario has the section, adds the files to its inputs, and puts
- * the settings that they bring under its own. `base` is the trace of the scenario that this one
- * derives from, or NULL: its files are not read again if the options that bear on reading are the
- * same, so it must outlive the new one.
+ * Reads the files that the section names. `base` is the trace of the scenario that this one derives
+ * from, or NULL: its files are not read again if the options that bear on reading are the same, so
+ * it must outlive the new one.
  */
-bool trace_prepare(struct scenario *scenario, const struct trace *base, struct error *error);
+struct trace *trace_prepare(const struct value *section, const char *scenario_path,
+                            int64_t until_ns, const struct trace *base, struct error *error);
+/* The files that were read; NULL past the last. */
+const struct input_file *trace_input_at(const struct trace *trace, size_t index);
+/* The scenario's `root`, with the settings that the files bring under its own. */
+const struct value *trace_add_settings(const struct trace *trace, struct arena *arena,
+                                       const struct value *root);
 /* Accepts NULL. */
 void trace_free(struct trace *trace);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "sim/scenario/scenario.h"
 #include "sim/traces/replay/objects.h"
 
 struct scribe {

@@ -157,7 +157,7 @@ void group_decide(struct scheduler *scheduler, struct decision *decisions, size_
     struct gang_trial trial;
 
     gang_trial_begin(&trial, scheduler, decisions, count);
-    decide(&trial, default_preemption_runs_for(scheduler, decisions[0].entry->profile));
+    decide(&trial, default_preemption_runs_for(decisions[0].entry->profile));
     gang_trial_end(&trial);
 }
 

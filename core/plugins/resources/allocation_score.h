@@ -1,6 +1,6 @@
 /* The score of NodeResourcesFit: LeastAllocated, MostAllocated or RequestedToCapacityRatio. */
-#ifndef SCHEDSIM_CORE_PLUGINS_ALLOCATION_SCORE_H
-#define SCHEDSIM_CORE_PLUGINS_ALLOCATION_SCORE_H
+#ifndef SCHEDSIM_CORE_PLUGINS_RESOURCES_ALLOCATION_SCORE_H
+#define SCHEDSIM_CORE_PLUGINS_RESOURCES_ALLOCATION_SCORE_H
 
 #include "core/framework/plugin.h"
 

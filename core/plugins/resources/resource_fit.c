@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include "core/base/lanes.h"
+#include "core/cache/lanes.h"
 
 _Static_assert(FIT_FIRST_SCALAR + MOST_SCALARS_PER_POD <= VERDICT_REASON_BITS,
                "every scalar needs a reason bit");

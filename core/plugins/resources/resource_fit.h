@@ -1,8 +1,8 @@
 /*
  * Whether a pod's requests fit a node: the rule of NodeResourcesFit's filter, hints and preCheck.
  */
-#ifndef SCHEDSIM_CORE_PLUGINS_RESOURCE_FIT_H
-#define SCHEDSIM_CORE_PLUGINS_RESOURCE_FIT_H
+#ifndef SCHEDSIM_CORE_PLUGINS_RESOURCES_RESOURCE_FIT_H
+#define SCHEDSIM_CORE_PLUGINS_RESOURCES_RESOURCE_FIT_H
 
 #include "core/framework/plugin.h"
 

@@ -1,8 +1,8 @@
 /* What the two resource scores share: the resources that they count, and how full each is. */
-#ifndef SCHEDSIM_CORE_PLUGINS_RESOURCE_USAGE_H
-#define SCHEDSIM_CORE_PLUGINS_RESOURCE_USAGE_H
+#ifndef SCHEDSIM_CORE_PLUGINS_RESOURCES_RESOURCE_USAGE_H
+#define SCHEDSIM_CORE_PLUGINS_RESOURCES_RESOURCE_USAGE_H
 
-#include "core/base/lanes.h"
+#include "core/cache/lanes.h"
 #include "core/framework/plugin.h"
 
 struct scored_resource {

@@ -2,8 +2,8 @@
  * The work behind VolumeBinding: plans how a pod's claims would be met on a node, assumes the plan
  * for the node that is chosen, and sees it through the API server and the volume controller.
  */
-#ifndef SCHEDSIM_CORE_PLUGINS_VOLUME_BINDER_H
-#define SCHEDSIM_CORE_PLUGINS_VOLUME_BINDER_H
+#ifndef SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
+#define SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
 
 #include "core/cache/volume_index.h"
 #include "core/framework/plugin.h"

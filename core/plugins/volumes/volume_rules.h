@@ -1,6 +1,6 @@
 /* What the volume plugins share. */
-#ifndef SCHEDSIM_CORE_PLUGINS_VOLUME_RULES_H
-#define SCHEDSIM_CORE_PLUGINS_VOLUME_RULES_H
+#ifndef SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_RULES_H
+#define SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_RULES_H
 
 #include "core/api/volume.h"
 #include "core/framework/plugin.h"

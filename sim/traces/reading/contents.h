@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_READING_CONTENTS_H
 #define SCHEDSIM_SIM_TRACES_READING_CONTENTS_H
 
-#include "sim/scenario/scenario.h"
+#include "sim/formats/path.h"
 #include "sim/traces/reading/options.h"
 
 /* A format that one of the files has. */

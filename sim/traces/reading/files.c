@@ -258,7 +258,7 @@ static bool read_path(struct trace_contents *contents, const struct value *value
         return value_refuse(value, error, "a path");
     if (strcmp(written, "-") == 0)
         return read_file(contents, written, true, error);
-    scenario_resolve_path(contents->options.scenario, written, &path);
+    path_beside(contents->options.scenario_path, written, &path);
     if (stat(path.items, &status) == 0 && S_ISDIR(status.st_mode))
         read_folder(contents, path.items, error);
     else

@@ -9,7 +9,7 @@ enum { MOST_TRACE_NODES = 1000000 };
 /* What bears on reading the files. */
 struct read_options {
     const struct value *section;
-    const struct scenario *scenario;   /* for relative paths */
+    const char *scenario_path;         /* for relative paths */
     const struct trace_format *format; /* NULL to detect it */
     const struct value *columns;
     char decimal_mark; /* 0 to detect it */

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/scenario/scenario.h"
 #include "sim/traces/replay/profile.h"
 #include "tests/support/transcript.h"
 

@@ -4,8 +4,8 @@
  * Mark the function that holds the loop LANE_KERNEL, and all that it calls LANE_INLINE. On x86-64
  * it is then built twice, and the AVX2 form is chosen at start-up where the processor has it.
  */
-#ifndef SCHEDSIM_CORE_BASE_LANES_H
-#define SCHEDSIM_CORE_BASE_LANES_H
+#ifndef SCHEDSIM_CORE_CACHE_LANES_H
+#define SCHEDSIM_CORE_CACHE_LANES_H
 
 #include <string.h>
 

@@ -1,0 +1,46 @@
+/* What a plugin can reach of the scheduler, as upstream's framework.Handle. */
+#ifndef SCHEDSIM_CORE_FRAMEWORK_HANDLE_H
+#define SCHEDSIM_CORE_FRAMEWORK_HANDLE_H
+
+#include "core/cache/undo_log.h"
+#include "core/framework/client.h"
+#include "core/framework/config.h"
+
+struct scheduler; /* only core/loop sees inside */
+
+/* What the scheduling loop does for plugins. */
+struct loop_methods {
+    /* Moves a waiting pod to the active queue. */
+    void (*activate)(struct scheduler *scheduler, const struct pod *pod);
+    /* Grows whenever a pod arrives or fails. */
+    int64_t (*queue_sequence)(const struct scheduler *scheduler);
+    /* Appends the queue's pods that are not assumed on a node, in no order. */
+    void (*list_pending)(const struct scheduler *scheduler, struct pod_list *pods);
+
+    /* Both do nothing, and return false, unless the pod waits at Permit. */
+    bool (*allow_waiting)(struct scheduler *scheduler, const struct pod *pod);
+    bool (*reject_waiting)(struct scheduler *scheduler, const struct pod *pod, const char *reason);
+    /* How many of the pod's siblings are turned away, and give up their nodes in this instant. */
+    int32_t (*count_rejected_siblings)(const struct scheduler *scheduler, const struct pod *pod);
+
+    bool (*is_preempting_for)(const struct scheduler *scheduler, const struct pod *pod);
+};
+
+/* It outlives the plugin's instance. */
+struct handle {
+    struct catalog *catalog;
+    struct cache *cache;
+    struct clock *clock;
+    const struct api_client *client;
+    const struct plugin_args *args; /* of the instance's profile */
+    const struct scheduler_config *config;
+    const struct registry *registry;
+    const struct undo_log *trials; /* while it is open, all that happens will be undone */
+    struct gangs *gangs;
+    struct pod_evaluator *evaluator;
+
+    const struct loop_methods *loop;
+    struct scheduler *scheduler; /* to pass to those */
+};
+
+#endif
