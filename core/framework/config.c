@@ -1,15 +1,6 @@
 #include "core/framework/config.h"
 
-#include <string.h>
-
 #include "core/base/clock.h"
-
-static const char *const policy_names[REQUEUE_POLICY_COUNT] = {
-    [REQUEUE_UNCONDITIONAL] = "unconditional",
-    [REQUEUE_EVENTS] = "events",
-    [REQUEUE_HINTS] = "hints",
-    [REQUEUE_IDEAL] = "ideal",
-};
 
 /* Rounded from scripts/kubelab/baseline.jsonl, but for the watch delay, which is assumed. */
 static const struct cost_model default_costs = {
@@ -23,22 +14,6 @@ static const struct cost_model default_costs = {
     .api_call_ns = 3500 * MICROSECOND_NS,
     .watch_ns = MILLISECOND_NS,
 };
-
-const char *requeue_policy_name(enum requeue_policy policy)
-{
-    return policy_names[policy];
-}
-
-bool requeue_policy_from_name(const char *name, enum requeue_policy *policy)
-{
-    for (size_t i = 0; i < COUNT_OF(policy_names); i++) {
-        if (strcmp(policy_names[i], name) == 0) {
-            *policy = (enum requeue_policy)i;
-            return true;
-        }
-    }
-    return false;
-}
 
 struct profile_config profile_config_default(struct catalog *catalog)
 {
@@ -58,28 +33,15 @@ struct profile_config profile_config_default(struct catalog *catalog)
     };
 }
 
-static int64_t default_flush_age_ns(enum requeue_policy policy)
+struct scheduler_config scheduler_config_default(struct catalog *catalog, struct features features)
 {
-    if (policy == REQUEUE_IDEAL)
-        return NEVER;
-    return policy == REQUEUE_UNCONDITIONAL ? MINUTE_NS : 5 * MINUTE_NS;
-}
-
-struct scheduler_config scheduler_config_default(struct catalog *catalog,
-                                                 enum requeue_policy policy)
-{
-    bool has_gates_of_1_34 = policy == REQUEUE_HINTS || policy == REQUEUE_IDEAL;
     struct scheduler_config config = {
-        .requeue = policy,
+        .features = features,
         .initial_backoff_ns = SECOND_NS,
         .max_backoff_ns = 10 * SECOND_NS,
         .client_qps = 50,
         .client_burst = 100,
         .costs = default_costs,
-        .pops_from_backoff = has_gates_of_1_34,
-        .async_preemption = has_gates_of_1_34,
-        .pre_check = policy == REQUEUE_EVENTS,
-        .flush_age_ns = default_flush_age_ns(policy),
         .preemption.grace_ns = -1,
         .gang_timeout_ns = NEVER,
         .seed = 1,

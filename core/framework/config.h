@@ -4,14 +4,7 @@
 
 #include "core/api/shape.h"
 #include "core/base/error.h"
-
-enum requeue_policy {
-    REQUEUE_UNCONDITIONAL,
-    REQUEUE_EVENTS,
-    REQUEUE_HINTS,
-    REQUEUE_IDEAL,
-    REQUEUE_POLICY_COUNT
-};
+#include "core/release/features.h"
 
 enum extension_point {
     POINT_MULTI,
@@ -127,7 +120,7 @@ enum gang_mode {
 };
 
 struct scheduler_config {
-    enum requeue_policy requeue;
+    struct features features; /* the release's, with the scenario's gates and settings */
     VECTOR(struct profile_config) profiles; /* at least one */
     int32_t percentage_of_nodes;            /* 0 for the adaptive default */
     int64_t initial_backoff_ns;
@@ -136,13 +129,6 @@ struct scheduler_config {
     int64_t client_burst;
     struct cost_model costs;
 
-    /* Each policy has its own defaults for these. */
-    bool pops_from_backoff;
-    bool async_preemption;
-    bool pre_check;
-    int64_t flush_age_ns; /* NEVER turns the pool's flush off */
-
-    bool workload_aware_preemption;
     struct preemption_config preemption;
     enum gang_mode gang_mode;
     int64_t gang_timeout_ns; /* at Permit, for a group that states none; NEVER for its form's */
@@ -154,12 +140,8 @@ struct scheduler_config {
     uint64_t seed;
 };
 
-const char *requeue_policy_name(enum requeue_policy policy);
-bool requeue_policy_from_name(const char *name, enum requeue_policy *policy);
-
-/* The defaults of the policy's release, with one default profile. */
-struct scheduler_config scheduler_config_default(struct catalog *catalog,
-                                                 enum requeue_policy policy);
+/* With one default profile. */
+struct scheduler_config scheduler_config_default(struct catalog *catalog, struct features features);
 struct profile_config profile_config_default(struct catalog *catalog);
 void scheduler_config_free(struct scheduler_config *config);
 

@@ -30,7 +30,7 @@ static void register_events(struct profile *profile, const struct scheduler_conf
 {
     const struct plugin *plugin = instance->plugin;
     enum hint_mode mode = hint_mode_of(config, instance->name);
-    bool asks_hints = config->requeue != REQUEUE_EVENTS;
+    bool asks_hints = !config->features.queue.registers_without_hints;
     const struct registration *list = plugin->hints;
     unsigned node_actions = 0;
 

@@ -114,7 +114,7 @@ bool gang_takes_one_cycle(const struct gangs *gangs, const struct gang *gang)
 {
     const struct scheduler_config *config = gangs->config;
 
-    if (config->workload_aware_preemption || config->preemption.delayed)
+    if (config->features.workload_aware_preemption || config->preemption.delayed)
         return true;
     if (config->gang_mode == GANGS_BY_FORM)
         return gang->group->form != GROUP_SCHEDULER_PLUGINS;

@@ -95,7 +95,7 @@ static void victims_deleted(void *context, bool succeeded)
 /* Returns whether the loop must wait for the victims' calls. */
 static bool start_preemption(struct cycle *cycle, struct decision *decision)
 {
-    bool waits = !cycle->scheduler->config->async_preemption;
+    bool waits = !cycle->scheduler->config->features.async_preemption;
 
     executor_start(&cycle->scheduler->executor,
                    &(struct preemption_order){decision->entry->pod, decision->preempts_for_gang,

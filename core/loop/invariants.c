@@ -87,7 +87,7 @@ static const char *check_node_sums(const struct cache *cache)
 static const char *check_probe_plan(struct scheduler *scheduler)
 {
     const struct probe_plan *probe_plan = scheduler->queue.host.probe_plan;
-    bool ideal = scheduler->config->requeue == REQUEUE_IDEAL;
+    bool ideal = scheduler->config->features.queue.wakes_by_probe;
     struct queue_entry *entry;
 
     if (!probe_plan ||

@@ -243,8 +243,9 @@ void executor_start(struct executor *executor, const struct preemption_order *or
     object_retain(order->preemptor);
     list_append(&executor->tasks, &task->link);
     if (!order->done) {
-        task->stage = executor->scheduler->config->requeue == REQUEUE_IDEAL ? ideal_stages
-                                                                            : asynchronous_stages;
+        task->stage = executor->scheduler->config->features.queue.wakes_by_probe
+                          ? ideal_stages
+                          : asynchronous_stages;
         close_gate(task);
     }
     advance(task);

@@ -11,8 +11,8 @@ struct probe_result probe_pod(void *context, struct queue_entry *entry,
     struct scheduler *scheduler = context;
     struct attempt *attempt = &scheduler->attempt;
     const struct pod *pod = entry->pod;
-    bool may_preempt =
-        scheduler->config->requeue == REQUEUE_IDEAL && default_preemption_runs_for(entry->profile);
+    bool may_preempt = scheduler->config->features.queue.wakes_by_probe &&
+                       default_preemption_runs_for(entry->profile);
 
     if (gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
         return (struct probe_result){group_probe(scheduler, entry, may_preempt)};
@@ -28,7 +28,7 @@ struct probe_result probe_pod(void *context, struct queue_entry *entry,
     /* Whether a nominated pod may preempt elsewhere depends on the node that it is nominated to. */
     bool depends_on_more = pod->nominated_node || pod->shape->group ||
                            (may_preempt && (scheduler->config->preemption.budgets_are_hard ||
-                                            scheduler->config->workload_aware_preemption));
+                                            scheduler->config->features.workload_aware_preemption));
 
     return (struct probe_result){.blockers = depends_on_more ? 0 : attempt->rejectors};
 }

@@ -7,7 +7,7 @@
 
 static bool is_probed(const struct scheduler_config *config)
 {
-    return config->audit || config->requeue == REQUEUE_IDEAL;
+    return config->audit || config->features.queue.wakes_by_probe;
 }
 
 static bool check_hint_overrides(const struct scheduler *scheduler, struct error *error)

@@ -111,8 +111,9 @@ void victims_charge_budgets(struct victim_rules *rules, struct victim *victims, 
 static const struct gang *gang_under_group_rules(const struct victim_rules *rules,
                                                  const struct pod *pod)
 {
-    const struct gang *gang =
-        rules->config->workload_aware_preemption ? gangs_of(rules->gangs, pod->shape) : NULL;
+    const struct gang *gang = rules->config->features.workload_aware_preemption
+                                  ? gangs_of(rules->gangs, pod->shape)
+                                  : NULL;
 
     return gang && gang->group ? gang : NULL;
 }

@@ -7,7 +7,7 @@ static int64_t whole_seconds_down(int64_t ns)
 
 static int32_t failures_counted(const struct backoff *backoff, const struct queue_entry *entry)
 {
-    if (backoff->config->requeue < REQUEUE_HINTS)
+    if (!backoff->config->features.queue.backs_off_by_failures)
         return entry->attempts;
     return entry->error_count ? entry->error_count : entry->unschedulable_count;
 }
@@ -27,7 +27,8 @@ static int64_t over_ns(const struct backoff *backoff, const struct queue_entry *
     int64_t expiry_ns = entry->timestamp_ns + MIN(duration_ns, config->max_backoff_ns);
 
     /* So that priority can order pods popped early, 1.34 compares whole seconds, inclusively. */
-    return config->pops_from_backoff ? whole_seconds_down(expiry_ns) + SECOND_NS : expiry_ns;
+    return config->features.queue.pops_from_backoff ? whole_seconds_down(expiry_ns) + SECOND_NS
+                                                    : expiry_ns;
 }
 
 bool backoff_applies(const struct backoff *backoff, const struct queue_entry *entry)

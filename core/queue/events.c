@@ -37,7 +37,7 @@ static const char *const action_names_before_hints[ACTION_BITS] = {
 
 static bool is_before_hints(const struct event_labels *labels)
 {
-    return labels->config->requeue < REQUEUE_HINTS;
+    return !labels->config->features.queue.labels_events_by_action;
 }
 
 void event_labels_init(struct event_labels *labels, struct catalog *catalog,

@@ -4,7 +4,7 @@ enum { MOST_MOVED_SHAPES = 64 };
 
 static bool is_ideal(const struct probe_plan *plan)
 {
-    return plan->queue->host.config->requeue == REQUEUE_IDEAL;
+    return plan->queue->host.config->features.queue.wakes_by_probe;
 }
 
 static void note_change(struct probe_plan *plan, node_slot relieved)

@@ -45,7 +45,7 @@ static struct queue_entry *oldest_in_pool(const struct queue *queue)
 static void schedule_pool_flush(struct queue *queue)
 {
     const struct queue_entry *oldest = oldest_in_pool(queue);
-    int64_t age_ns = queue->host.config->flush_age_ns;
+    int64_t age_ns = queue->host.config->features.queue.flush_age_ns;
 
     if (oldest && age_ns != NEVER)
         timer_set_by(queue->host.clock, &queue->pool_flush,
@@ -60,7 +60,7 @@ static void flush_pool(void *context)
     struct queue_entry *entry;
 
     while ((entry = oldest_in_pool(queue)) &&
-           now_ns(queue) - entry->timestamp_ns > queue->host.config->flush_age_ns) {
+           now_ns(queue) - entry->timestamp_ns > queue->host.config->features.queue.flush_age_ns) {
         queue->move_request_cycle = queue->cycle;
         queue_wake(queue, entry, TO_BACKOFF_IF_DUE, cause);
     }
@@ -107,7 +107,7 @@ static void put_in_backoff(struct queue *queue, struct queue_entry *entry, struc
     entry->location = IN_BACKOFF;
     backoff_add(&queue->backoff, entry);
     queue_record_place(queue, entry, PLACE_BACKOFF, cause);
-    if (queue->host.config->pops_from_backoff)
+    if (queue->host.config->features.queue.pops_from_backoff)
         queue->on_ready(queue->context);
 }
 
@@ -137,7 +137,7 @@ void queue_move(struct queue *queue, struct queue_entry *entry, enum destination
     lift(queue, entry);
     /* PreEnqueue guards whichever queues can be popped. */
     if (destination == TO_ACTIVE ||
-        (destination == TO_BACKOFF && queue->host.config->pops_from_backoff))
+        (destination == TO_BACKOFF && queue->host.config->features.queue.pops_from_backoff))
         entry->gate = queue_gate_of(entry);
     else if (destination == TO_BACKOFF)
         entry->gate = NULL;
@@ -173,7 +173,7 @@ static void flush_backoff(void *context)
     struct queue_entry *entry;
 
     while ((entry = backoff_next_completed(&queue->backoff))) {
-        if (queue->host.config->pops_from_backoff) {
+        if (queue->host.config->features.queue.pops_from_backoff) {
             lift(queue, entry);
             put_in_active(queue, entry, cause);
         } else {
@@ -194,7 +194,7 @@ void queue_init(struct queue *queue, struct queue_host host, void (*on_ready)(vo
 
     *queue = (struct queue){
         .host = host,
-        .policy = policies[host.config->requeue],
+        .policy = policies[host.config->features.queue.policy],
         .backoff = {host.config, host.clock, .flush = {flush_backoff, queue, .background = true}},
         .pool_flush = {flush_pool, queue, .background = true},
         .move_request_cycle = -1,
@@ -325,7 +325,7 @@ struct queue_entry *queue_pop(struct queue *queue)
 
     struct heap_link *next = heap_top(&queue->active);
 
-    if (!next && queue->host.config->pops_from_backoff)
+    if (!next && queue->host.config->features.queue.pops_from_backoff)
         next = heap_top(&queue->backoff.rejected);
     if (!next)
         return NULL;
@@ -369,14 +369,14 @@ void queue_activate(struct queue *queue, const struct pod *pod)
         return;
     if (entry->location == IN_CYCLE) {
         queue->move_request_cycle = queue->cycle;
-        if (queue->host.config->requeue == REQUEUE_HINTS)
+        if (queue->host.config->features.queue.logs_events_in_flight)
             in_flight_log(&queue->in_flight,
                           (struct logged_event){.label = cause.event, .only_for = pod->meta.uid});
         return;
     }
     if (entry->location == IN_BACKOFF)
         queue_move(queue, entry, TO_ACTIVE, cause);
-    else if (queue->host.config->requeue != REQUEUE_IDEAL || !entry->attempts)
+    else if (!queue->host.config->features.queue.wakes_by_probe || !entry->attempts)
         queue_wake(queue, entry, TO_ACTIVE, cause);
 }
 
@@ -391,7 +391,7 @@ void queue_gates_opened(struct queue *queue)
 
 bool queue_is_settled(const struct queue *queue)
 {
-    bool pool_is_flushed = queue->host.config->flush_age_ns != NEVER;
+    bool pool_is_flushed = queue->host.config->features.queue.flush_age_ns != NEVER;
     const struct queue_entry *entry;
 
     MAP_FOR_EACH (entry, &queue->entries) {

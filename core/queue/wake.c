@@ -256,8 +256,8 @@ static bool passes_pre_check(const struct queue *queue, const struct move_reques
 
 struct move_request wake_request(const struct queue *queue, struct labelled_event what)
 {
-    bool pre_checked =
-        queue->host.config->pre_check && what.event.resource == KIND_NODE && what.event.new_node;
+    bool pre_checked = queue->host.config->features.queue.pre_check &&
+                       what.event.resource == KIND_NODE && what.event.new_node;
 
     return (struct move_request){what, true, pre_checked ? passes_pre_check : NULL, "preCheck"};
 }

@@ -9,7 +9,7 @@ enum preemption_mode { MODE_OFF, MODE_SYNC, MODE_ASYNC };
 static bool read_mode(const struct value *value, struct scheduler_config *config,
                       struct error *error)
 {
-    int mode = config->async_preemption ? MODE_ASYNC : MODE_SYNC;
+    int mode = config->features.async_preemption ? MODE_ASYNC : MODE_SYNC;
 
     /* A tool that converts YAML to JSON turns an unquoted `off` into false. */
     if (value && value->type == VALUE_BOOLEAN && !scalar_is_true(value->text))
@@ -17,7 +17,7 @@ static bool read_mode(const struct value *value, struct scheduler_config *config
     else if (!value_read_choice(value, NAMES("off", "sync", "async"), &mode, error))
         return false;
     config->preemption.off = mode == MODE_OFF;
-    config->async_preemption = mode == MODE_ASYNC;
+    config->features.async_preemption = mode == MODE_ASYNC;
     return true;
 }
 
@@ -75,7 +75,7 @@ bool scenario_read_gangs(const struct value *section, struct scheduler_config *c
         !value_read_duration(value_get(section, "timeout"), &config->gang_timeout_ns, error))
         return false;
     if (mode == GANGS_AT_PERMIT &&
-        (config->workload_aware_preemption || config->preemption.delayed))
+        (config->features.workload_aware_preemption || config->preemption.delayed))
         return error_at(
             error, value_origin(written),
             "delayed and workload-aware preemption place a gang in one cycle, not at Permit");

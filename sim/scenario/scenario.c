@@ -73,12 +73,9 @@ static bool apply_overrides(struct scenario *scenario, const char *const *overri
 static bool read_requeue(const struct value *value, enum requeue_policy *policy,
                          struct error *error)
 {
-    const char *names[REQUEUE_POLICY_COUNT + 1] = {0};
     int choice = (int)*policy;
 
-    for (int i = 0; i < REQUEUE_POLICY_COUNT; i++)
-        names[i] = requeue_policy_name((enum requeue_policy)i);
-    if (!value_read_choice(value, names, &choice, error))
+    if (!value_read_choice(value, requeue_policy_names, &choice, error))
         return false;
     *policy = (enum requeue_policy)choice;
     return true;

@@ -35,12 +35,12 @@ static bool read_gates(struct decoder *decoder, const struct value *gates,
             notes_add(decoder->notes, NOTE_WARNING, value_origin(gate), 1,
                       "%s cannot be turned off: PodGroups are always honoured", gate->key);
     }
-    return value_read_bool(value_get(gates, "SchedulerPopFromBackoffQ"), &config->pops_from_backoff,
-                           error) &&
-           value_read_bool(value_get(gates, "SchedulerAsyncPreemption"), &config->async_preemption,
-                           error) &&
+    return value_read_bool(value_get(gates, "SchedulerPopFromBackoffQ"),
+                           &config->features.queue.pops_from_backoff, error) &&
+           value_read_bool(value_get(gates, "SchedulerAsyncPreemption"),
+                           &config->features.async_preemption, error) &&
            value_read_bool(value_get(gates, "WorkloadAwarePreemption"),
-                           &config->workload_aware_preemption, error);
+                           &config->features.workload_aware_preemption, error);
 }
 
 static bool read_queue(const struct value *queue, struct scheduler_config *config,
@@ -50,11 +50,11 @@ static bool read_queue(const struct value *queue, struct scheduler_config *confi
     const char *text = value_text(flush, "");
 
     if (!value_check_keys(queue, NAMES("preCheck", "flush"), error) ||
-        !value_read_bool(value_get(queue, "preCheck"), &config->pre_check, error))
+        !value_read_bool(value_get(queue, "preCheck"), &config->features.queue.pre_check, error))
         return false;
     if (scalar_type(text) != VALUE_BOOLEAN || scalar_is_true(text))
-        return value_read_duration(flush, &config->flush_age_ns, error);
-    config->flush_age_ns = NEVER;
+        return value_read_duration(flush, &config->features.queue.flush_age_ns, error);
+    config->features.queue.flush_age_ns = NEVER;
     return true;
 }
 
@@ -113,7 +113,7 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
 {
     const struct value *section = value_get(scenario->root, "scheduler");
 
-    *config = scheduler_config_default(decoder->catalog, policy);
+    *config = scheduler_config_default(decoder->catalog, features_of(RELEASE_UNNAMED, policy));
     config->seed = scenario->seed;
     return value_check_keys(section, SCHEDULER_KEYS, error) &&
            read_gates(decoder, value_get(section, "featureGates"), config, error) &&

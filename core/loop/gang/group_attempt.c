@@ -87,7 +87,7 @@ static const char *ineligibility(const struct gang_trial *trial)
     const struct pod *first = trial->members[0].entry->pod;
 
     if ((first->shape->flags & SHAPE_NEVER_PREEMPTS) ||
-        (scheduler->config->workload_aware_preemption &&
+        (scheduler->config->features.workload_aware_preemption &&
          gangs_of(&scheduler->gangs, first->shape)->group->never_preempts))
         return NOT_ELIGIBLE_BY_POLICY;
     for (size_t i = 0; i < trial->count; i++) {
@@ -114,7 +114,7 @@ static const char *choose_victims(struct gang_trial *trial)
 {
     const struct scheduler_config *config = trial->scheduler->config;
 
-    if (config->workload_aware_preemption)
+    if (config->features.workload_aware_preemption)
         return group_evaluator_choose(trial);
 
     size_t placed = gang_trial_place(trial, true);

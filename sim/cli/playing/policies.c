@@ -9,7 +9,7 @@
 
 static const char *policy_choice(size_t index)
 {
-    return index < REQUEUE_POLICY_COUNT ? requeue_policy_name((enum requeue_policy)index) : NULL;
+    return requeue_policy_names[index];
 }
 
 const char *level_choice(size_t index)

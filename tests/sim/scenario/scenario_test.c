@@ -148,8 +148,10 @@ START_TEST(the_scheduler_section_changes_the_policys_defaults)
 
     const struct profile_config *profile = config.profiles.items;
 
-    ck_assert(config.pre_check && config.async_preemption && !config.pops_from_backoff);
-    ck_assert(config.flush_age_ns == NEVER && config.costs.filter_ns == MICROSECOND_NS);
+    ck_assert(config.features.queue.pre_check && config.features.async_preemption &&
+              !config.features.queue.pops_from_backoff);
+    ck_assert(config.features.queue.flush_age_ns == NEVER &&
+              config.costs.filter_ns == MICROSECOND_NS);
     ck_assert(config.client_qps == 7 && config.client_burst == 100);
     ck_assert_int_eq(config.hint_overrides.items[0].mode, HINT_MODE_OFF);
     ck_assert_uint_eq(profile->scheduler_name, SYMBOL_DEFAULT_SCHEDULER);
