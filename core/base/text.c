@@ -35,23 +35,3 @@ void text_printf(struct text *text, const char *format, ...)
     } while (text->count + length >= text->capacity);
     text->count += length;
 }
-
-void text_append_json(struct text *text, const char *string)
-{
-    text_append(text, "\"");
-    for (const char *next = string; *next; next++) {
-        if (*next == '"' || *next == '\\')
-            text_printf(text, "\\%c", *next);
-        else if ((unsigned char)*next < ' ')
-            text_printf(text, "\\u%04x", (unsigned)*next);
-        else
-            text_append_bytes(text, next, 1);
-    }
-    text_append(text, "\"");
-}
-
-void text_append_json_after(struct text *text, const char *lead, const char *string)
-{
-    text_append(text, lead);
-    text_append_json(text, string ? string : "");
-}

@@ -28,10 +28,6 @@ static inline void text_append(struct text *text, const char *string)
 /* In decimal, at a tenth of the cost of `text_printf`. */
 void text_append_count(struct text *text, uint64_t count);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
-/* Appends `string` in quotes, escaped for JSON. */
-void text_append_json(struct text *text, const char *string);
-/* The same after `lead`, such as a comma and a key. A NULL `string` is empty. */
-void text_append_json_after(struct text *text, const char *lead, const char *string);
 
 static inline const char *text_string(const struct text *text)
 {

@@ -3,6 +3,7 @@
 #define SCHEDSIM_RESULTS_RECORDING_METRICS_H
 
 #include "results/recording/sink.h"
+#include "results/text/json_writer.h"
 
 /* The comments name the labels. */
 enum metric {

@@ -7,7 +7,8 @@
 /* How every file of a format starts, by which an earlier report is told from a foreign file. */
 #define HTML_SIGNATURE "<!doctype html>\n<!-- schedsim report -->\n"
 #define MARKDOWN_SIGNATURE "<!-- schedsim report -->\n"
-#define JSON_SIGNATURE "{\"kind\": \"schedsim report\","
+#define JSON_REPORT_KIND "schedsim report"
+#define JSON_SIGNATURE "{\"kind\": \"" JSON_REPORT_KIND "\","
 #define CSV_SIGNATURE "section,table,row,about,column,value,unit\n"
 
 void report_write_html(const struct document *document, struct text *out);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "results/report/formats.h"
+#include "results/text/json_writer.h"
 
 const char *unit_name(enum unit unit)
 {
@@ -14,69 +15,88 @@ const char *tone_name(enum tone tone)
     return names[tone];
 }
 
-static void write_datum(const struct datum *datum, struct text *out)
+static const char *or_empty(const char *text)
 {
-    if (datum->text)
-        text_append_json(out, datum->name ? datum->name : datum->text);
-    else if (isnan(datum->number))
-        text_append(out, "null");
-    else
-        number_write_plain(datum->number, out);
+    return text ? text : "";
 }
 
-static void write_sheet(const struct sheet *sheet, struct text *out)
+static void write_datum(const struct datum *datum, struct json_writer *json)
 {
-    text_append_json_after(out, "\n   {\"name\": ", sheet->name);
-    text_append_json_after(out, ", \"title\": ", sheet->title);
-    text_append_json_after(out, ", \"caption\": ", sheet->caption);
-    text_printf(out, ", \"complete\": %s,\n    \"columns\": [",
-                sheet->cut_short ? "false" : "true");
+    struct text number = {0};
+
+    if (datum->text) {
+        json_string(json, NULL, datum->name ? datum->name : datum->text);
+    } else if (!isfinite(datum->number)) {
+        json_null(json, NULL);
+    } else {
+        number_write_plain(datum->number, &number);
+        json_verbatim(json, NULL, number.items);
+    }
+    text_free(&number);
+}
+
+static void write_sheet(const struct sheet *sheet, struct json_writer *json)
+{
+    json_open_object(json, NULL);
+    json_string(json, "name", or_empty(sheet->name));
+    json_string(json, "title", or_empty(sheet->title));
+    json_string(json, "caption", or_empty(sheet->caption));
+    json_bool(json, "complete", !sheet->cut_short);
+    json_open_array(json, "columns");
     FOR_EACH (column, sheet->columns)
-        text_append_json_after(out, column == sheet->columns.items ? "" : ", ", column->name);
-    text_append(out, "],\n    \"rows\": [");
+        json_string(json, NULL, or_empty(column->name));
+    json_close_array(json);
+    json_open_array(json, "rows");
     for (size_t row = 0; row < sheet_row_count(sheet); row++) {
-        text_append(out, row ? ",\n     [" : "\n     [");
-        for (size_t i = 0; i < sheet->columns.count; i++) {
-            text_append(out, i ? ", " : "");
-            write_datum(&sheet_row(sheet, row)[i], out);
-        }
-        text_append(out, "]");
+        json_open_array(json, NULL);
+        for (size_t i = 0; i < sheet->columns.count; i++)
+            write_datum(&sheet_row(sheet, row)[i], json);
+        json_close_array(json);
     }
-    text_append(out, "]}");
+    json_close_array(json);
+    json_close_object(json);
 }
 
-static void write_section(const struct section *section, struct text *out)
+static void write_section(const struct section *section, struct json_writer *json)
 {
-    text_append_json_after(out, "\n  {\"name\": ", section->name);
-    text_append_json_after(out, ", \"title\": ", section->title);
-    text_append(out, ", \"paragraphs\": [");
-    FOR_EACH (paragraph, section->paragraphs)
-        text_append_json_after(out, paragraph == section->paragraphs.items ? "" : ", ", *paragraph);
-    text_append(out, "], \"tables\": [");
-    FOR_EACH (sheet, section->sheets) {
-        text_append(out, sheet == section->sheets.items ? "" : ",");
-        write_sheet(*sheet, out);
-    }
-    text_append(out, "]}");
+    json_open_object(json, NULL);
+    json_string(json, "name", section->name);
+    json_string(json, "title", section->title);
+    json_strings(json, "paragraphs", section->paragraphs.items, section->paragraphs.count);
+    json_open_array(json, "tables");
+    FOR_EACH (sheet, section->sheets)
+        write_sheet(*sheet, json);
+    json_close_array(json);
+    json_close_object(json);
+}
+
+static void write_finding(const struct finding *finding, struct json_writer *json)
+{
+    json_open_object(json, NULL);
+    json_string(json, "section", or_empty(finding->section));
+    json_string(json, "tone", tone_name(finding->tone));
+    json_string(json, "headline", finding->headline);
+    json_string(json, "detail", or_empty(finding->detail));
+    json_close_object(json);
 }
 
 void report_write_json(const struct document *document, struct text *out)
 {
-    text_append_json_after(out, JSON_SIGNATURE "\n \"title\": ", document->title);
-    text_append_json_after(out, ", \"subtitle\": ", document->subtitle);
-    text_append(out, ",\n \"findings\": [");
-    FOR_EACH (finding, document->findings) {
-        text_append(out, finding == document->findings.items ? "" : ",");
-        text_append_json_after(out, "\n  {\"section\": ", finding->section);
-        text_append_json_after(out, ", \"tone\": ", tone_name(finding->tone));
-        text_append_json_after(out, ", \"headline\": ", finding->headline);
-        text_append_json_after(out, ", \"detail\": ", finding->detail);
-        text_append(out, "}");
-    }
-    text_append(out, "],\n \"sections\": [");
-    FOR_EACH (section, document->sections) {
-        text_append(out, section == document->sections.items ? "" : ",");
-        write_section(section, out);
-    }
-    text_printf(out, "],\n \"comparison\": %s}\n", text_string(&document->comparison_json));
+    struct json_writer json = json_begin(out, JSON_INDENTED);
+
+    json_open_object(&json, NULL);
+    json_string(&json, "kind", JSON_REPORT_KIND);
+    json_string(&json, "title", document->title);
+    json_string(&json, "subtitle", or_empty(document->subtitle));
+    json_open_array(&json, "findings");
+    FOR_EACH (finding, document->findings)
+        write_finding(finding, &json);
+    json_close_array(&json);
+    json_open_array(&json, "sections");
+    FOR_EACH (section, document->sections)
+        write_section(section, &json);
+    json_close_array(&json);
+    json_verbatim(&json, "comparison", text_string(&document->comparison_json));
+    json_close_object(&json);
+    json_end(&json);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "results/text/json_writer.h"
 #include "results/text/table.h"
 
 enum { NODES_SHOWN = 10 };
@@ -13,74 +14,58 @@ static const char *const result_names[] = {
     [RESULT_ERROR] = "error",
 };
 
-static void write_json_or_null(struct text *out, const char *string)
+static void write_json_node(const struct node_explanation *node, struct json_writer *json)
 {
-    if (string)
-        text_append_json(out, string);
-    else
-        text_append(out, "null");
-}
-
-static void write_json_strings(struct text *out, const struct string_list *strings)
-{
-    text_append(out, "[");
-    FOR_EACH (string, *strings) {
-        text_append(out, string == strings->items ? "" : ", ");
-        text_append_json(out, *string);
-    }
-    text_append(out, "]");
-}
-
-static void write_json_node(struct text *out, const struct node_explanation *node)
-{
-    text_append_json(out, node->name);
+    json_open_object(json, node->name);
+    json_bool(json, "feasible", !node->plugin);
     if (node->plugin) {
-        text_append(out, ": {\"feasible\": false, \"plugin\": ");
-        text_append_json(out, node->plugin);
-        text_append(out, ", \"reasons\": ");
-        write_json_strings(out, &node->reasons);
-        text_append(out, "}");
+        json_string(json, "plugin", node->plugin);
+        json_strings(json, "reasons", (const char *const *)node->reasons.items,
+                     node->reasons.count);
+    } else {
+        json_open_object(json, "scores");
+        FOR_EACH (score, node->scores)
+            json_integer(json, score->plugin, score->score);
+        json_close_object(json);
+        json_integer(json, "total", node->total);
+    }
+    json_close_object(json);
+}
+
+static void write_json_preemption(const struct explanation *explanation, struct json_writer *json)
+{
+    if (explanation->result == RESULT_SCHEDULED || !explanation->node) {
+        json_null(json, "preemption");
         return;
     }
-    text_append(out, ": {\"feasible\": true, \"scores\": {");
-    FOR_EACH (score, node->scores) {
-        text_append(out, score == node->scores.items ? "" : ", ");
-        text_append_json(out, score->plugin);
-        text_printf(out, ": %" PRId64, score->score);
-    }
-    text_printf(out, "}, \"total\": %" PRId64 "}", node->total);
+    json_open_object(json, "preemption");
+    json_string(json, "node", explanation->node);
+    json_strings(json, "victims", (const char *const *)explanation->victims.items,
+                 explanation->victims.count);
+    json_close_object(json);
 }
 
 void explanation_write_json(const struct explanation *explanation, struct text *out)
 {
+    struct json_writer json = json_begin(out, JSON_INDENTED);
     struct text pod = {0};
 
     text_printf(&pod, "%s/%s", explanation->namespace, explanation->name);
-    text_append(out, "{\"pod\": ");
-    text_append_json(out, text_string(&pod));
+    json_open_object(&json, NULL);
+    json_string(&json, "pod", text_string(&pod));
+    json_integer(&json, "attempt", explanation->attempt_number);
+    json_integer(&json, "start_ns", explanation->start_ns);
+    json_string(&json, "result", result_names[explanation->result]);
+    json_string(&json, "node", explanation->result == RESULT_SCHEDULED ? explanation->node : NULL);
+    json_string(&json, "message", explanation->message);
+    json_open_object(&json, "nodes");
+    FOR_EACH (node, explanation->nodes)
+        write_json_node(node, &json);
+    json_close_object(&json);
+    write_json_preemption(explanation, &json);
+    json_close_object(&json);
+    json_end(&json);
     text_free(&pod);
-    text_printf(
-        out,
-        ", \"attempt\": %" PRId64 ", \"start_ns\": %" PRId64 ", \"result\": \"%s\", \"node\": ",
-        explanation->attempt_number, explanation->start_ns, result_names[explanation->result]);
-    write_json_or_null(out, explanation->result == RESULT_SCHEDULED ? explanation->node : NULL);
-    text_append(out, ",\n \"message\": ");
-    write_json_or_null(out, explanation->message);
-    text_append(out, ",\n \"nodes\": {");
-    FOR_EACH (node, explanation->nodes) {
-        text_append(out, node == explanation->nodes.items ? "\n  " : ",\n  ");
-        write_json_node(out, node);
-    }
-    text_append(out, "},\n \"preemption\": ");
-    if (explanation->result == RESULT_SCHEDULED || !explanation->node) {
-        text_append(out, "null}\n");
-        return;
-    }
-    text_append(out, "{\"node\": ");
-    text_append_json(out, explanation->node);
-    text_append(out, ", \"victims\": ");
-    write_json_strings(out, &explanation->victims);
-    text_append(out, "}}\n");
 }
 
 struct ranked_node {

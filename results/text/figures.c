@@ -162,11 +162,3 @@ void format_change(struct text *text, enum unit unit, double value)
         text_append(text, "+");
     format_value(text, unit, value);
 }
-
-void format_json_number(struct text *text, double value)
-{
-    if (isfinite(value))
-        text_printf(text, "%.17g", value);
-    else
-        text_append(text, "null");
-}

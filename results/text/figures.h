@@ -34,7 +34,5 @@ struct figure figure_named(const char *name);
 void format_value(struct text *text, enum unit unit, double value);
 /* The same, with a sign also if it is positive. */
 void format_change(struct text *text, enum unit unit, double value);
-/* Appends a value in full for JSON; `null` if it is not finite. */
-void format_json_number(struct text *text, double value);
 
 #endif

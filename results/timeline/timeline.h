@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "results/database/database.h"
+#include "results/text/json_writer.h"
 
 enum moment_kind {
     MOMENT_CREATED,
@@ -74,6 +75,6 @@ const char *pod_timeline_printf(struct pod_timeline *timeline, const char *forma
     PRINTF_LIKE(2);
 
 void pod_timeline_write_text(const struct pod_timeline *timeline, struct text *out);
-void pod_timeline_write_json(const struct pod_timeline *timeline, struct text *out);
+void pod_timeline_write_json(const struct pod_timeline *timeline, struct json_writer *json);
 
 #endif

@@ -97,24 +97,28 @@ void pod_timeline_write_text(const struct pod_timeline *timeline, struct text *o
         write_parallels(timeline, out);
 }
 
-void pod_timeline_write_json(const struct pod_timeline *timeline, struct text *out)
+void pod_timeline_write_json(const struct pod_timeline *timeline, struct json_writer *json)
 {
-    text_append_json_after(out, "{\"pod\": ", timeline->pod);
-    text_append_json_after(out, ", \"outcome\": ", timeline->outcome);
-    text_printf(out, ", \"uid\": %" PRId64 ", \"attempts\": %" PRId64 ", \"wait_ns\": %" PRId64,
-                timeline->uid, timeline->attempts, timeline->wait_ns);
+    json_open_object(json, NULL);
+    json_string(json, "pod", timeline->pod);
+    json_string(json, "outcome", timeline->outcome);
+    json_integer(json, "uid", timeline->uid);
+    json_integer(json, "attempts", timeline->attempts);
+    json_integer(json, "wait_ns", timeline->wait_ns);
+    json_open_object(json, "parts_ns");
     for (enum place place = 0; place < PLACE_COUNT; place++)
-        text_printf(out, "%s\"%s\": %" PRId64, place ? ", " : ",\n  \"parts_ns\": {",
-                    place_name(place), timeline->parts_ns[place]);
-    text_append(out, "},\n  \"timeline\": [");
+        json_integer(json, place_name(place), timeline->parts_ns[place]);
+    json_close_object(json);
+    json_open_array(json, "timeline");
     FOR_EACH (moment, timeline->moments) {
-        text_printf(out,
-                    "%s\n   {\"at_ns\": %" PRId64 ", \"last_ns\": %" PRId64 ", \"count\": %" PRId64,
-                    moment == timeline->moments.items ? "" : ",", moment->at_ns, moment->last_ns,
-                    moment->count);
-        text_append_json_after(out, ", \"what\": ", moment->label);
-        text_append_json_after(out, ", \"text\": ", moment->text);
-        text_append(out, "}");
+        json_open_object(json, NULL);
+        json_integer(json, "at_ns", moment->at_ns);
+        json_integer(json, "last_ns", moment->last_ns);
+        json_integer(json, "count", moment->count);
+        json_string(json, "what", moment->label);
+        json_string(json, "text", moment->text);
+        json_close_object(json);
     }
-    text_append(out, "]}");
+    json_close_array(json);
+    json_close_object(json);
 }

@@ -1,5 +1,6 @@
 #include "sim/cli/output_file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -7,14 +8,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* White space does not count, so that JSON may be laid out in any way. */
 static bool starts_with(const char *path, const char *signature)
 {
     FILE *file = fopen(path, "rb");
 
     if (!file)
         return false;
-    while (*signature && getc(file) == (unsigned char)*signature)
-        signature++;
+    for (char next; *signature; signature++) {
+        if (!isspace((unsigned char)*signature) &&
+            (fscanf(file, " %c", &next) != 1 || next != *signature))
+            break;
+    }
     fclose(file);
     return !*signature;
 }

@@ -76,19 +76,11 @@ static const struct value *ready_patch(const struct generator_setup *setup,
                                        const struct fleet *fleet)
 {
     const struct value *taints = value_at(fleet->template, "spec.taints");
-    struct text json = {0};
+    const struct value *ready = generator_value(
+        setup, "{status: {conditions: [{type: Ready, status: 'True'}]}, spec: {taints: []}}");
 
-    text_append(&json,
-                "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"True\"}]},"
-                " \"spec\": {\"taints\": ");
-    if (taints)
-        value_write_json(taints, &json);
-    text_append(&json, taints ? "}}" : "[]}}");
-
-    const struct value *patch = generator_value(setup, text_string(&json));
-
-    text_free(&json);
-    return patch;
+    return taints ? value_with_path(&setup->decoder->arena, ready, NAMES("spec", "taints"), taints)
+                  : ready;
 }
 
 static bool open_joins(const struct generator_setup *setup, const struct fleet *fleet,

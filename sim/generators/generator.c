@@ -163,37 +163,28 @@ const struct value *generator_value(const struct generator_setup *setup, const c
 const struct value *generator_label_patch(const struct generator_setup *setup, const char *key,
                                           const char *value)
 {
-    struct text json = {0};
+    struct arena *arena = &setup->decoder->arena;
 
-    text_append(&json, "{\"metadata\": {\"labels\": {");
-    text_append_json(&json, key);
-    text_append(&json, ": ");
-    if (value)
-        text_append_json(&json, value);
-    text_append(&json, value ? "}}}" : "null}}}");
-
-    const struct value *patch = generator_value(setup, text_string(&json));
-
-    text_free(&json);
-    return patch;
+    return value_with_path(arena, NULL, NAMES("metadata", "labels", key),
+                           value ? value_of_text(arena, value, setup->settings)
+                                 : generator_value(setup, "null"));
 }
 
 struct object *generator_prototype(const struct generator_setup *setup, enum kind kind,
                                    const struct value *template)
 {
+    struct arena *arena = &setup->decoder->arena;
     struct object *prototype = NULL;
-    struct text json = {0};
 
     if (!value_expect(template, VALUE_MAP, setup->error) ||
         !value_expect(value_get(template, "metadata"), VALUE_MAP, setup->error))
         return NULL;
-    text_printf(&json, "{\"kind\": \"%s\", \"metadata\": {\"name\": \"%s\"}}", kind_name(kind),
-                setup->name);
 
     const struct value *manifest =
-        value_merge(&setup->decoder->arena, template, generator_value(setup, text_string(&json)));
+        value_with(arena, template, "kind", value_of_text(arena, kind_name(kind), setup->settings));
 
-    text_free(&json);
+    manifest = value_with_path(arena, manifest, NAMES("metadata", "name"),
+                               value_of_text(arena, setup->name, setup->settings));
     if (manifest_decode(setup->decoder, manifest, &prototype, setup->error) && !prototype)
         error_at(setup->error, value_origin(template), "this is no apiVersion of a %s",
                  kind_name(kind));

@@ -50,7 +50,11 @@ static bool read_trace_files(struct experiment *experiment, const char *path,
         files->type == VALUE_LIST ? *files : (struct value){.items = files, .count = 1};
     struct text setting = {0};
 
-    text_append(&setting, "trace.files=[");
+    text_append(&setting, "trace.files=");
+
+    struct json_writer json = json_begin(&setting, JSON_COMPACT);
+
+    json_open_array(&json, NULL);
     FOR_EACH (file, list) {
         struct text beside = {0};
 
@@ -60,12 +64,12 @@ static bool read_trace_files(struct experiment *experiment, const char *path,
 
         char *absolute = absolute_path(text_string(&beside));
 
-        text_append(&setting, file == list.items ? "" : ", ");
-        text_append_json(&setting, absolute);
+        json_string(&json, NULL, absolute);
         free(absolute);
         text_free(&beside);
     }
-    text_append(&setting, "]");
+    json_close_array(&json);
+    json_end(&json);
     experiment->trace_files = keep(experiment, &setting);
     return !error_is_set(error);
 }

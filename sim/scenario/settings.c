@@ -23,28 +23,23 @@ static bool is_private(const struct value *list, const struct value *map,
            !has_key(map, NAMES("labels", "matchLabels", "nodeSelector", "selector"));
 }
 
-static void write_public(const struct value *list, const struct value *value, struct text *json)
+static void write_public(const struct value *list, const char *key, const struct value *value,
+                         struct json_writer *json)
 {
     bool is_map = value->type == VALUE_MAP;
-    const char *separator = "";
 
     if (value_is_scalar(value)) {
-        value_write_json(value, json);
+        json_value(json, key, value);
         return;
     }
-    text_append(json, is_map ? "{" : "[");
+    (is_map ? json_open_object : json_open_array)(json, key);
     FOR_EACH (item, *value) {
-        if (is_map && is_private(list, value, item))
-            continue;
-        text_append(json, separator);
-        separator = ",";
-        if (is_map) {
-            text_append_json(json, item->key);
-            text_append(json, ":");
-        }
-        write_public(is_map ? NULL : value, item, json);
+        if (!is_map)
+            write_public(value, NULL, item, json);
+        else if (!is_private(list, value, item))
+            write_public(NULL, item->key, item, json);
     }
-    text_append(json, is_map ? "}" : "]");
+    (is_map ? json_close_object : json_close_array)(json);
 }
 
 /* The paths among `objects`; NULL if there are none. */
@@ -54,24 +49,27 @@ static const struct value *only_paths(struct arena *arena, const struct value *o
         return value_is_scalar(objects) ? objects : NULL;
 
     VECTOR(struct value) paths = {0};
-    struct value list = *objects;
 
     FOR_EACH (item, *objects) {
         if (value_is_scalar(item))
             vector_push(&paths, *item);
     }
-    list.items = arena_copy(arena, paths.items, paths.count * sizeof *paths.items);
-    list.count = (uint32_t)paths.count;
+
+    const struct value *list =
+        paths.count ? value_of_items(arena, paths.items, paths.count, objects) : NULL;
+
     vector_free(&paths);
-    return list.count ? arena_copy(arena, &list, sizeof list) : NULL;
+    return list;
 }
 
-void scenario_write_settings(const struct scenario *scenario, struct text *json)
+void scenario_write_settings(const struct scenario *scenario, struct text *text)
 {
     struct arena arena = {0};
+    struct json_writer json = json_begin(text, JSON_COMPACT);
     const struct value *root = value_with(&arena, scenario->root, "events", NULL);
 
     root = value_with(&arena, root, "objects", only_paths(&arena, value_get(root, "objects")));
-    write_public(NULL, root, json);
+    write_public(NULL, NULL, root, &json);
+    json_end(&json);
     arena_free(&arena);
 }

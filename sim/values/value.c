@@ -1,7 +1,6 @@
 /* Looking into values, and making new ones from them. */
 #include "sim/values/value.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "sim/values/scalar.h"
@@ -143,6 +142,29 @@ const struct value *value_with(struct arena *arena, const struct value *map, con
     return arena_copy(arena, &result, sizeof result);
 }
 
+const struct value *value_with_path(struct arena *arena, const struct value *map,
+                                    const char *const *keys, const struct value *value)
+{
+    if (keys[1])
+        value = value_with_path(arena, value_get(map, *keys), keys + 1, value);
+    return value_with(arena, map, *keys, value);
+}
+
+const struct value *value_of_items(struct arena *arena, const struct value *items, size_t count,
+                                   const struct value *place)
+{
+    struct value *copies = arena_copy(arena, items, count * sizeof *items);
+    struct value list = {.file = place->file,
+                         .items = copies,
+                         .count = (uint32_t)count,
+                         .line = place->line,
+                         .type = VALUE_LIST};
+
+    for (size_t i = 0; i < count; i++)
+        copies[i].key = NULL;
+    return arena_copy(arena, &list, sizeof list);
+}
+
 const struct value *value_of_text(struct arena *arena, const char *text, const struct value *place)
 {
     struct value string = {.file = place->file,
@@ -194,47 +216,43 @@ bool value_equal(const struct value *a, const struct value *b)
 }
 
 /* YAML has forms of numbers that JSON lacks. */
-static void write_number(const struct value *value, struct text *text)
+static void write_number(const struct value *value, const char *key, struct json_writer *json)
 {
-    enum { DIGITS_OF_A_DOUBLE = 15 };
     int64_t integer = 0;
     double real = 0;
 
     if (scalar_to_integer(value, &integer))
-        text_printf(text, "%" PRId64, integer);
+        json_integer(json, key, integer);
     else if (scalar_to_real(value, &real))
-        text_printf(text, "%.*g", DIGITS_OF_A_DOUBLE, real);
+        json_real(json, key, real);
     else
-        text_append_json(text, value->text);
+        json_string(json, key, value->text);
 }
 
-static void write_container(const struct value *value, struct text *text)
+void json_value(struct json_writer *json, const char *key, const struct value *value)
 {
-    bool is_map = value->type == VALUE_MAP;
+    if (!unless_null(value)) {
+        json_null(json, key);
+    } else if (value->type == VALUE_BOOLEAN) {
+        json_bool(json, key, scalar_is_true(value->text));
+    } else if (value->type == VALUE_NUMBER) {
+        write_number(value, key, json);
+    } else if (value->type == VALUE_STRING) {
+        json_string(json, key, value->text);
+    } else {
+        bool is_map = value->type == VALUE_MAP;
 
-    text_append(text, is_map ? "{" : "[");
-    FOR_EACH (item, *value) {
-        if (item != value->items)
-            text_append(text, ",");
-        if (is_map) {
-            text_append_json(text, item->key);
-            text_append(text, ":");
-        }
-        value_write_json(item, text);
+        (is_map ? json_open_object : json_open_array)(json, key);
+        FOR_EACH (item, *value)
+            json_value(json, is_map ? item->key : NULL, item);
+        (is_map ? json_close_object : json_close_array)(json);
     }
-    text_append(text, is_map ? "}" : "]");
 }
 
 void value_write_json(const struct value *value, struct text *text)
 {
-    if (!unless_null(value))
-        text_append(text, "null");
-    else if (value->type == VALUE_BOOLEAN)
-        text_append(text, scalar_is_true(value->text) ? "true" : "false");
-    else if (value->type == VALUE_NUMBER)
-        write_number(value, text);
-    else if (value->type == VALUE_STRING)
-        text_append_json(text, value->text);
-    else
-        write_container(value, text);
+    struct json_writer json = json_begin(text, JSON_COMPACT);
+
+    json_value(&json, NULL, value);
+    json_end(&json);
 }

@@ -9,7 +9,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "results/text/json_writer.h"
 
 enum value_type { VALUE_NULL, VALUE_BOOLEAN, VALUE_NUMBER, VALUE_STRING, VALUE_LIST, VALUE_MAP };
 
@@ -84,12 +84,21 @@ const struct value *value_merge(struct arena *arena, const struct value *target,
 /* `map`, or an empty one, with `key` set to `value`; without the key if `value` is NULL. */
 const struct value *value_with(struct arena *arena, const struct value *map, const char *key,
                                const struct value *value);
+/* The same for a member further down, as in NAMES("spec", "replicas"); maps are made on the way. */
+const struct value *value_with_path(struct arena *arena, const struct value *map,
+                                    const char *const *keys, const struct value *value);
+/* A list that counts as written where `place` is. */
+const struct value *value_of_items(struct arena *arena, const struct value *items, size_t count,
+                                   const struct value *place);
 /* A string that counts as written where `place` is. */
 const struct value *value_of_text(struct arena *arena, const char *text, const struct value *place);
 /* A copy that shares nothing with `value` but the name of its file. */
 const struct value *value_copy(struct arena *arena, const struct value *value);
 /* Whether both are written alike, in the same order, wherever that is. */
 bool value_equal(const struct value *a, const struct value *b);
+/* Writes the value as the other calls of json_writer.h do. */
+void json_value(struct json_writer *json, const char *key, const struct value *value);
+/* Appends it as compact JSON. */
 void value_write_json(const struct value *value, struct text *text);
 
 #endif

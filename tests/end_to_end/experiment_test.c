@@ -130,8 +130,13 @@ START_TEST(equal_variants_do_not_differ)
 {
     write_file("plan.yaml", "{scenario: '" BUSY "', seeds: 3, variants: {a: {}, b: {}}}");
     assert_contains(SCHEDSIM_OK("experiment", "plan.yaml"), "No difference");
-    assert_contains(SCHEDSIM_OK("compare", "--json", "--figure", "latency_mean_ns"),
-                    "\"difference\": {\"mean\": 0, \"interval\": [0, 0]");
+
+    struct text sql = {0};
+
+    text_printf(&sql, "SELECT '%s' -> '$.variants[1].figures.latency_mean_ns.difference'",
+                SCHEDSIM_OK("compare", "--json", "--figure", "latency_mean_ns"));
+    assert_contains(sql_text(DB, sql.items), "{\"mean\":0,\"interval\":[0,0]");
+    text_free(&sql);
 }
 END_TEST
 

@@ -145,7 +145,8 @@ START_TEST(every_format_has_the_same_figure)
     store_failed_attempts("[1234, 1234, 1234]");
     assert_contains(reported("r.html"), "title=\"1234\">1,234<small>×6.17");
     assert_contains(reported("r.md"), "| failed attempts | 200 | 1,234 (×6.17) |");
-    assert_contains(reported("r.json"), "[\"failed_attempts\", 200, 1234]");
+    assert_contains(from_json("SELECT group_concat(rows) FROM sheets"),
+                    "[\"failed_attempts\",200,1234]");
     assert_contains(reported("r.csv"), ",failed_attempts,new,1234,number\n");
 }
 END_TEST

@@ -21,7 +21,7 @@ START_TEST(policies_are_stored_and_shown_side_by_side)
                 " AND path LIKE '/%/busy.yaml' AND settings ->> '$.until' = '5m'",
                 "3");
     assert_contains(SCHEDSIM_OK("runs"), "unconditional");
-    assert_contains(SCHEDSIM_OK("runs", DB, "--json"), "{\"run_id\": 3, \"invocation_id\": 2,");
+    assert_contains(SCHEDSIM_OK("runs", DB, "--json"), "\"run_id\": 3,\n    \"invocation_id\": 2,");
 }
 END_TEST
 

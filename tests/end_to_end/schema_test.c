@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <string.h>
 
+#include "results/text/json_writer.h"
 #include "tests/support/json_schema.h"
 #include "tests/support/scratch.h"
 

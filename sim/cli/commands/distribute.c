@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "results/text/json_writer.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
 #include "sim/cli/playing/experiment_plan.h"

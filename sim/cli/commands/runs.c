@@ -1,3 +1,4 @@
+#include "results/text/json_writer.h"
 #include "results/text/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
@@ -51,22 +52,21 @@ static void write_table(struct database *database, const char *sql, struct text 
 
 static void write_json(struct database *database, const char *sql, struct text *out)
 {
-    const char *separator = "\n";
+    struct json_writer json = json_begin(out, JSON_INDENTED);
 
-    text_append(out, "[");
+    json_open_array(&json, NULL);
     FOR_EACH_ROW (row, database, sql, NO_CELLS) {
-        text_append(out, separator);
+        json_open_object(&json, NULL);
         for (int i = 0; i < COLUMN_COUNT; i++) {
-            text_printf(out, "%s\"%s\": ", i ? ", " : "{", columns[i].key);
             if (columns[i].type == COLUMN_TEXT)
-                text_append_json(out, row_text(row, i));
+                json_string(&json, columns[i].key, row_text(row, i));
             else
-                text_printf(out, "%lld", sqlite3_column_int64(row, i));
+                json_integer(&json, columns[i].key, sqlite3_column_int64(row, i));
         }
-        text_append(out, "}");
-        separator = ",\n";
+        json_close_object(&json);
     }
-    text_append(out, "\n]\n");
+    json_close_array(&json);
+    json_end(&json);
 }
 
 static bool list_runs(const struct arguments *arguments, struct error *error)

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "results/text/json_writer.h"
 #include "results/text/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"

@@ -128,15 +128,8 @@ static bool choose_rows(struct question *question, struct rows *replayed, struct
                                 question->stored.run_id, failure.message);
 }
 
-static void write_heading(const struct question *question, bool as_json, struct text *out)
+static void write_heading(const struct question *question, struct text *out)
 {
-    if (as_json) {
-        text_printf(out, "{\"run_id\": %" PRId64 ", \"remark\": ", question->stored.run_id);
-        if (question->remark.count)
-            text_append_json(out, question->remark.items);
-        text_append(out, question->remark.count ? ", \"pods\": [" : "null, \"pods\": [");
-        return;
-    }
     FOR_EACH_ROW (row, question->stored.database,
                   "SELECT format('Run %d: %s, %s, seed %u', run_id, scenario, variant, seed)"
                   " FROM runs WHERE run_id = ?",
@@ -147,43 +140,74 @@ static void write_heading(const struct question *question, bool as_json, struct 
     text_append(out, "\n");
 }
 
-static void write_timeline(const struct question *question, int64_t uid, struct text *out)
+/* Writes to `json`, or without one to `out`. Returns how many pods had the name. */
+static size_t write_timelines(const struct question *question, size_t most,
+                              struct json_writer *json, struct text *out)
 {
-    struct pod_timeline timeline = {0};
+    const struct focus *focus = &question->focus;
+    size_t pods = 0;
 
-    pod_timeline_read(&timeline, question->told.database, question->told.run_id, uid);
-    pod_timeline_read_parallels(&timeline, question->stored.database, question->stored.run_id);
-    if (!arguments_have(question->arguments, "--all"))
-        pod_timeline_fold(&timeline);
-    if (timeline.pod && arguments_have(question->arguments, "--json"))
-        pod_timeline_write_json(&timeline, out);
-    else if (timeline.pod)
-        pod_timeline_write_text(&timeline, out);
-    pod_timeline_free(&timeline);
+    FOR_EACH_ROW (row, question->told.database,
+                  "SELECT uid" NAMESAKES " AND ?4 IN (0, uid) ORDER BY created_ns, uid",
+                  CELLS(INTEGER_CELL(question->told.run_id), TEXT_CELL(focus->namespace),
+                        TEXT_CELL(focus->name), INTEGER_CELL(question->uid))) {
+        struct pod_timeline timeline = {0};
+
+        if (++pods > most)
+            continue;
+        pod_timeline_read(&timeline, question->told.database, question->told.run_id,
+                          sqlite3_column_int64(row, 0));
+        pod_timeline_read_parallels(&timeline, question->stored.database, question->stored.run_id);
+        if (!arguments_have(question->arguments, "--all"))
+            pod_timeline_fold(&timeline);
+        if (timeline.pod && json) {
+            pod_timeline_write_json(&timeline, json);
+        } else if (timeline.pod) {
+            text_append(out, "\n");
+            pod_timeline_write_text(&timeline, out);
+        }
+        pod_timeline_free(&timeline);
+    }
+    return pods;
+}
+
+static size_t write_json(const struct question *question, struct text *out)
+{
+    struct json_writer json = json_begin(out, JSON_INDENTED);
+
+    json_open_object(&json, NULL);
+    json_integer(&json, "run_id", question->stored.run_id);
+    json_string(&json, "remark", question->remark.count ? question->remark.items : NULL);
+    json_open_array(&json, "pods");
+
+    size_t pods = write_timelines(question, SIZE_MAX, &json, NULL);
+
+    json_close_array(&json);
+    json_close_object(&json);
+    json_end(&json);
+    return pods;
+}
+
+static size_t write_text(const struct question *question, struct text *out)
+{
+    size_t most = arguments_have(question->arguments, "--all") ? SIZE_MAX : MOST_NAMESAKES;
+
+    write_heading(question, out);
+
+    size_t pods = write_timelines(question, most, NULL, out);
+
+    if (pods > most)
+        text_printf(out, "\n%zu later pods had this name; use --all or --uid.\n", pods - most);
+    return pods;
 }
 
 static bool tell(const struct question *question, struct error *error)
 {
     const struct focus *focus = &question->focus;
-    bool as_json = arguments_have(question->arguments, "--json");
-    bool tells_all = as_json || arguments_have(question->arguments, "--all");
     struct text out = {0};
-    size_t pods = 0;
+    size_t pods =
+        (arguments_have(question->arguments, "--json") ? write_json : write_text)(question, &out);
 
-    write_heading(question, as_json, &out);
-    FOR_EACH_ROW (row, question->told.database,
-                  "SELECT uid" NAMESAKES " AND ?4 IN (0, uid) ORDER BY created_ns, uid",
-                  CELLS(INTEGER_CELL(question->told.run_id), TEXT_CELL(focus->namespace),
-                        TEXT_CELL(focus->name), INTEGER_CELL(question->uid))) {
-        if (++pods > MOST_NAMESAKES && !tells_all)
-            continue;
-        text_append(&out, as_json && pods > 1 ? ",\n" : "\n");
-        write_timeline(question, sqlite3_column_int64(row, 0), &out);
-    }
-    if (pods > MOST_NAMESAKES && !tells_all)
-        text_printf(&out, "\n%zu later pods had this name; use --all or --uid.\n",
-                    pods - MOST_NAMESAKES);
-    text_append(&out, as_json ? "]}\n" : "");
     if (database_ok(question->told.database, error) &&
         database_ok(question->stored.database, error) && pods == 0)
         error_at(error, (struct origin){question->stored.database->path},

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/base/hash.h"
+#include "results/text/json_writer.h"
 #include "sim/cli/playing/policies.h"
 
 enum { MOST_RUNS = 1000000 };

@@ -100,13 +100,10 @@ static void describe(const struct planned_run *plan, struct played_run *run)
 {
     const struct scenario *scenario = plan->scenario;
     struct finished_run *stored = &run->stored;
+    struct json_writer json = json_begin(&run->overrides, JSON_COMPACT);
 
-    text_append(&run->overrides, "[");
-    FOR_EACH (override, scenario->overrides) {
-        text_append(&run->overrides, override == scenario->overrides.items ? "" : ",");
-        text_append_json(&run->overrides, *override);
-    }
-    text_append(&run->overrides, "]");
+    json_strings(&json, NULL, scenario->overrides.items, scenario->overrides.count);
+    json_end(&json);
     scenario_write_settings(scenario, &run->settings);
     run->scenario_path = scenario->path ? absolute_path(scenario->path) : NULL;
     FOR_EACH (input, scenario->inputs)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "results/text/json_writer.h"
 #include "sim/traces/reading/format.h"
 
 static const char *format_choice(size_t index)
@@ -40,15 +41,13 @@ static struct text *add_setting(struct settings *settings, const char *start)
     return &settings->items[settings->count - 1];
 }
 
-static void add_files(struct settings *settings, const struct words *paths)
+static void add_list(struct settings *settings, const char *start, const char *const *items,
+                     size_t count)
 {
-    struct text *files = add_setting(settings, "trace.files=[");
+    struct json_writer json = json_begin(add_setting(settings, start), JSON_COMPACT);
 
-    FOR_EACH (path, *paths) {
-        text_append(files, path == paths->items ? "" : ", ");
-        text_append_json(files, *path);
-    }
-    text_append(files, "]");
+    json_strings(&json, NULL, items, count);
+    json_end(&json);
 }
 
 /* After the last file or folder, without its extensions. */
@@ -79,11 +78,7 @@ static bool add_flag(struct settings *settings, const struct given_flag *given, 
 {
     if (strcmp(given->flag->name, "--cluster") == 0) {
         add_setting(settings, "trace.nodes=0");
-
-        struct text *objects = add_setting(settings, "objects=[");
-
-        text_append_json(objects, given->value);
-        text_append(objects, "]");
+        add_list(settings, "objects=", &given->value, 1);
     } else if (strcmp(given->flag->name, "--column") == 0) {
         const char *header = strchr(given->value, '=');
 
@@ -117,7 +112,7 @@ struct scenario *load_trace_with_flags(const struct arguments *arguments, struct
     bool valid = true;
 
     add_name(&settings, arguments->operands.items[arguments->operands.count - 1]);
-    add_files(&settings, &arguments->operands);
+    add_list(&settings, "trace.files=", arguments->operands.items, arguments->operands.count);
     FOR_EACH (given, arguments->flags)
         valid = valid && (!is_trace_flag(given->flag) || add_flag(&settings, given, error));
     FOR_EACH (setting, settings)

@@ -24,27 +24,35 @@ enum { DEFAULT_CHURN_INTERVAL_MS = 500, LONGEST_CHURN_INTERVAL_MS = 24 * 60 * 60
 static const struct value *csi_node_of(struct opcode_reader *reader, const struct value *strategy)
 {
     struct text plugins = {0};
-    struct text json = {0};
+    struct text text = {0};
+    struct json_writer json = json_begin(&text, JSON_COMPACT);
 
     FOR_EACH (plugin, value_items(value_get(strategy, "migratedPlugins")))
         text_printf(&plugins, "%s%s", plugins.count ? "," : "", value_text(plugin, ""));
-    text_append(&json, "{kind: CSINode, metadata: {annotations: "
-                       "{storage.alpha.kubernetes.io/migrated-plugins: ");
-    text_append_json(&json, text_string(&plugins));
-    text_append(&json, "}}, spec: {drivers: [");
+    json_open_object(&json, NULL);
+    json_string(&json, "kind", "CSINode");
+    json_open_object(&json, "metadata");
+    json_open_object(&json, "annotations");
+    json_string(&json, "storage.alpha.kubernetes.io/migrated-plugins", text_string(&plugins));
+    json_close_object(&json);
+    json_close_object(&json);
+    json_open_object(&json, "spec");
+    json_open_array(&json, "drivers");
     FOR_EACH (driver, value_items(value_get(strategy, "csiNodeAllocatable"))) {
-        text_append(&json, "{name: ");
-        text_append_json(&json, driver->key);
-        text_append(&json, ", allocatable: ");
-        value_write_json(driver, &json);
-        text_append(&json, "}, ");
+        json_open_object(&json, NULL);
+        json_string(&json, "name", driver->key);
+        json_value(&json, "allocatable", driver);
+        json_close_object(&json);
     }
-    text_append(&json, "]}}");
+    json_close_array(&json);
+    json_close_object(&json);
+    json_close_object(&json);
+    json_end(&json);
 
-    const struct value *manifest = perf_builtin_template(reader->reading, json.items).manifest;
+    const struct value *manifest = perf_builtin_template(reader->reading, text.items).manifest;
 
     text_free(&plugins);
-    text_free(&json);
+    text_free(&text);
     return manifest;
 }
 
