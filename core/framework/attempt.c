@@ -132,8 +132,7 @@ void attempt_try_pod(struct attempt *attempt, node_slot slot, const struct pod *
     }
 }
 
-/* Returns whether the node has any nominee that the pod must leave room for. */
-static bool try_nominees(struct attempt *attempt, node_slot slot, int delta)
+bool attempt_try_nominees(struct attempt *attempt, node_slot slot, int delta)
 {
     const struct pod_list *nominees =
         nominator_pods_on(attempt->nominator, attempt->cache->nodes.items[slot].name);
@@ -160,10 +159,10 @@ static verdict filter_once(struct attempt *attempt, node_slot slot)
 
 verdict attempt_filter_node(struct attempt *attempt, node_slot slot)
 {
-    if (try_nominees(attempt, slot, 1)) {
+    if (attempt_try_nominees(attempt, slot, 1)) {
         verdict failure = filter_once(attempt, slot);
 
-        try_nominees(attempt, slot, -1);
+        attempt_try_nominees(attempt, slot, -1);
         if (failure)
             return failure;
     }
@@ -239,7 +238,7 @@ static size_t enough_feasible_nodes(const struct profile *profile, size_t nodes)
     return MAX(nodes * (size_t)percentage / PERCENT, LEAST_FEASIBLE_NODES);
 }
 
-static const struct slot_list *nodes_to_search(struct attempt *attempt)
+const struct slot_list *attempt_nodes_to_search(struct attempt *attempt)
 {
     return attempt->narrowers ? &attempt->named : cache_node_order(attempt->cache);
 }
@@ -261,7 +260,7 @@ static bool fits_nominated_node(struct attempt *attempt)
 
 bool attempt_search(struct attempt *attempt, size_t *cursor)
 {
-    const struct slot_list *slots = nodes_to_search(attempt);
+    const struct slot_list *slots = attempt_nodes_to_search(attempt);
 
     if (fits_nominated_node(attempt))
         return true;
@@ -274,7 +273,7 @@ bool attempt_search(struct attempt *attempt, size_t *cursor)
 
 bool attempt_search_any(struct attempt *attempt, const struct slot_list *slots)
 {
-    sample(attempt, slots && !attempt->narrowers ? slots : nodes_to_search(attempt), 0, 1);
+    sample(attempt, slots && !attempt->narrowers ? slots : attempt_nodes_to_search(attempt), 0, 1);
     return attempt->feasible.count;
 }
 

@@ -60,6 +60,8 @@ struct attempt {
 /* Starts over for `pod` and runs PreFilter. Returns false if that rejects it outright. */
 bool attempt_begin(struct attempt *attempt, const struct profile *profile, const struct pod *pod);
 
+/* Those that PreFilter named, or else all. */
+const struct slot_list *attempt_nodes_to_search(struct attempt *attempt);
 /*
  * Tries the pod's nominated node, then samples the others from `*cursor`, which it advances.
  * Returns whether any is feasible.
@@ -75,6 +77,8 @@ node_slot attempt_choose(struct attempt *attempt, struct random *ties);
 verdict attempt_filter_node(struct attempt *attempt, node_slot slot);
 /* A trial (see cache.h) that the plugins follow too. */
 void attempt_try_pod(struct attempt *attempt, node_slot slot, const struct pod *other, int delta);
+/* The same for the nominees that the pod must leave room for. Returns whether there are any. */
+bool attempt_try_nominees(struct attempt *attempt, node_slot slot, int delta);
 
 void attempt_free(struct attempt *attempt);
 

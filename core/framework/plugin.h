@@ -12,6 +12,7 @@
 #include "core/api/event.h"
 #include "core/base/text.h"
 #include "core/framework/handle.h"
+#include "core/framework/refusal.h"
 
 enum { MAX_NODE_SCORE = 100, MOST_REGISTRATIONS = 12 };
 
@@ -140,6 +141,11 @@ struct plugin {
     /* The text of each reason; or, where it depends on the pod, a function that appends it. */
     const char *const *reasons;
     void (*describe)(void *self, const struct pod *pod, unsigned reason, struct text *text);
+    /* Says what is behind one reason of a verdict that `filter` has just given. */
+    void (*explain)(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal);
+    /* The same for a rejection by `pre_filter`: a clause, if there is more than its message. */
+    void (*explain_rejection)(void *self, const struct pod *pod, struct text *words);
     /* A node's verdict depends on nothing but the shape, that node and its pods. */
     bool node_local;
     /* Otherwise: whether a placed pod can bear on the verdicts of other nodes. NULL says yes. */

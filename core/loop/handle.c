@@ -68,3 +68,9 @@ struct handle scheduler_handle(struct scheduler *scheduler)
         .scheduler = scheduler,
     };
 }
+
+struct placement scheduler_placement(struct scheduler *scheduler)
+{
+    return (struct placement){&scheduler->profiles,
+                              {&scheduler->cache, &scheduler->queue.nominator}};
+}

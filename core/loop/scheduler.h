@@ -7,7 +7,7 @@
 
 #include "core/api/record.h"
 #include "core/base/notes.h"
-#include "core/framework/handle.h"
+#include "core/placement/placement.h"
 
 /* Each outlives the scheduler. */
 struct scheduler_host {
@@ -26,6 +26,8 @@ void scheduler_destroy(struct scheduler *scheduler);
 
 /* What plugins get, without the arguments of any profile. */
 struct handle scheduler_handle(struct scheduler *scheduler);
+/* For questions about the cluster as the scheduler sees it. The caller frees it. */
+struct placement scheduler_placement(struct scheduler *scheduler);
 
 /*
  * A watch event arrives, of any kind: `old` is NULL for a creation and `new` for a removal. The

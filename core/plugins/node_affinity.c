@@ -1,4 +1,5 @@
 /* NodeAffinity: the pod's node selector and node affinity, and the profile's addedAffinity. */
+#include "core/api/describe.h"
 #include "core/cache/node_memo.h"
 #include "core/plugins/normalize.h"
 #include "core/plugins/plugins.h"
@@ -133,6 +134,51 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void tell_label(const struct cache *cache, const struct node *node,
+                       const struct label *wanted, struct text *words)
+{
+    const char *key = symbol_text(cache->catalog, wanted->key);
+    symbol value = labels_get(node->labels, wanted->key);
+    bool any_has_it = false;
+
+    FOR_EACH (info, cache->nodes)
+        any_has_it |= info->node && labels_get(info->node->labels, wanted->key) == wanted->value;
+    if (value == SYMBOL_ABSENT)
+        text_printf(words, "%s has no label %s", node->meta.name, key);
+    else
+        text_printf(words, "%s has %s=%s", node->meta.name, key,
+                    symbol_text(cache->catalog, value));
+    text_printf(words, ", and its nodeSelector wants %s=%s%s", key,
+                symbol_text(cache->catalog, wanted->value),
+                any_has_it ? "" : ", which no node has");
+}
+
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct handle *handle = ((const struct node_affinity_state *)self)->handle;
+    const struct node *node = handle->cache->nodes.items[slot].node;
+    bool enforced = reason == REASON_ENFORCED;
+
+    FOR_EACH (wanted, pod->shape->node_selector) {
+        if (enforced || labels_get(node->labels, wanted->key) == wanted->value)
+            continue;
+        refusal->obstacle = OBSTACLE_NODE_SELECTOR;
+        refusal->subject = wanted->key;
+        if (refusal->words)
+            tell_label(handle->cache, node, wanted, refusal->words);
+        return;
+    }
+    refusal->obstacle = enforced ? OBSTACLE_ADDED_AFFINITY : OBSTACLE_NODE_AFFINITY;
+    if (!refusal->words)
+        return;
+    text_printf(refusal->words, "%s does not match %s ", node->meta.name,
+                enforced ? "the profile's addedAffinity" : "its required node affinity");
+    describe_node_terms(refusal->words, handle->catalog,
+                        enforced ? handle->args->added_affinity.required
+                                 : pod->shape->node_affinity.required);
+}
+
 static uint32_t matching_weight(const struct catalog *catalog, const struct node_affinity *affinity,
                                 const struct node *node)
 {
@@ -197,6 +243,7 @@ const struct plugin node_affinity_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .reasons = reasons,
     .node_local = true,
     .score = score,

@@ -1,4 +1,5 @@
 /* NodePorts: no two pods on a node may claim the same host port. */
+#include "core/api/describe.h"
 #include "core/plugins/host_ports.h"
 #include "core/plugins/plugins.h"
 
@@ -22,6 +23,26 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, handle->cache->nodes.items, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct handle *handle = self;
+    const struct node_info *info = &handle->cache->nodes.items[slot];
+
+    (void)reason;
+    refusal->obstacle = OBSTACLE_HOST_PORT;
+    for (size_t i = 0; refusal->words && i < info->pods.count; i++) {
+        FOR_EACH (taken, info->pods.items[i]->shape->host_ports) {
+            if (!host_port_blocks(taken, pod->shape))
+                continue;
+            text_printf(refusal->words, "%s has host port %d/%s held by ", info->node->meta.name,
+                        taken->port, symbol_text(handle->catalog, taken->protocol));
+            describe_object(refusal->words, handle->catalog, info->pods.items[i]);
+            return;
+        }
+    }
+}
+
 static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
@@ -39,6 +60,7 @@ const struct plugin node_ports_plugin = {
     .name = "NodePorts",
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .reasons = reasons,
     .node_local = true,
     .events = {{KIND_POD, ACTION_DELETE}, {KIND_NODE, ACTION_ADD | ACTION_UPDATE}},

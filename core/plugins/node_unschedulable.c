@@ -2,6 +2,7 @@
 #include "core/plugins/plugins.h"
 
 struct cordons {
+    const struct cache *cache;
     VECTOR(bool) by_slot;
     size_t count;
 };
@@ -23,6 +24,7 @@ static void *create(const struct handle *handle)
 {
     struct cordons *cordons = NEW(struct cordons);
 
+    cordons->cache = handle->cache;
     cache_subscribe(handle->cache, (struct cache_listener){cordons, track_node});
     return cordons;
 }
@@ -63,6 +65,18 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, cordons->by_slot.items, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct cordons *cordons = self;
+
+    (void)pod, (void)reason;
+    refusal->obstacle = OBSTACLE_CORDON;
+    if (refusal->words)
+        text_printf(refusal->words, "%s is cordoned (spec.unschedulable)",
+                    cordons->cache->nodes.items[slot].node->meta.name);
+}
+
 static enum hint on_node_changed(void *self, const struct pod_shape *waiting,
                                  const struct cluster_event *event)
 {
@@ -84,6 +98,7 @@ const struct plugin node_unschedulable_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .reasons = reasons,
     .node_local = true,
     .events = {{KIND_NODE, ACTION_ADD | ACTION_UPDATE}},

@@ -1,4 +1,5 @@
 /* TaintToleration: untolerated taints keep a pod off a node, or lower the node's score. */
+#include "core/api/describe.h"
 #include "core/cache/node_memo.h"
 #include "core/plugins/normalize.h"
 #include "core/plugins/plugins.h"
@@ -99,6 +100,31 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, &index, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct cache *cache = ((const struct taint_toleration *)self)->blocking.cache;
+    const struct node *node = cache->nodes.items[slot].node;
+    size_t told = 0;
+
+    (void)reason;
+    refusal->obstacle = OBSTACLE_TAINT;
+    FOR_EACH (taint, node->taints) {
+        if (!(taint->effect & EFFECTS_BLOCKING) || toleration_for(pod->shape->tolerations, taint))
+            continue;
+        if (!refusal->subject)
+            refusal->subject = taint->key;
+        if (!refusal->words)
+            return;
+        text_printf(refusal->words, "%s%s the taint ", told ? "" : node->meta.name,
+                    told ? " and" : " has");
+        describe_taint(refusal->words, cache->catalog, taint);
+        told++;
+    }
+    if (told)
+        text_append(refusal->words, ", which it does not tolerate");
+}
+
 static enum scoring score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
                           int32_t *scores)
 {
@@ -130,6 +156,7 @@ const struct plugin taint_toleration_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .reasons = reasons,
     .node_local = true,
     .score = score,

@@ -69,6 +69,10 @@ void affinity_try_pod(void *self, const struct pod *pod, const struct pod *other
                       int delta);
 void affinity_filter(void *self, const struct pod *pod, struct filter_batch *batch);
 
+/* explain.c */
+void affinity_explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                      struct node_refusal *refusal);
+
 /* score.c */
 enum scoring affinity_score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
                             int32_t *scores);

@@ -62,6 +62,7 @@ const struct plugin inter_pod_affinity_plugin = {
     .pre_filter = affinity_pre_filter,
     .try_pod = affinity_try_pod,
     .filter = affinity_filter,
+    .explain = affinity_explain,
     .reaches_other_nodes = reaches_other_nodes,
     .reasons = reasons,
     .score = affinity_score,

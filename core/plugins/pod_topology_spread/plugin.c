@@ -124,6 +124,7 @@ const struct plugin pod_topology_spread_plugin = {
     .pre_filter = spread_pre_filter,
     .try_pod = spread_try_pod,
     .filter = spread_filter,
+    .explain = spread_explain,
     .reaches_other_nodes = reaches_other_nodes,
     .reasons = reasons,
     .score = spread_score,

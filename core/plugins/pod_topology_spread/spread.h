@@ -62,6 +62,10 @@ void spread_try_pod(void *self, const struct pod *pod, const struct pod *other, 
                     int delta);
 void spread_filter(void *self, const struct pod *pod, struct filter_batch *batch);
 
+/* explain.c */
+void spread_explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal);
+
 /* score.c */
 enum scoring spread_score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
                           int32_t *scores);

@@ -233,6 +233,30 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct gpu_share *plugin = self;
+    int64_t untouched =
+        plugin->cards->allocatable.items[slot] - plugin->cards->requested.items[slot];
+    int64_t largest_milli = 0;
+
+    (void)reason;
+    FOR_EACH (used, plugin->nodes.items[slot].used_milli) {
+        untouched -= *used > 0;
+        largest_milli = MAX(largest_milli, *used ? CARD_MILLI - *used : 0);
+    }
+    refusal->obstacle = OBSTACLE_GPU_SHARE;
+    refusal->wanted = plugin->whole_wanted * CARD_MILLI + pod->shape->gpu_share_milli;
+    refusal->free = MIN(MAX(untouched, 0) * CARD_MILLI + largest_milli, refusal->wanted);
+    if (refusal->words)
+        text_printf(
+            refusal->words,
+            "%s has %g untouched GPUs and at most %g free on a shared one, and it asks for %g",
+            plugin->cache->nodes.items[slot].node->meta.name, (double)MAX(untouched, 0),
+            (double)largest_milli / CARD_MILLI, (double)refusal->wanted / CARD_MILLI);
+}
+
 static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
@@ -276,6 +300,7 @@ const struct plugin gpu_share_plugin = {
     .pre_filter = pre_filter,
     .try_pod = try_pod,
     .filter = filter,
+    .explain = explain,
     .reasons = reasons,
     .node_local = true,
     .events = {{KIND_POD, ACTION_DELETE}, {KIND_NODE, ACTION_ADD | ACTION_UPDATE}},

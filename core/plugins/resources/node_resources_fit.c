@@ -1,4 +1,5 @@
 /* NodeResourcesFit: a node must have room for the pod's requests, and is scored by how much. */
+#include "core/api/describe.h"
 #include "core/plugins/plugins.h"
 #include "core/plugins/resources/allocation_score.h"
 #include "core/plugins/resources/resource_fit.h"
@@ -45,19 +46,79 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     demand_filter(&fit->demand, batch);
 }
 
+static symbol resource_of(const struct pod *pod, unsigned reason)
+{
+    static const symbol names[] = {
+        [FIT_TOO_MANY_PODS] = SYMBOL_PODS, [FIT_CPU] = SYMBOL_CPU, [FIT_MEMORY] = SYMBOL_MEMORY};
+
+    return reason < FIT_FIRST_SCALAR
+               ? names[reason]
+               : pod->shape->requests.scalars.items[reason - FIT_FIRST_SCALAR].name;
+}
+
+static void tell_shortage(const struct catalog *catalog, const struct node *node,
+                          const struct node_refusal *shortage)
+{
+    struct text *words = shortage->words;
+    symbol name = shortage->subject;
+    int64_t allocatable = resources_get(&node->allocatable, name);
+
+    if (!allocatable) {
+        text_printf(words, "%s offers no %s, and it asks for ", node->meta.name,
+                    resource_noun(catalog, name));
+        describe_quantity(words, catalog, name, shortage->wanted);
+        return;
+    }
+    text_printf(words, "%s is ", node->meta.name);
+    describe_amount(words, catalog, name, shortage->wanted - shortage->free);
+    text_append(words, " short (it asks for ");
+    describe_quantity(words, catalog, name, shortage->wanted);
+    text_append(words, ", with ");
+    describe_quantity(words, catalog, name, shortage->free);
+    text_append(words, " of ");
+    describe_quantity(words, catalog, name, allocatable);
+    text_append(words, " free)");
+}
+
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct fit *fit = self;
+    struct cache *cache = fit->handle->cache;
+    const struct node *node = cache->nodes.items[slot].node;
+    const struct node_load *load = &cache->loads.items[slot];
+    symbol name = resource_of(pod, reason);
+
+    refusal->obstacle = OBSTACLE_RESOURCE;
+    refusal->subject = name;
+    if (name == SYMBOL_PODS) {
+        refusal->wanted = 1;
+        if (refusal->words)
+            text_printf(refusal->words, "%s runs %d pods, and its limit is %d", node->meta.name,
+                        load->pod_count, load->pod_limit);
+        return;
+    }
+
+    int64_t requested = reason >= FIT_FIRST_SCALAR
+                            ? cache_scalar(cache, name)->requested.items[slot]
+                            : (int64_t)MIN(load->requested[reason - FIT_CPU], LARGEST_AMOUNT);
+
+    refusal->wanted = resources_get(&pod->shape->requests, name);
+    refusal->free = MAX(resources_get(&node->allocatable, name) - requested, 0);
+    if (refusal->words)
+        tell_shortage(cache->catalog, node, refusal);
+}
+
 static void describe(void *self, const struct pod *pod, unsigned reason, struct text *text)
 {
     const struct fit *fit = self;
-    symbol name = reason == FIT_CPU ? SYMBOL_CPU : SYMBOL_MEMORY;
 
     if (reason == FIT_TOO_MANY_PODS) {
         text_append(text, "Too many pods");
         return;
     }
-    if (reason >= FIT_FIRST_SCALAR)
-        name = pod->shape->requests.scalars.items[reason - FIT_FIRST_SCALAR].name;
     text_append(text, "Insufficient ");
-    text_append(text, symbol_text(fit->handle->catalog, name));
+    text_append(text, symbol_text(fit->handle->catalog, resource_of(pod, reason)));
 }
 
 static enum scoring score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
@@ -191,6 +252,7 @@ const struct plugin node_resources_fit_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .describe = describe,
     .node_local = true,
     .score = score,

@@ -82,6 +82,24 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    struct node_volume_limits *plugin = self;
+    const struct node_attachments *node = attachments_of_node(&plugin->index, slot);
+
+    (void)pod, (void)reason;
+    refusal->obstacle = OBSTACLE_ATTACH_LIMIT;
+    FOR_EACH (limit, node->limits) {
+        if (refusal->words && exceeds(&node->attached, &plugin->wanted, limit)) {
+            text_printf(refusal->words, "%s would pass its limit of %d attached volumes of %s",
+                        plugin->cache->nodes.items[slot].node->meta.name, limit->count,
+                        symbol_text(plugin->cache->catalog, limit->driver));
+            return;
+        }
+    }
+}
+
 static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
@@ -130,6 +148,7 @@ const struct plugin node_volume_limits_plugin = {
     .pre_filter = pre_filter,
     .try_pod = try_pod,
     .filter = filter,
+    .explain = explain,
     .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_CSI_NODE, ACTION_ADD}, {KIND_POD, ACTION_DELETE}, {KIND_CLAIM, ACTION_ADD}},

@@ -1,4 +1,5 @@
 /* VolumeBinding: a node must reach the pod's bound volumes, and offer one for each open claim. */
+#include "core/api/describe.h"
 #include "core/plugins/plugins.h"
 #include "core/plugins/volumes/volume_binder.h"
 #include "core/plugins/volumes/volume_rules.h"
@@ -107,6 +108,73 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void tell_claim(const struct catalog *catalog, const struct claim *claim, struct text *words)
+{
+    symbol class = claim->spec.class;
+
+    text_printf(words, "claim %s (", claim->meta.name);
+    describe_quantity(words, catalog, SYMBOL_EPHEMERAL_STORAGE, claim->spec.size_bytes);
+    if (class == SYMBOL_EMPTY || class == SYMBOL_ABSENT)
+        text_append(words, ", without a storage class)");
+    else
+        text_printf(words, " of storage class %s)", symbol_text(catalog, class));
+}
+
+static void explain_rejection(void *self, const struct pod *pod, struct text *words)
+{
+    const struct cache *cache = ((const struct volume_binder *)self)->handle->cache;
+
+    FOR_EACH (volume, pod->shape->volumes) {
+        if (!pod_volume_is_claim(volume))
+            continue;
+
+        const struct claim *claim = cache_claim(cache, pod->shape->namespace, volume->name);
+
+        if (!claim || claim->lost || claim->terminating)
+            return;
+
+        const struct storage_class *class = cache_class_of(cache, claim);
+
+        if (claim_is_bound(claim) || (class && class->waits_for_consumer))
+            continue;
+        text_append(words, "its ");
+        tell_claim(cache->catalog, claim, words);
+        text_printf(words, " is unbound: no volume matches, and %s",
+                    class ? "its class has provisioned none"
+                          : "there is no such class to make one");
+        return;
+    }
+}
+
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct volume_binder *binder = self;
+    const struct catalog *catalog = binder->handle->catalog;
+    const struct node *node = binder->handle->cache->nodes.items[slot].node;
+    struct text *words = refusal->words;
+
+    (void)pod;
+    refusal->obstacle = reason == REASON_AFFINITY ? OBSTACLE_VOLUME_ELSEWHERE : OBSTACLE_NO_VOLUME;
+    if (words && reason == REASON_NO_MATCH) {
+        text_printf(words, "%s has no free volume, and can be given none, for ", node->meta.name);
+        FOR_EACH (open, binder->open) {
+            text_append(words, open == binder->open.items ? "" : " together with ");
+            tell_claim(catalog, open->claim, words);
+        }
+    }
+    for (size_t i = 0; words && reason == REASON_AFFINITY && i < binder->bound.count; i++) {
+        const struct volume *volume = binder->bound.items[i];
+
+        if (volume_reaches(catalog, volume, node))
+            continue;
+        text_printf(words, "%s cannot reach volume %s of claim %s, which is tied to ",
+                    node->meta.name, volume->meta.name, symbol_text(catalog, volume->claim_name));
+        describe_node_terms(words, catalog, volume->node_affinity);
+        return;
+    }
+}
+
 static enum hint on_class_changed(void *self, const struct pod_shape *waiting,
                                   const struct cluster_event *event)
 {
@@ -142,6 +210,8 @@ const struct plugin volume_binding_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
+    .explain_rejection = explain_rejection,
     .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .reserve = volume_binder_reserve,

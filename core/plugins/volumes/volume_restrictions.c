@@ -1,6 +1,7 @@
 /*
  * VolumeRestrictions: some disks serve one pod on a node, and ReadWriteOncePod claims one in all.
  */
+#include "core/api/describe.h"
 #include "core/api/volume.h"
 #include "core/plugins/plugins.h"
 #include "core/plugins/volumes/volume_rules.h"
@@ -146,6 +147,29 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct cache *cache = ((const struct volume_restrictions *)self)->cache;
+    const struct node_info *here = &cache->nodes.items[slot];
+    bool by_claim = reason == REASON_CLAIM;
+
+    refusal->obstacle = OBSTACLE_VOLUME_IN_USE;
+    if (!refusal->words)
+        return;
+    FOR_EACH (info, cache->nodes) {
+        FOR_EACH (other, info->pods) {
+            if ((by_claim ? (*other)->shape->namespace != pod->shape->namespace : info != here) ||
+                !contend(pod->shape, (*other)->shape, by_claim))
+                continue;
+            text_printf(refusal->words, "%s cannot mount its %s, held by ", here->node->meta.name,
+                        by_claim ? "ReadWriteOncePod claim" : "disk");
+            describe_object(refusal->words, cache->catalog, *other);
+            return;
+        }
+    }
+}
+
 static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
@@ -180,6 +204,7 @@ const struct plugin volume_restrictions_plugin = {
     .pre_filter = pre_filter,
     .try_pod = try_pod,
     .filter = filter,
+    .explain = explain,
     .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_POD, ACTION_DELETE}, {KIND_NODE, ACTION_ADD}, {KIND_CLAIM, ACTION_ADD}},

@@ -144,6 +144,24 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
+                    struct node_refusal *refusal)
+{
+    const struct volume_zone *plugin = self;
+    const struct catalog *catalog = plugin->cache->catalog;
+    const struct node *node = plugin->cache->nodes.items[slot].node;
+
+    (void)pod, (void)reason;
+    refusal->obstacle = OBSTACLE_VOLUME_ELSEWHERE;
+    FOR_EACH (rule, plugin->rules) {
+        if (refusal->words && !meets(catalog, node->labels, rule)) {
+            text_printf(refusal->words, "%s is not in %s, where its volume is", node->meta.name,
+                        symbol_text(catalog, rule->zones));
+            return;
+        }
+    }
+}
+
 static enum hint on_class_added(void *self, const struct pod_shape *waiting,
                                 const struct cluster_event *event)
 {
@@ -181,6 +199,7 @@ const struct plugin volume_zone_plugin = {
     .destroy = destroy,
     .pre_filter = pre_filter,
     .filter = filter,
+    .explain = explain,
     .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
     .events = {{KIND_STORAGE_CLASS, ACTION_ADD},

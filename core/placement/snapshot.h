@@ -1,0 +1,37 @@
+/*
+ * A cluster to plan on, as an autoscaler keeps one: a cache of its own under the scheduler's
+ * built-in filters. Its owner tells it of the real cluster, and may imagine nodes and pods on top.
+ */
+#ifndef SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
+#define SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
+
+#include "core/placement/placement.h"
+
+struct snapshot {
+    struct cache cache;
+    struct nominator nobody;
+    struct profile_list profiles;
+    struct placement placement;
+    uint64_t imagined_pods;
+};
+
+/* An empty one, with the profiles of the scheduler that has this handle. */
+struct snapshot *snapshot_create(struct handle handle);
+void snapshot_destroy(struct snapshot *snapshot);
+
+/* A change of any kind. It takes the place of what was imagined for that node or pod. */
+void snapshot_observe(struct snapshot *snapshot, const void *old, const void *new);
+
+/* Adds a node, with a pod of each DaemonSet that fits it. */
+void snapshot_imagine_node(struct snapshot *snapshot, const struct node *node);
+/* Takes off those DaemonSet pods, when real ones are about to come. */
+void snapshot_forget_daemons(struct snapshot *snapshot, symbol node);
+/* Removes an imagined node, with its DaemonSet pods. */
+void snapshot_forget_node(struct snapshot *snapshot, symbol node);
+
+/* Whether a waiting pod fits the node, which need not exist. */
+bool snapshot_fits(struct snapshot *snapshot, const struct pod *pod, symbol node);
+void snapshot_imagine_placed(struct snapshot *snapshot, const struct pod *pod, symbol node);
+void snapshot_forget_placed(struct snapshot *snapshot, const struct pod *pod);
+
+#endif
