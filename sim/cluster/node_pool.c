@@ -1,5 +1,3 @@
-#include <inttypes.h>
-
 #include "sim/cluster/node_pool_internal.h"
 #include "sim/manifests/manifest.h"
 
@@ -58,7 +56,7 @@ static void on_node_change(void *context, const struct change *change)
         resize(pools, new, 1);
     if (old) {
         if (node_pool_is_full(old))
-            demand_reconsider(pools->demand);
+            scale_up_reconsider(pools->scale_up);
         resize(pools, old, -1);
     }
 }
@@ -102,25 +100,6 @@ static void open_node(void *context)
     boot_free(boot);
 }
 
-static struct node *name_node(struct node_pools *pools, struct node_pool *pool,
-                              const struct node *model)
-{
-    struct world *world = pools->world;
-    struct text name = {0};
-
-    do {
-        text_clear(&name);
-        text_printf(&name, "%s-new-%" PRId64, world_text(world, pool->name), ++pool->last_number);
-    } while (api_get(world->api, KIND_NODE, SYMBOL_EMPTY, text_string(&name)));
-
-    struct node *node = object_clone_as(model, text_string(&name));
-
-    node->name = symbol_intern(world->catalog, text_string(&name));
-    node->labels = labels_with(world->catalog, node->labels, SYMBOL_HOSTNAME, node->name);
-    text_free(&name);
-    return node;
-}
-
 symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model)
 {
     struct clock *clock = pools->world->clock;
@@ -128,7 +107,8 @@ symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const 
 
     boot->pools = pools;
     boot->pool = pool;
-    boot->node = name_node(pools, pool, model);
+    boot->node = world_next_node(pools->world, model, world_text(pools->world, pool->name),
+                                 &pool->last_number);
     boot->node->unschedulable = true;
     boot->name = boot->node->name;
     boot->registration = (struct timer){.fire = register_node, .context = boot};
@@ -190,7 +170,6 @@ static bool read_template(struct node_pools *pools, struct node_pool *pool,
     pool->selector = selector_with_labels(world->catalog, (struct selector){0}, node->labels);
     node->meta.manifest = NULL; /* it does not describe the nodes to come */
     node->labels = labels_with(world->catalog, node->labels, pools->pool_label, pool->name);
-    node->labels = labels_with(world->catalog, node->labels, SYMBOL_HOSTNAME, pool->name);
     if (node->pod_limit == 0) {
         return error_at(error, value_origin(template),
                         "a node pool's template needs `status.allocatable`, with `pods` above 0");
@@ -244,7 +223,7 @@ static void destroy(void *state)
 {
     struct node_pools *pools = state;
 
-    demand_destroy(pools->demand);
+    scale_up_destroy(pools->scale_up);
     LIST_FOR_EACH (link, pools->boots)
         boot_free(CONTAINER_OF(link, struct boot, link));
     FOR_EACH (pool, pools->pools)
@@ -275,7 +254,7 @@ static void *create(struct world *world, struct error *error)
             return NULL;
         }
     }
-    pools->demand = demand_create(pools);
+    pools->scale_up = scale_up_create(pools);
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node_change, pools);
     world->node_pools = pools;
     return pools;
@@ -305,7 +284,7 @@ static void finish(void *state)
     }
     world_emit_total(pools->world, "pool_node_hours", node_hours);
     world_emit_total(pools->world, "launched_nodes", (double)launched);
-    demand_finish(pools->demand);
+    scale_up_finish(pools->scale_up);
 }
 
 const struct world_part node_pools_part = {.create = create, .destroy = destroy, .finish = finish};

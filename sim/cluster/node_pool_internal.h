@@ -1,12 +1,12 @@
 /*
- * What the node pool files share. node_pool.c reads the pools and boots nodes; node_pool_demand.c
+ * What the node pool files share. node_pool.c reads the pools and boots nodes; scale_up.c
  * decides which pending pods get one.
  */
 #ifndef SCHEDSIM_SIM_CLUSTER_NODE_POOL_INTERNAL_H
 #define SCHEDSIM_SIM_CLUSTER_NODE_POOL_INTERNAL_H
 
-#include "sim/cluster/api_server.h"
 #include "sim/cluster/node_pool.h"
+#include "sim/cluster/planning.h"
 
 /* A set of pools is a word. */
 enum { MOST_NODE_POOLS = 64 };
@@ -33,7 +33,7 @@ struct node_pools {
     symbol pool_label; /* on launched nodes */
     VECTOR(struct node_pool) pools;
     struct list boots;
-    struct demand *demand;
+    struct scale_up *scale_up;
 };
 
 static inline bool node_pool_is_full(const struct node_pool *pool)
@@ -44,11 +44,11 @@ static inline bool node_pool_is_full(const struct node_pool *pool)
 /* Boots a copy of `model` under a new name, which it returns. The pool must not be full. */
 symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model);
 
-struct demand *demand_create(struct node_pools *pools);
-void demand_destroy(struct demand *demand);
+struct scale_up *scale_up_create(struct node_pools *pools);
+void scale_up_destroy(struct scale_up *scale_up);
 /* A pool that was full is no longer. */
-void demand_reconsider(struct demand *demand);
+void scale_up_reconsider(struct scale_up *scale_up);
 /* Adds a warning about the pods that still wait, and that no pool can take. */
-void demand_finish(struct demand *demand);
+void scale_up_finish(struct scale_up *scale_up);
 
 #endif

@@ -2,12 +2,11 @@
  * Which pending pods get a new node.
  *
  * Pods that have failed to schedule are packed, in order of failure, onto nodes that are booting,
- * and then onto new ones. The packing only estimates: the scheduler still decides. So each node is
- * reviewed once it is up. If it took pods, those still pending may ask again. If it took none, that
- * pool is of no use to them, and they ask the next; so no pod launches nodes without end.
+ * and then onto new ones, by the scheduler's filters on a snapshot. That is only a plan: the
+ * scheduler still decides, perhaps with plugins that the snapshot lacks. So each node is reviewed
+ * once it is up. If it took pods, those still pending may ask again. If it took none, that pool is
+ * of no use to them, and they ask the next; so no pod launches nodes without end.
  */
-#include "core/api/volume.h"
-#include "core/api/workload.h"
 #include "sim/cluster/node_pool_internal.h"
 
 #define BATCH_NS SECOND_NS
@@ -23,33 +22,35 @@ enum { MOST_LAUNCHES_SEARCHED = 100 };
 struct waiter {
     const struct pod *pod;
     uint64_t useless_pools;
-    struct list *list; /* `fresh`, `unserved` or a launch's `waiters` */
+    struct list *list; /* one of the three in `struct scale_up`, or a launch's `waiters` */
     struct list_link link;
 };
 
 /* A node launched for pending pods, until its review. */
 struct launch {
-    struct demand *demand;
+    struct scale_up *scale_up;
     const struct node_pool *pool;
     symbol node;
     int64_t ready_ns;
-    struct resources planned;
-    int64_t planned_pods;
     struct list waiters;
     struct timer review;
     struct list_link link;
 };
 
-struct demand {
+struct scale_up {
     struct node_pools *pools;
     struct world *world;
     symbol daemon_set;
-    struct map waiters;   /* by UID */
-    struct list fresh;    /* for the next batch */
-    struct list unserved; /* no pool could take them */
-    struct list launches; /* oldest first */
-    bool reconsiders;
-    int64_t last_binding_ns; /* of a waiter */
+    struct map waiters;        /* by UID */
+    struct list fresh;         /* for the next batch */
+    struct list unserved;      /* no pool could take them */
+    struct list blocked;       /* likewise, but because of other pods, nodes or claims */
+    struct snapshot *snapshot; /* from the first batch on */
+    struct map booting;        /* the launches by node, until that takes pods */
+    struct list launches;      /* oldest first */
+    bool reconsiders;          /* a pool is full no more */
+    bool cluster_changed;      /* since the last batch */
+    int64_t last_binding_ns;   /* of a waiter */
     struct timer batch;
 };
 
@@ -74,113 +75,27 @@ static void waiter_free(void *value)
     free(waiter);
 }
 
-static void start_batch(struct demand *demand)
+static void start_batch(struct scale_up *scale_up)
 {
-    timer_set_by(demand->world->clock, &demand->batch, world_now_ns(demand->world) + BATCH_NS);
+    timer_set_by(scale_up->world->clock, &scale_up->batch,
+                 world_now_ns(scale_up->world) + BATCH_NS);
 }
 
-static uint64_t pool_bit(const struct demand *demand, const struct node_pool *pool)
+static uint64_t pool_bit(const struct scale_up *scale_up, const struct node_pool *pool)
 {
-    return UINT64_C(1) << (pool - demand->pools->pools.items);
+    return UINT64_C(1) << (pool - scale_up->pools->pools.items);
 }
 
-static bool reaches_volumes(const struct world *world, const struct node *node,
-                            const struct pod_shape *shape)
+static void plan_on(struct launch *launch, struct waiter *waiter)
 {
-    const struct store *store = api_store(world->api);
-
-    FOR_EACH (mounted, shape->volumes) {
-        const struct claim *claim =
-            mounted->source == VOLUME_CLAIM
-                ? store_get_claim(store, world->catalog, shape->namespace, mounted->name)
-                : NULL;
-        const struct volume *volume =
-            claim ? store_get_volume(store, world->catalog, claim->volume) : NULL;
-
-        if (volume && !volume_reaches(world->catalog, volume, node))
-            return false;
-    }
-    return true;
-}
-
-static bool pool_suits(const struct demand *demand, const struct node_pool *pool,
-                       const struct pod_shape *shape)
-{
-    return node_is_selected_by(demand->world->catalog, pool->template, shape) &&
-           taints_untolerated(pool->template->taints, EFFECTS_BLOCKING, shape->tolerations) == 0 &&
-           reaches_volumes(demand->world, pool->template, shape);
-}
-
-static bool shuns(const struct pod_shape *shape, const struct pod_shape *other)
-{
-    FOR_EACH (term, shape->anti_affinity.required) {
-        if (term->topology_key == SYMBOL_HOSTNAME &&
-            symbols_contain(term->namespaces, other->namespace) &&
-            selector_matches(term->selector, other->labels))
-            return true;
-    }
-    return false;
-}
-
-static bool cannot_share_a_node(const struct pod_shape *a, const struct pod_shape *b)
-{
-    return (a->host_ports.count && SLICES_EQUAL(a->host_ports, b->host_ports)) || shuns(a, b) ||
-           shuns(b, a);
-}
-
-static bool has_room(const struct launch *launch, const struct pod_shape *shape)
-{
-    const struct node *node = launch->pool->template;
-    const struct resources *planned = &launch->planned;
-    const struct resources *wanted = &shape->requests;
-
-    if (launch->planned_pods >= node->pod_limit ||
-        planned->cpu_milli + wanted->cpu_milli > node->allocatable.cpu_milli ||
-        planned->memory_bytes + wanted->memory_bytes > node->allocatable.memory_bytes)
-        return false;
-    FOR_EACH (scalar, wanted->scalars) {
-        if (resources_get(planned, scalar->name) + scalar->amount >
-            resources_get(&node->allocatable, scalar->name))
-            return false;
-    }
-    LIST_FOR_EACH (link, launch->waiters) {
-        if (cannot_share_a_node(shape, waiter_at(link)->pod->shape))
-            return false;
-    }
-    return true;
-}
-
-static bool can_take(const struct launch *launch, const struct waiter *waiter)
-{
-    return !(waiter->useless_pools & pool_bit(launch->demand, launch->pool)) &&
-           has_room(launch, waiter->pod->shape) &&
-           pool_suits(launch->demand, launch->pool, waiter->pod->shape);
-}
-
-static void reserve(struct launch *launch, const struct pod_shape *shape)
-{
-    resources_add(launch->demand->world->catalog, &launch->planned, &shape->requests);
-    launch->planned_pods++;
-}
-
-/* A node of the pool with nothing on it but its DaemonSets' pods. */
-static struct launch empty_launch(struct demand *demand, const struct node_pool *pool)
-{
-    struct launch launch = {.demand = demand, .pool = pool};
-
-    LIST_FOR_EACH (link, api_store(demand->world->api)->of_kind[KIND_DAEMON_SET]) {
-        const struct workload *daemon_set = store_object_at(link);
-
-        if (daemon_set->template && pool_suits(demand, pool, daemon_set->template))
-            reserve(&launch, daemon_set->template);
-    }
-    return launch;
+    snapshot_imagine_placed(launch->scale_up->snapshot, waiter->pod, launch->node);
+    move_waiter(waiter, &launch->waiters);
 }
 
 static bool took_pods(const struct launch *launch)
 {
-    LIST_FOR_EACH (link, api_pods_on_node(launch->demand->world->api, launch->node)) {
-        if (pod_on_node_at(link)->shape->owner.kind != launch->demand->daemon_set)
+    LIST_FOR_EACH (link, api_pods_on_node(launch->scale_up->world->api, launch->node)) {
+        if (pod_on_node_at(link)->shape->owner.kind != launch->scale_up->daemon_set)
             return true;
     }
     return false;
@@ -189,161 +104,245 @@ static bool took_pods(const struct launch *launch)
 static void review(void *context)
 {
     struct launch *launch = context;
-    struct demand *demand = launch->demand;
-    int64_t calm_ns =
-        MIN(demand->last_binding_ns + REVIEW_DELAY_NS, launch->ready_ns + LONGEST_REVIEW_DELAY_NS);
+    struct scale_up *scale_up = launch->scale_up;
+    int64_t calm_ns = MIN(scale_up->last_binding_ns + REVIEW_DELAY_NS,
+                          launch->ready_ns + LONGEST_REVIEW_DELAY_NS);
     bool was_useful = took_pods(launch);
 
-    if (launch->waiters.count && world_now_ns(demand->world) < calm_ns) {
-        timer_set(demand->world->clock, &launch->review, calm_ns);
+    if (launch->waiters.count && world_now_ns(scale_up->world) < calm_ns) {
+        timer_set(scale_up->world->clock, &launch->review, calm_ns);
         return;
     }
     LIST_FOR_EACH (link, launch->waiters) {
         if (!was_useful)
-            waiter_at(link)->useless_pools |= pool_bit(demand, launch->pool);
-        move_waiter(waiter_at(link), &demand->fresh);
-        start_batch(demand);
+            waiter_at(link)->useless_pools |= pool_bit(scale_up, launch->pool);
+        snapshot_forget_placed(scale_up->snapshot, waiter_at(link)->pod);
+        move_waiter(waiter_at(link), &scale_up->fresh);
+        start_batch(scale_up);
     }
-    list_remove(&demand->launches, &launch->link);
+    map_remove(&scale_up->booting, launch->node);
+    list_remove(&scale_up->launches, &launch->link);
     free(launch);
 }
 
-static struct launch *find_booting(const struct demand *demand, const struct waiter *waiter)
+static struct launch *find_booting(const struct scale_up *scale_up, const struct waiter *waiter)
 {
-    struct list_link *link = demand->launches.last;
+    struct snapshot *snapshot = scale_up->snapshot;
+    struct list_link *link = scale_up->launches.last;
 
+    if (!link || !placement_begin(&snapshot->placement, waiter->pod))
+        return NULL;
     for (int searched = 0; link && searched < MOST_LAUNCHES_SEARCHED; searched++) {
         struct launch *launch = CONTAINER_OF(link, struct launch, link);
+        node_slot slot = cache_slot(&snapshot->cache, launch->node);
 
-        if (launch->ready_ns >= world_now_ns(demand->world) && can_take(launch, waiter))
+        if (launch->ready_ns >= world_now_ns(scale_up->world) && slot != NO_SLOT &&
+            !(waiter->useless_pools & pool_bit(scale_up, launch->pool)) &&
+            placement_fits_on(&snapshot->placement, slot))
             return launch;
         link = link->previous;
     }
     return NULL;
 }
 
-/* From the first pool that can take the pod. `empty` has an empty launch for each pool. */
-static struct launch *launch_for(struct demand *demand, const struct waiter *waiter,
-                                 const struct launch *empty)
+/*
+ * Imagines the pool's next node, and keeps it if the pod fits there. Otherwise `*may_change` is set
+ * if a change to the cluster could alter that.
+ */
+static bool try_next_node(struct scale_up *scale_up, const struct node_pool *pool,
+                          const struct waiter *waiter, bool *may_change)
 {
-    for (size_t i = 0; i < demand->pools->pools.count; i++) {
-        struct node_pool *pool = &demand->pools->pools.items[i];
+    if (waiter->useless_pools & pool_bit(scale_up, pool))
+        return false;
 
-        if (node_pool_is_full(pool) || !can_take(&empty[i], waiter))
+    struct snapshot *snapshot = scale_up->snapshot;
+    int64_t number = pool->last_number;
+    struct node *node = world_next_node(scale_up->world, pool->template,
+                                        world_text(scale_up->world, pool->name), &number);
+
+    snapshot_imagine_node(snapshot, node);
+
+    bool fits = snapshot_fits(snapshot, waiter->pod, node->name);
+
+    if (!fits) {
+        *may_change |= !placement_refuses_by_node_alone(&snapshot->placement,
+                                                        cache_slot(&snapshot->cache, node->name));
+        snapshot_forget_node(snapshot, node->name);
+    }
+    object_release(node);
+    return fits;
+}
+
+/* From the first pool that can take the pod. */
+static struct launch *launch_for(struct scale_up *scale_up, const struct waiter *waiter,
+                                 bool *may_change)
+{
+    FOR_EACH (pool, scale_up->pools->pools) {
+        if (node_pool_is_full(pool) || !try_next_node(scale_up, pool, waiter, may_change))
             continue;
 
         struct launch *launch = NEW(struct launch);
 
-        *launch = empty[i];
-        launch->node = node_pool_launch(demand->pools, pool, pool->template);
-        launch->ready_ns = world_now_ns(demand->world) + pool->boot_ns;
-        launch->review = (struct timer){.fire = review, .context = launch};
-        list_append(&demand->launches, &launch->link);
-        timer_set(demand->world->clock, &launch->review, launch->ready_ns + REVIEW_DELAY_NS);
+        *launch = (struct launch){
+            .scale_up = scale_up,
+            .pool = pool,
+            .node = node_pool_launch(scale_up->pools, pool, pool->template),
+            .ready_ns = world_now_ns(scale_up->world) + pool->boot_ns,
+            .review = {.fire = review, .context = launch},
+        };
+        map_put(&scale_up->booting, launch->node, launch);
+        list_append(&scale_up->launches, &launch->link);
+        timer_set(scale_up->world->clock, &launch->review, launch->ready_ns + REVIEW_DELAY_NS);
         return launch;
     }
     return NULL;
 }
 
-static void serve(struct demand *demand, struct list waiters, const struct launch *empty)
+static bool fare_alike(const struct waiter *a, const struct waiter *b)
 {
-    LIST_FOR_EACH (link, waiters) {
-        struct waiter *waiter = waiter_at(link);
-        struct launch *launch = find_booting(demand, waiter);
+    return a->pod->shape == b->pod->shape && a->useless_pools == b->useless_pools;
+}
+
+static void serve(struct scale_up *scale_up, struct list *waiters)
+{
+    const struct waiter *refused = NULL; /* the one before, if it was */
+
+    /* Those that are refused again go to the end of their list. */
+    for (size_t left = waiters->count; left; left--) {
+        struct waiter *waiter = waiter_at(waiters->first);
+        bool may_change = false;
+
+        if (refused && fare_alike(refused, waiter) && scale_up->world->model.shortcuts) {
+            move_waiter(waiter, refused->list);
+            continue;
+        }
+
+        struct launch *launch = find_booting(scale_up, waiter);
 
         if (!launch)
-            launch = launch_for(demand, waiter, empty);
-        if (launch) {
-            reserve(launch, waiter->pod->shape);
-            move_waiter(waiter, &launch->waiters);
-        } else if (waiter->list != &demand->unserved) {
-            move_waiter(waiter, &demand->unserved);
-        }
+            launch = launch_for(scale_up, waiter, &may_change);
+        if (launch)
+            plan_on(launch, waiter);
+        else
+            move_waiter(waiter, may_change ? &scale_up->blocked : &scale_up->unserved);
+        refused = launch ? NULL : waiter;
     }
 }
 
 static void run_batch(void *context)
 {
-    struct demand *demand = context;
-    struct launch empty[MOST_NODE_POOLS];
+    struct scale_up *scale_up = context;
 
-    for (size_t i = 0; i < demand->pools->pools.count; i++)
-        empty[i] = empty_launch(demand, &demand->pools->pools.items[i]);
-    if (demand->reconsiders)
-        serve(demand, demand->unserved, empty);
-    demand->reconsiders = false;
-    serve(demand, demand->fresh, empty);
+    if (!scale_up->snapshot)
+        scale_up->snapshot = world_snapshot(scale_up->world);
+    if (scale_up->reconsiders)
+        serve(scale_up, &scale_up->unserved);
+    if (scale_up->reconsiders || scale_up->cluster_changed)
+        serve(scale_up, &scale_up->blocked);
+    scale_up->reconsiders = false;
+    scale_up->cluster_changed = false;
+    serve(scale_up, &scale_up->fresh);
 }
 
-void demand_reconsider(struct demand *demand)
+void scale_up_reconsider(struct scale_up *scale_up)
 {
-    if (demand->unserved.count) {
-        demand->reconsiders = true;
-        start_batch(demand);
+    if (scale_up->unserved.count || scale_up->blocked.count) {
+        scale_up->reconsiders = true;
+        start_batch(scale_up);
     }
 }
 
 /* A nominated pod is about to get room, and a DaemonSet's pod wants one node only. */
-static bool needs_a_node(const struct demand *demand, const struct pod *pod)
+static bool needs_a_node(const struct scale_up *scale_up, const struct pod *pod)
 {
     return pod && pod->failure && !pod_holds_a_node(pod) && !pod_is_terminating(pod) &&
            !pod_is_terminal(pod) && pod->shape->gate_count == 0 &&
-           pod->shape->owner.kind != demand->daemon_set;
+           pod->shape->owner.kind != scale_up->daemon_set;
 }
 
-static void on_pod_change(void *context, const struct change *change)
+static void follow_waiter(struct scale_up *scale_up, const struct change *change)
 {
-    struct demand *demand = context;
     const struct pod *pod = change->new_pod;
     uint64_t uid = (pod ? pod : change->old_pod)->meta.uid;
-    struct waiter *waiter = map_get(&demand->waiters, uid);
-    bool needs = needs_a_node(demand, pod);
+    struct waiter *waiter = map_get(&scale_up->waiters, uid);
+    bool needs = needs_a_node(scale_up, pod);
 
     if (waiter && (!needs || waiter->pod->shape != pod->shape)) {
         if (pod && pod_is_assigned(pod))
-            demand->last_binding_ns = world_now_ns(demand->world);
+            scale_up->last_binding_ns = world_now_ns(scale_up->world);
+        if (scale_up->snapshot)
+            snapshot_forget_placed(scale_up->snapshot, waiter->pod);
         list_remove(waiter->list, &waiter->link);
-        waiter_free(map_remove(&demand->waiters, uid));
+        waiter_free(map_remove(&scale_up->waiters, uid));
         waiter = NULL;
     }
     if (needs && !waiter) {
         waiter = NEW(struct waiter);
         waiter->pod = object_retain(pod);
-        map_put(&demand->waiters, uid, waiter);
-        move_waiter(waiter, &demand->fresh);
-        start_batch(demand);
+        map_put(&scale_up->waiters, uid, waiter);
+        move_waiter(waiter, &scale_up->fresh);
+        start_batch(scale_up);
     }
 }
 
-struct demand *demand_create(struct node_pools *pools)
+/* A launched node registers cordoned, and the plan goes on counting on it. */
+static bool is_still_booting(struct scale_up *scale_up, const struct change *change)
 {
-    struct demand *demand = NEW(struct demand);
+    symbol node = as_node(latest_version(change->old_node, change->new_node))->name;
 
-    demand->pools = pools;
-    demand->world = pools->world;
-    demand->daemon_set = symbol_intern(pools->world->catalog, kind_name(KIND_DAEMON_SET));
-    demand->batch = (struct timer){.fire = run_batch, .context = demand};
-    api_subscribe(pools->world->api, KIND_BIT(KIND_POD), on_pod_change, demand);
-    return demand;
+    if (!map_get(&scale_up->booting, node))
+        return false;
+    snapshot_forget_daemons(scale_up->snapshot, node);
+    if (change->new_node && change->new_node->unschedulable)
+        return true;
+    map_remove(&scale_up->booting, node);
+    return false;
 }
 
-static const struct node_pool *full_pool_for(struct demand *demand, const struct waiter *waiter)
+static void on_change(void *context, const struct change *change)
 {
-    FOR_EACH (pool, demand->pools->pools) {
-        struct launch launch = empty_launch(demand, pool);
+    struct scale_up *scale_up = context;
 
-        if (node_pool_is_full(pool) && can_take(&launch, waiter))
+    if (change->kind == KIND_POD)
+        follow_waiter(scale_up, change);
+    if (!scale_up->snapshot || (change->kind == KIND_NODE && is_still_booting(scale_up, change)))
+        return;
+    snapshot_observe(scale_up->snapshot, change->old_object, change->new_object);
+    if (scale_up->blocked.count &&
+        (change->kind != KIND_POD ||
+         pod_is_assigned(latest_version(change->old_pod, change->new_pod)))) {
+        scale_up->cluster_changed = true;
+        start_batch(scale_up);
+    }
+}
+
+struct scale_up *scale_up_create(struct node_pools *pools)
+{
+    struct scale_up *scale_up = NEW(struct scale_up);
+
+    scale_up->pools = pools;
+    scale_up->world = pools->world;
+    scale_up->daemon_set = symbol_intern(pools->world->catalog, kind_name(KIND_DAEMON_SET));
+    scale_up->batch = (struct timer){.fire = run_batch, .context = scale_up};
+    api_subscribe(pools->world->api, ALL_KINDS, on_change, scale_up);
+    return scale_up;
+}
+
+static const struct node_pool *full_pool_for(struct scale_up *scale_up, const struct waiter *waiter)
+{
+    FOR_EACH (pool, scale_up->pools->pools) {
+        if (node_pool_is_full(pool) && try_next_node(scale_up, pool, waiter, &(bool){false}))
             return pool;
     }
     return NULL;
 }
 
-void demand_finish(struct demand *demand)
+static void note_left_pending(struct scale_up *scale_up, struct list waiters)
 {
-    struct world *world = demand->world;
+    struct world *world = scale_up->world;
 
-    LIST_FOR_EACH (link, demand->unserved) {
-        const struct node_pool *pool = full_pool_for(demand, waiter_at(link));
+    LIST_FOR_EACH (link, waiters) {
+        const struct node_pool *pool = full_pool_for(scale_up, waiter_at(link));
 
         if (pool) {
             notes_add(world->notes, NOTE_WARNING, pool->origin, 1,
@@ -356,12 +355,20 @@ void demand_finish(struct demand *demand)
     }
 }
 
-void demand_destroy(struct demand *demand)
+void scale_up_finish(struct scale_up *scale_up)
 {
-    if (!demand)
+    note_left_pending(scale_up, scale_up->unserved);
+    note_left_pending(scale_up, scale_up->blocked);
+}
+
+void scale_up_destroy(struct scale_up *scale_up)
+{
+    if (!scale_up)
         return;
-    LIST_FOR_EACH (link, demand->launches)
+    LIST_FOR_EACH (link, scale_up->launches)
         free(CONTAINER_OF(link, struct launch, link));
-    map_free_with(&demand->waiters, waiter_free);
-    free(demand);
+    map_free_with(&scale_up->waiters, waiter_free);
+    map_free(&scale_up->booting);
+    snapshot_destroy(scale_up->snapshot);
+    free(scale_up);
 }

@@ -13,6 +13,7 @@ struct world {
     struct catalog *catalog;
     struct clock *clock;
     struct api_server *api;
+    struct scheduler *scheduler; /* from `start` on, for its placement service alone */
     const struct recorder *recorder;
     struct notes *notes;
     struct decoder *decoder;

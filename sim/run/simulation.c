@@ -93,6 +93,7 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
     };
     simulation->scheduler = scheduler_create(&simulation->config, &simulation->host, error);
     adapters_attach(&simulation->adapters, simulation->scheduler);
+    simulation->world.scheduler = simulation->scheduler;
     return simulation->scheduler != NULL;
 }
 

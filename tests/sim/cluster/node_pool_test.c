@@ -17,6 +17,9 @@
 #define APART(key)                                                                    \
     "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{" \
     "topologyKey: " key ", labelSelector: {matchLabels: {app: web}}}]}}"
+#define NEAR(key)                                                                 \
+    "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{" \
+    "topologyKey: " key ", labelSelector: {matchLabels: {app: web}}}]}}"
 
 static size_t count_bound(const struct story *story)
 {
@@ -40,9 +43,13 @@ static const struct {
     {ONE_POOL("maxNodes: 2") NODE("n1", "4") WEB("9", "1", ""), 1, 8, "pool was at maxNodes"},
     {ONE_POOL("") WEB("1", "5", ""), 0, 0, "no node pool has a node"},
     {ONE_POOL("") WEB("1", "1", "nodeSelector: {disk: ssd}"), 0, 0, "no node pool has a node"},
-    /* One more node is tried, and found to be of no use. */
+    /* A second node would be in the same rack. */
     {"nodePools:\n" POOL("pool", "", "labels: {rack: a}") "objects:\n" WEB("2", "1", APART("rack")),
-     2, 1, "no node pool has a node"},
+     1, 1, "no node pool has a node"},
+    /* A node for the pod that wants to be near another comes once that one runs. */
+    {"nodePools:\n" POOL("pool", "", "labels: {rack: a}") "objects:\n" POD_WITH(
+         "fan", "3", "", NEAR("rack")) WEB("1", "3", ""),
+     2, 2, NULL},
 };
 
 START_TEST(a_pool_launches_what_pending_pods_need_and_no_more)
@@ -77,6 +84,22 @@ START_TEST(a_pod_gets_a_node_of_the_first_pool_that_suits_it)
 
     ck_assert_str_eq(story_pod(story, "db")->node, "fast-new-1");
     ck_assert_str_eq(story_pod(story, "web")->node, "plain-new-1");
+    story_free(story);
+}
+END_TEST
+
+#define GPU_POOL                                                                        \
+    "nodePools: [{name: gpu, template: {status: {allocatable: {cpu: 16, memory: 64Gi, " \
+    "pods: 110, nvidia.com/gpu: 1}}}}]\nobjects:\n"
+#define SHARER(name) POD_WITH(name, "1", "annotations: {schedsim/gpu-share-milli: '600'}", "")
+
+START_TEST(pods_that_cannot_share_a_card_get_their_nodes_at_once)
+{
+    struct story *story = story_play(GPU_POOL SHARER("a") SHARER("b") SHARER("c"));
+
+    ck_assert_double_eq(story_total(story, "launched_nodes"), 3);
+    FOR_EACH (pod, story->pods)
+        ck_assert_int_lt((*pod)->bound_ns, 70 * SECOND_NS);
     story_free(story);
 }
 END_TEST
@@ -164,6 +187,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pod_gets_a_node_of_the_first_pool_that_suits_it);
     tcase_add_loop_test(tests, a_drain_waits_for_a_replacement_in_the_same_zone, 0,
                         COUNT_OF(tools));
+    tcase_add_test(tests, pods_that_cannot_share_a_card_get_their_nodes_at_once);
     tcase_add_test(tests, a_pod_gets_a_node_that_its_volume_reaches);
     tcase_add_test(tests, a_full_pool_launches_once_the_drained_node_is_gone);
     tcase_add_loop_test(tests, a_mistake_in_a_pool_is_bad_input, 0, COUNT_OF(mistakes));
