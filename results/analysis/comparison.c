@@ -87,7 +87,7 @@ static struct variant *default_baseline(struct comparison *comparison, struct da
     FOR_EACH_ROW (row, database,
                   "SELECT baseline FROM invocations WHERE invocation_id = ? AND baseline NOT NULL",
                   CELLS(INTEGER_CELL(comparison->set->runs.items[0].invocation_id)))
-        baseline = find_variant(comparison, row_text(row, 0));
+        baseline = find_variant(comparison, row_text(row, "baseline"));
     return baseline ? baseline : comparison->variants.items;
 }
 

@@ -49,7 +49,7 @@ static void find_changes(struct comparison *comparison, struct database *databas
                   "  'scheduler.requeue')"
                   " GROUP BY path, atom HAVING count(*) = 1 ORDER BY path",
                   CELLS(INTEGER_CELL(base->id), INTEGER_CELL(run->id)))
-        vector_push(&variant->changes, keep(comparison, row_text(row, 0)));
+        vector_push(&variant->changes, keep(comparison, row_text(row, "path")));
 }
 
 static void check_hints(struct comparison *comparison, const struct variant *variant)
@@ -155,10 +155,11 @@ static void find_new_misses(struct comparison *comparison, struct database *data
                   " GROUP BY seed, pod ORDER BY seed, first_ns, pod",
                   CELLS(TEXT_CELL(ids.items), TEXT_CELL(baseline_ids.items))) {
         if (misses->pods++ < MOST_EXAMPLES)
-            vector_push(&misses->examples, (struct new_miss){keep(comparison, row_text(row, 0)),
-                                                             keep(comparison, row_text(row, 1)),
-                                                             keep(comparison, row_text(row, 2)),
-                                                             sqlite3_column_int64(row, 3)});
+            vector_push(&misses->examples,
+                        (struct new_miss){keep(comparison, row_text(row, "pod")),
+                                          keep(comparison, row_text(row, "event")),
+                                          keep(comparison, row_text(row, "plugin")),
+                                          row_integer(row, "seed")});
     }
     text_free(&ids);
     text_free(&baseline_ids);
@@ -170,13 +171,14 @@ static void check_completeness(struct comparison *comparison, struct database *d
 
     run_set_write_ids(comparison->set, &ids);
     FOR_EACH_ROW (row, database,
-                  "SELECT invocation_id, count(*), planned_runs"
+                  "SELECT invocation_id, count(*) AS stored, planned_runs"
                   " FROM invocations JOIN runs USING (invocation_id) GROUP BY invocation_id"
                   " HAVING count(*) < planned_runs"
                   " AND max(run_id IN (SELECT value FROM json_each(?)))",
                   CELLS(TEXT_CELL(ids.items)))
         warn(comparison, "invocation %s is incomplete: %s of its %s runs are stored",
-             row_text(row, 0), row_text(row, 1), row_text(row, 2));
+             row_text(row, "invocation_id"), row_text(row, "stored"),
+             row_text(row, "planned_runs"));
     text_free(&ids);
 }
 

@@ -12,7 +12,7 @@ int64_t latest_invocation(struct database *database)
                             NO_CELLS, 0);
 }
 
-static const char *keep_text(struct run_set *set, sqlite3_stmt *row, int column)
+static const char *keep_text(struct run_set *set, sqlite3_stmt *row, const char *column)
 {
     const char *text = row_text(row, column);
 
@@ -30,14 +30,14 @@ const struct measure *run_set_measure(const struct run_set *set, const char *nam
 
 static void add_value(struct run_set *set, struct stored_run *run, sqlite3_stmt *row)
 {
-    struct measure *measure = (struct measure *)run_set_measure(set, row_text(row, 0));
-    double value = row_real(row, 1);
+    struct measure *measure = (struct measure *)run_set_measure(set, row_text(row, "name"));
+    double value = row_real(row, "value");
 
     if (!measure) {
         size_t index = set->measures.count;
 
         vector_push(&set->measures,
-                    (struct measure){figure_named(keep_text(set, row, 0)), index, true});
+                    (struct measure){figure_named(keep_text(set, row, "name")), index, true});
         measure = &set->measures.items[index];
     }
     while (run->values.count <= measure->index)
@@ -55,10 +55,9 @@ static int compare_measures(const void *a, const void *b)
                                        : strcmp(first->name, second->name);
 }
 
-#define SELECT_RUNS                                                                              \
-    "SELECT run_id, invocation_id, seed, wall_ns, window_from_ns, ifnull(window_until_ns, ?2), " \
-    "scenario, variant, requeue, version, settings || overrides, audit AND level != 'summary' "  \
-    "FROM runs "
+#define SELECT_RUNS                                                                             \
+    "SELECT *, ifnull(window_until_ns, ?2) AS until_ns, settings || overrides AS all_settings," \
+    " audit AND level != 'summary' AS lists_misses FROM runs "
 
 static bool add_runs(struct run_set *set, struct database *database, const char *sql, int64_t key)
 {
@@ -66,27 +65,27 @@ static bool add_runs(struct run_set *set, struct database *database, const char 
 
     FOR_EACH_ROW (row, database, sql, CELLS(INTEGER_CELL(key), INTEGER_CELL(NEVER))) {
         found = true;
-        if (map_put(&set->ids, (uint64_t)sqlite3_column_int64(row, 0), set))
+        if (map_put(&set->ids, (uint64_t)row_integer(row, "run_id"), set))
             continue;
 
         struct stored_run run = {
-            .id = sqlite3_column_int64(row, 0),
-            .invocation_id = sqlite3_column_int64(row, 1),
-            .seed = (uint64_t)sqlite3_column_int64(row, 2),
-            .wall_ns = sqlite3_column_int64(row, 3),
-            .window_from_ns = sqlite3_column_int64(row, 4),
-            .window_until_ns = sqlite3_column_int64(row, 5),
-            .scenario = keep_text(set, row, 6),
-            .variant = keep_text(set, row, 7),
-            .requeue = keep_text(set, row, 8),
-            .version = keep_text(set, row, 9),
-            .settings_hash = hash_string(row_text(row, 10)),
-            .lists_misses = sqlite3_column_int(row, 11),
+            .id = row_integer(row, "run_id"),
+            .invocation_id = row_integer(row, "invocation_id"),
+            .seed = (uint64_t)row_integer(row, "seed"),
+            .wall_ns = row_integer(row, "wall_ns"),
+            .window_from_ns = row_integer(row, "window_from_ns"),
+            .window_until_ns = row_integer(row, "until_ns"),
+            .scenario = keep_text(set, row, "scenario"),
+            .variant = keep_text(set, row, "variant"),
+            .requeue = keep_text(set, row, "requeue"),
+            .version = keep_text(set, row, "version"),
+            .settings_hash = hash_string(row_text(row, "all_settings")),
+            .lists_misses = row_integer(row, "lists_misses"),
         };
 
         FOR_EACH_ROW (input, database, "SELECT digest FROM inputs WHERE run_id = ?",
                       CELLS(INTEGER_CELL(run.id)))
-            run.inputs_hash += hash_string(row_text(input, 0));
+            run.inputs_hash += hash_string(row_text(input, "digest"));
         FOR_EACH_ROW (total, database,
                       "SELECT name, value FROM totals WHERE run_id = ?1 "
                       "UNION ALL SELECT 'sim_ns', sim_ns FROM runs WHERE run_id = ?1",

@@ -328,14 +328,14 @@ bool row_is_null(sqlite3_stmt *row, const char *column)
     return sqlite3_column_type(row, index_of(row, column)) == SQLITE_NULL;
 }
 
-const char *(row_text)(sqlite3_stmt *row, const char *column)
+const char *row_text(sqlite3_stmt *row, const char *column)
 {
     const char *text = (const char *)sqlite3_column_text(row, index_of(row, column));
 
     return text ? text : "";
 }
 
-double(row_real)(sqlite3_stmt *row, const char *column)
+double row_real(sqlite3_stmt *row, const char *column)
 {
     return row_is_null(row, column) ? NAN : sqlite3_column_double(row, index_of(row, column));
 }

@@ -82,10 +82,4 @@ double row_real(sqlite3_stmt *row, const char *column);
 int64_t row_integer(sqlite3_stmt *row, const char *column);
 bool row_is_null(sqlite3_stmt *row, const char *column);
 
-/* For the callers that still give a column's position. */
-#define ROW_COLUMN(row, column) \
-    _Generic(column, int : sqlite3_column_name(row, (int)(intptr_t)(column)), default : column)
-#define row_text(row, column) row_text(row, ROW_COLUMN(row, column))
-#define row_real(row, column) row_real(row, ROW_COLUMN(row, column))
-
 #endif

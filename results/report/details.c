@@ -141,20 +141,21 @@ void add_disruption_sections(const struct subject *subject)
 
 static void add_commands(const struct subject *subject)
 {
-    enum { COMMAND, DIRECTORY, STARTED_AT };
     struct document *document = subject->document;
     struct sheet *sheet =
-        document_new_sheet(document, (struct sheet){"commands", "Commands", .form = FORM_LISTING});
+        document_new_sheet(document, (struct sheet){"commands", "Commands", .form = FORM_LISTING,
+                                                    .rest = IN_TABLE("invocations")});
     size_t count = 0;
 
     sheet_add_column(sheet, "line", "Line", COLUMN_PLAIN);
     FOR_EACH_RESULT (row, subject, "commands", ALL_VARIANTS, NULL_CELL) {
-        sheet->cut_short = ++count > MOST_COMMANDS;
-        if (sheet->cut_short)
+        if (++count > MOST_COMMANDS) {
+            sheet->rows_left_out++;
             continue;
-        sheet_add_text(sheet, document_printf(document, "# %s, in %s", row_text(row, STARTED_AT),
-                                              row_text(row, DIRECTORY)));
-        sheet_add_text(sheet, document_keep(document, row_text(row, COMMAND), MOST_TEXT_BYTES));
+        }
+        sheet_add_text(sheet, document_printf(document, "# %s, in %s", row_text(row, "started_at"),
+                                              row_text(row, "directory")));
+        sheet_add_text(sheet, document_keep(document, row_text(row, "command"), MOST_TEXT_BYTES));
     }
     document_place_sheet(document, sheet);
 }

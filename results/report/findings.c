@@ -312,7 +312,7 @@ void add_findings(const struct subject *subject)
     find_winners(subject);
     /* Without a winner on waiting, what is left to say is where the time went. */
     if (subject->document->findings.count < 2 ||
-        subject->document->findings.items[0].tone != TONE_GOOD)
+        subject->document->findings.items[0].severity != SEVERITY_GOOD)
         find_outcome(subject);
     find_worst_cause(subject);
     find_missed_wakeups(subject);

@@ -17,8 +17,8 @@ static bool lay_grid(const struct subject *subject, struct grid *grid)
     double high = NAN;
 
     FOR_EACH_RESULT (row, subject, "latency_range", ALL_VARIANTS, NULL_CELL) {
-        low = row_real(row, 0) / 2;
-        high = row_real(row, 1);
+        low = row_real(row, "low_ns") / 2;
+        high = row_real(row, "high_ns");
     }
     for (int i = 0; i < POINTS; i++)
         grid->latency_ns[i] = ceil(low * pow(high / low, (double)i / (POINTS - 1)));
@@ -29,16 +29,15 @@ static bool lay_grid(const struct subject *subject, struct grid *grid)
 static void read_shares_bound(const struct subject *subject, const struct grid *grid,
                               size_t variant, struct cell priority, double *shares)
 {
-    enum { HIGH_NS, PODS, ALL_PODS };
     double pods = 0;
     double share = 0;
     int point = 0;
 
     FOR_EACH_RESULT (row, subject, "latency_shares", variant, priority) {
-        while (point < POINTS && grid->latency_ns[point] < row_real(row, HIGH_NS))
+        while (point < POINTS && grid->latency_ns[point] < row_real(row, "high_ns"))
             shares[point++] = share;
-        pods += row_real(row, PODS);
-        share = pods / row_real(row, ALL_PODS);
+        pods += row_real(row, "pods");
+        share = pods / row_real(row, "all_pods");
     }
     while (point < POINTS)
         shares[point++] = share;
@@ -85,7 +84,7 @@ static void add_priority_curves(const struct subject *subject, const struct grid
 
     FOR_EACH_RESULT (row, subject, "priority_sizes", ALL_VARIANTS, NULL_CELL) {
         if (count < COUNT_OF(priorities))
-            priorities[count++] = sqlite3_column_int64(row, 0);
+            priorities[count++] = row_integer(row, "priority");
     }
     qsort(priorities, count, sizeof *priorities, compare_descending);
     for (size_t i = 0; count > 1 && i < count; i++)

@@ -5,8 +5,20 @@
 
 enum { POINTS = 120 };
 
-/* The columns of the query `samples` that follow its two times. The places come first. */
+/* The places come first. */
 enum quantity { WAITING = PLACE_COUNT, NODES, CPU, MEMORY, GPU, QUANTITY_COUNT };
+
+/* Its name in the query `samples`. */
+static const char *column_of(int quantity)
+{
+    static const char *const columns[QUANTITY_COUNT] = {[WAITING] = "waiting",
+                                                        [NODES] = "nodes",
+                                                        [CPU] = "cpu",
+                                                        [MEMORY] = "memory",
+                                                        [GPU] = "gpu"};
+
+    return quantity < PLACE_COUNT ? place_name(quantity) : columns[quantity];
+}
 
 /* Integrals over time. */
 struct history {
@@ -22,15 +34,14 @@ struct histories {
 
 static void add_sample(struct history *history, double step_ns, sqlite3_stmt *row)
 {
-    enum { START_NS, END_NS, FIRST_QUANTITY };
-    double start = fmax(row_real(row, START_NS) / step_ns, 0);
-    double end = row_real(row, END_NS) / step_ns;
+    double start = fmax(row_real(row, "start_ns") / step_ns, 0);
+    double end = row_real(row, "end_ns") / step_ns;
 
     for (int point = (int)fmin(start, POINTS); point < POINTS && point < end; point++) {
         double overlap_ns = (fmin(end, point + 1) - fmax(start, point)) * step_ns;
 
         for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-            double value = row_real(row, FIRST_QUANTITY + quantity);
+            double value = row_real(row, column_of(quantity));
 
             if (!isnan(value)) {
                 history->sums[quantity][point] += value * overlap_ns;

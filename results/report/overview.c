@@ -39,10 +39,7 @@ static void add_mean(const struct subject *subject, struct sheet *sheet, size_t 
     struct text remark = {0};
     struct difference difference = difference_of(subject, variant, measure);
 
-    if (difference.relative >= 1)
-        text_printf(&remark, "×%s",
-                    document_value(subject->document, UNIT_NUMBER, 1 + difference.relative));
-    else if (fabs(difference.relative) >= LEAST_SHARE_REMARKED)
+    if (fabs(difference.relative) >= LEAST_SHARE_REMARKED)
         format_change(&remark, UNIT_FRACTION, difference.relative);
     if (remark.count)
         datum->remark = document_keep(subject->document, remark.items, MOST_CELL_BYTES);
@@ -85,7 +82,8 @@ static void add_figures(const struct subject *subject)
         (struct sheet){"figures", "Figures",
                        subject->variants > 1 ? "Small print is the change from the baseline: in "
                                                "bold where seeds show it to be better or worse."
-                                             : NULL});
+                                             : NULL,
+                       .figure_per_row = true});
 
     sheet_add_column(sheet, "figure", "Figure", COLUMN_PLAIN);
     for (size_t variant = 0; variant < subject->detailed; variant++) {
@@ -112,7 +110,8 @@ static void add_ranking(const struct subject *subject)
         document_new_sheet(subject->document, (struct sheet){"variants", "Every variant"});
 
     sheet_add_column(sheet, "variant", "Variant", COLUMN_PLAIN);
-    sheet->cut_short = subject->variants > MOST_RANKED_VARIANTS;
+    sheet->rows_left_out = subject->variants - MIN(subject->variants, MOST_RANKED_VARIANTS);
+    sheet->rest = "see schedsim compare";
     for (size_t variant = 0; variant < MIN(subject->variants, MOST_RANKED_VARIANTS); variant++) {
         subject_add_variant(subject, sheet, variant);
         for (size_t i = 0; i < COUNT_OF(figures); i++) {
@@ -204,9 +203,9 @@ static void add_difference(const struct subject *subject, struct sheet *sheet, s
 static void add_differences(const struct subject *subject)
 {
     struct sheet *sheet = document_new_sheet(
-        subject->document,
-        (struct sheet){"differences", "Differences from the baseline",
-                       "Figures that are identical on every seed are left out."});
+        subject->document, (struct sheet){"differences", "Differences from the baseline",
+                                          "Figures that are identical on every seed are left out.",
+                                          .figure_per_row = true});
 
     sheet_add_column(sheet, "variant", "Variant", COLUMN_PLAIN);
     sheet_add_column(sheet, "figure", "Figure", COLUMN_PLAIN);

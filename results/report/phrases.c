@@ -5,8 +5,11 @@
 void add_finding(const struct subject *subject, const char *section, enum tone tone,
                  const char *headline, const char *detail)
 {
-    vector_push(&subject->document->findings,
-                (struct finding){section, tone, headline, detail + strspn(detail, " ")});
+    static const enum severity severities[] = {SEVERITY_FACT, SEVERITY_GOOD, SEVERITY_FACT,
+                                               SEVERITY_CAVEAT};
+
+    document_add_finding(subject->document, (struct finding){severities[tone], .headline = headline,
+                                                             .cause = detail, .section = section});
 }
 
 const char *counted(const struct subject *subject, double count, const char *noun)

@@ -3,7 +3,7 @@
 #define SCHEDSIM_RESULTS_REPORT_REPORT_H
 
 #include "results/analysis/comparison.h"
-#include "results/report/document.h"
+#include "results/document/document.h"
 
 /* Fills an empty document, which the caller frees. A failure sticks to the database. */
 void report_build(const struct comparison *comparison, struct database *database,

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "results/report/template.h"
+#include "results/text/template.h"
 
 extern const char report_queries_sql[];
 
@@ -127,10 +127,10 @@ static void add_values(const struct subject *subject, sqlite3_stmt *row, struct 
                                                       : UNIT_NUMBER;
 
         if (sqlite3_column_type(row, i) == SQLITE_TEXT)
-            sheet_add_text(sheet,
-                           document_keep(subject->document, row_text(row, i), MOST_CELL_BYTES));
+            sheet_add_text(
+                sheet, document_keep(subject->document, row_text(row, heading), MOST_CELL_BYTES));
         else
-            sheet_add_number(sheet, unit, row_real(row, i));
+            sheet_add_number(sheet, unit, row_real(row, heading));
     }
 }
 
@@ -143,7 +143,7 @@ static void add_rows(const struct subject *subject, const struct query_sheet *qu
         if (sheet->columns.count == 0)
             add_columns(subject, query, row, sheet);
         if (rows == most_rows) {
-            sheet->cut_short = true;
+            sheet->rows_left_out++;
             continue;
         }
         if (variant != ALL_VARIANTS)

@@ -3,7 +3,7 @@
 #define SCHEDSIM_RESULTS_REPORT_SUBJECT_H
 
 #include "results/analysis/comparison.h"
-#include "results/report/document.h"
+#include "results/document/document.h"
 
 /* These keep a report small whatever the runs hold. Findings weigh every variant. */
 enum {
@@ -53,6 +53,9 @@ struct query_sheet {
     bool ranked; /* rows of all variants fall by the first barred column, else keep their order */
     const char *const *barred; /* names of columns, ended by NULL; or NULL */
 };
+
+/* For a sheet's `rest`. */
+#define IN_TABLE(name) "see the table `" name "` in the database"
 
 #define BARRED(...) ((const char *const[]){__VA_ARGS__, NULL})
 

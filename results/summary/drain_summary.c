@@ -58,7 +58,7 @@ static void add_cells(struct table *table, const struct listing *listing, sqlite
         bool is_null = sqlite3_column_type(row, i) == SQLITE_NULL;
 
         if (listing->columns[i].is_text) {
-            table_add(table, row_text(row, i));
+            table_add(table, row_text(row, sqlite3_column_name(row, i)));
         } else {
             format_value(table_cell(table), listing->columns[i].unit,
                          is_null ? NAN : sqlite3_column_double(row, i));

@@ -5,8 +5,6 @@
 #include "results/recording/metrics.h"
 #include "results/text/table.h"
 
-enum { FAMILY, TYPE, LABELS, PART, BOUND, VALUE };
-
 static void write_label(struct text *labels, const char *name, const char *value)
 {
     struct text printable = {0};
@@ -26,14 +24,14 @@ static void write_sample(struct database *database, sqlite3_stmt *row, const cha
     struct text labels = {0};
 
     FOR_EACH_ROW (label, database, "SELECT key, value FROM json_each(?) ORDER BY key",
-                  CELLS(TEXT_CELL(row_text(row, LABELS))))
-        write_label(&labels, row_text(label, 0), row_text(label, 1));
+                  CELLS(TEXT_CELL(row_text(row, "labels"))))
+        write_label(&labels, row_text(label, "key"), row_text(label, "value"));
     if (bound)
         write_label(&labels, "le", bound);
-    text_printf(out, "%s%s%s", row_text(row, FAMILY), *part ? "_" : "", part);
+    text_printf(out, "%s%s%s", row_text(row, "family"), *part ? "_" : "", part);
     if (labels.count)
         text_printf(out, "{%s}", labels.items);
-    text_printf(out, " %.15g\n", row_real(row, VALUE));
+    text_printf(out, " %.15g\n", row_real(row, "value"));
     text_free(&labels);
 }
 
@@ -41,18 +39,19 @@ void exposition_write(struct database *database, int64_t run_id, struct text *ou
 {
     struct text family = {0};
 
-    FOR_EACH_ROW (row, database,
-                  "SELECT family, type, labels, part, iif(le IS NULL, NULL, format('%.12g', le)),"
-                  " value FROM metrics WHERE run_id = ? ORDER BY family, labels, part, le",
-                  CELLS(INTEGER_CELL(run_id))) {
-        const char *part = row_text(row, PART);
-        const char *bound = row_text(row, BOUND);
+    FOR_EACH_ROW (
+        row, database,
+        "SELECT family, type, labels, part, iif(le IS NULL, NULL, format('%.12g', le)) AS bound,"
+        " value FROM metrics WHERE run_id = ? ORDER BY family, labels, part, le",
+        CELLS(INTEGER_CELL(run_id))) {
+        const char *part = row_text(row, "part");
+        const char *bound = row_text(row, "bound");
 
-        if (strcmp(text_string(&family), row_text(row, FAMILY)) != 0) {
+        if (strcmp(text_string(&family), row_text(row, "family")) != 0) {
             text_clear(&family);
-            text_append(&family, row_text(row, FAMILY));
+            text_append(&family, row_text(row, "family"));
             text_printf(out, "# HELP %s %s\n# TYPE %s %s\n", family.items,
-                        metric_help(family.items), family.items, row_text(row, TYPE));
+                        metric_help(family.items), family.items, row_text(row, "type"));
         }
         if (strcmp(part, "count") == 0)
             write_sample(database, row, "bucket", "+Inf", out);

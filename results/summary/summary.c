@@ -44,18 +44,20 @@ static void write_notes(struct database *database, const char *run_ids, size_t r
     size_t notes = 0;
 
     FOR_EACH_ROW (row, database,
-                  "SELECT category, text, max(count), first_at, count(DISTINCT run_id),"
-                  " group_concat(DISTINCT variant) FROM notes JOIN runs USING (run_id)"
+                  "SELECT category, text, max(count) AS count, first_at,"
+                  " count(DISTINCT run_id) AS runs,"
+                  " group_concat(DISTINCT variant) AS variants"
+                  " FROM notes JOIN runs USING (run_id)"
                   " WHERE " IN_THE_SET " GROUP BY category, text ORDER BY min(notes.rowid)",
                   CELLS(TEXT_CELL(run_ids))) {
         if (++notes > MOST_NOTES_SHOWN)
             continue;
         text_append(out, notes == 1 ? "\n" : "");
-        summary_write_note(row_text(row, 0), row_text(row, 1), sqlite3_column_int64(row, 2),
-                           row_text(row, 3), out);
-        if ((size_t)sqlite3_column_int64(row, 4) < runs) {
+        summary_write_note(row_text(row, "category"), row_text(row, "text"),
+                           row_integer(row, "count"), row_text(row, "first_at"), out);
+        if ((size_t)row_integer(row, "runs") < runs) {
             text_append(out, ", under ");
-            text_append_printable(out, row_text(row, 5));
+            text_append_printable(out, row_text(row, "variants"));
         }
         text_append(out, "\n");
     }
@@ -70,12 +72,12 @@ static void write_loops(struct database *database, const char *run_ids, struct t
     FOR_EACH_ROW (row, database,
                   "SELECT format('preemption loop: %s took %d victims in %d rounds, lastly %s,"
                   " and %s (%s, seed %d)', preemptor, victims, rounds, last_victim,"
-                  " iif(bound, 'was bound', 'was never bound'), variant, seed)"
+                  " iif(bound, 'was bound', 'was never bound'), variant, seed) AS line"
                   " FROM preemption_loops JOIN runs USING (run_id) WHERE " IN_THE_SET
                   " ORDER BY rounds DESC, run_id, preemptor_uid LIMIT ?2",
                   CELLS(TEXT_CELL(run_ids), INTEGER_CELL(MOST_LOOPS_SHOWN))) {
         text_append(out, separator);
-        text_append_printable(out, row_text(row, 0));
+        text_append_printable(out, row_text(row, "line"));
         text_append(out, "\n");
         separator = "";
     }
@@ -91,28 +93,26 @@ static void write_victims(const struct run_set *set, struct database *database, 
     FOR_EACH_ROW (row, database,
                   "SELECT namespace, owner_kind, owner_name, priority,"
                   " format('%s, priority %d', iif(owner_name IS NULL, 'no owner in ' || namespace,"
-                  " format('%s %s/%s', owner_kind, namespace, owner_name)), priority)"
+                  " format('%s %s/%s', owner_kind, namespace, owner_name)), priority) AS label"
                   " FROM victims WHERE " IN_THE_SET " GROUP BY 1, 2, 3, 4"
                   " ORDER BY sum(victims) DESC, 1, 3, 4 LIMIT ?2",
                   CELLS(TEXT_CELL(run_ids.items), INTEGER_CELL(MOST_VICTIM_ROWS))) {
-        enum { NAMESPACE, OWNER_KIND, OWNER_NAME, PRIORITY, LABEL };
-
         if (!table.cells.count) {
             table_add(&table, "most preempted");
             FOR_EACH (run, set->runs)
                 table_add(&table, run->variant);
         }
         table_end_row(&table);
-        table_add(&table, row_text(row, LABEL));
+        table_add(&table, row_text(row, "label"));
         FOR_EACH (run, set->runs) {
             int64_t victims = database_integer(
                 database,
                 "SELECT sum(victims) FROM victims WHERE run_id = ? AND namespace = ?"
                 " AND owner_kind IS ? AND owner_name IS ? AND priority = ?",
-                CELLS(INTEGER_CELL(run->id), TEXT_CELL(row_text(row, NAMESPACE)),
-                      optional_text_cell(row_text(row, OWNER_KIND)),
-                      optional_text_cell(row_text(row, OWNER_NAME)),
-                      INTEGER_CELL(sqlite3_column_int64(row, PRIORITY))),
+                CELLS(INTEGER_CELL(run->id), TEXT_CELL(row_text(row, "namespace")),
+                      optional_text_cell(row_text(row, "owner_kind")),
+                      optional_text_cell(row_text(row, "owner_name")),
+                      INTEGER_CELL(row_integer(row, "priority"))),
                 0);
 
             format_value(table_cell(&table), UNIT_NUMBER, (double)victims);

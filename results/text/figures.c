@@ -119,7 +119,7 @@ static void format_magnitude(struct text *text, double value, bool trims_whole)
     }
 }
 
-static void format_duration(struct text *text, double duration_ns)
+static void format_duration(struct text *text, double duration_ns, double like_ns)
 {
     static const struct {
         int64_t from_ns;
@@ -136,24 +136,29 @@ static void format_duration(struct text *text, double duration_ns)
     };
     size_t i = 0;
 
-    while (duration_ns < (double)units[i].from_ns)
+    while ((like_ns > 0 ? like_ns : duration_ns) < (double)units[i].from_ns)
         i++;
     format_magnitude(text, duration_ns / (double)units[i].size_ns, units[i].size_ns == 1);
     text_append(text, duration_ns > 0 ? units[i].name : "");
 }
 
-void format_value(struct text *text, enum unit unit, double value)
+void format_value_like(struct text *text, enum unit unit, double value, double like_ns)
 {
     if (!isfinite(value) || value < 0)
         text_append(text, "-");
     if (!isfinite(value))
         return;
     if (unit == UNIT_NANOSECONDS)
-        format_duration(text, fabs(value));
+        format_duration(text, fabs(value), like_ns);
     else if (unit == UNIT_FRACTION)
         text_printf(text, "%.1f%%", 100 * fabs(value));
     else
         format_magnitude(text, fabs(value), true);
+}
+
+void format_value(struct text *text, enum unit unit, double value)
+{
+    format_value_like(text, unit, value, 0);
 }
 
 void format_change(struct text *text, enum unit unit, double value)

@@ -32,7 +32,9 @@ struct figure figure_named(const char *name);
 
 /* Appends a value rounded for reading, such as `12,500`, `1.25 s` or `87.5%`; `-` for NAN. */
 void format_value(struct text *text, enum unit unit, double value);
-/* The same, with a sign also if it is positive. */
+/* The same, but a duration is in the unit that suits `like_ns`, if that is above 0. */
+void format_value_like(struct text *text, enum unit unit, double value, double like_ns);
+/* As `format_value`, with a sign also if it is positive. */
 void format_change(struct text *text, enum unit unit, double value);
 
 #endif

@@ -19,7 +19,7 @@ const char *pod_timeline_printf(struct pod_timeline *timeline, const char *forma
     return arena_copy_string(&timeline->arena, line, strlen(line));
 }
 
-static const char *keep(struct pod_timeline *timeline, sqlite3_stmt *row, int column)
+static const char *keep(struct pod_timeline *timeline, sqlite3_stmt *row, const char *column)
 {
     return pod_timeline_printf(timeline, "%s", row_text(row, column));
 }
@@ -34,81 +34,81 @@ static struct moment *add(struct pod_timeline *timeline, enum moment_kind kind, 
 
 static void read_pod(struct pod_timeline *timeline, struct database *database, struct cells pod)
 {
-    enum { POD, DESCRIPTION, OUTCOME, ATTEMPTS, WAIT_NS, FIRST_PART };
-
-    FOR_EACH_ROW (
-        row, database,
-        "SELECT namespace || '/' || name,"
-        " format('priority %d, %dm CPU, %.0f MiB', priority, cpu_milli,"
-        "  memory_bytes / 1048576.0) || iif(gpus, format(', %d GPU', gpus), '')"
-        "  || ifnull(', of ' || owner_kind || ' ' || owner_name, '')"
-        "  || ifnull(', in the group ' || pod_group, ''),"
-        " iif(bound_ns IS NULL, fate, 'bound'), attempts, wait_ns, arriving_ns, active_ns,"
-        " backoff_ns, pool_ns, gated_ns, victims_ns, attempt_ns, permit_ns, binding_ns"
-        " FROM pods" OF_THE_POD,
-        pod) {
-        timeline->pod = keep(timeline, row, POD);
-        timeline->description = keep(timeline, row, DESCRIPTION);
-        timeline->outcome = keep(timeline, row, OUTCOME);
-        timeline->attempts = sqlite3_column_int64(row, ATTEMPTS);
-        timeline->wait_ns = sqlite3_column_int64(row, WAIT_NS);
+    FOR_EACH_ROW (row, database,
+                  "SELECT namespace || '/' || name AS pod,"
+                  " format('priority %d, %dm CPU, %.0f MiB', priority, cpu_milli,"
+                  "  memory_bytes / 1048576.0) || iif(gpus, format(', %d GPU', gpus), '')"
+                  "  || ifnull(', of ' || owner_kind || ' ' || owner_name, '')"
+                  "  || ifnull(', in the group ' || pod_group, '') AS description,"
+                  " iif(bound_ns IS NULL, fate, 'bound') AS outcome, * FROM pods" OF_THE_POD,
+                  pod) {
+        timeline->pod = keep(timeline, row, "pod");
+        timeline->description = keep(timeline, row, "description");
+        timeline->outcome = keep(timeline, row, "outcome");
+        timeline->attempts = row_integer(row, "attempts");
+        timeline->wait_ns = row_integer(row, "wait_ns");
         for (int place = 0; place < PLACE_COUNT; place++)
-            timeline->parts_ns[place] = sqlite3_column_int64(row, FIRST_PART + place);
+            timeline->parts_ns[place] =
+                row_integer(row, pod_timeline_printf(timeline, "%s_ns", place_name(place)));
     }
 }
 
-/* Each query gives a time, a label and a text. */
+/* Each query gives `at_ns`, `label` and `text`. */
 static const struct source {
     enum moment_kind kind;
     const char *sql;
 } sources[] = {
-    {MOMENT_CREATED,
-     "SELECT created_ns, 'created', iif(preplaced, 'on ' || node, '') FROM pods" OF_THE_POD},
-    {MOMENT_BOUND, "SELECT bound_ns, 'bound', 'to ' || node FROM pods" OF_THE_POD
-                   " AND bound_ns IS NOT NULL AND NOT preplaced"},
+    {MOMENT_CREATED, "SELECT created_ns AS at_ns, 'created' AS label,"
+                     " iif(preplaced, 'on ' || node, '') AS text FROM pods" OF_THE_POD},
+    {MOMENT_BOUND,
+     "SELECT bound_ns AS at_ns, 'bound' AS label,"
+     " 'to ' || node AS text FROM pods" OF_THE_POD " AND bound_ns IS NOT NULL AND NOT preplaced"},
     {MOMENT_STARTED,
-     "SELECT started_ns, 'started', '' FROM pods" OF_THE_POD " AND started_ns >= created_ns"},
-    {MOMENT_ENDED, "SELECT ifnull(ended_ns, sim_ns), iif(ended_ns IS NULL, 'run ends', 'ended'),"
+     "SELECT started_ns AS at_ns, 'started' AS label, '' AS text FROM pods" OF_THE_POD
+     " AND started_ns >= created_ns"},
+    {MOMENT_ENDED, "SELECT ifnull(ended_ns, sim_ns) AS at_ns,"
+                   " iif(ended_ns IS NULL, 'run ends', 'ended') AS label,"
                    " iif(ended_ns IS NULL AND fate NOT IN ('waiting', 'running'),"
-                   "  'still terminating: ', '') || fate"
+                   "  'still terminating: ', '') || fate AS text"
                    " FROM pods JOIN runs USING (run_id)" OF_THE_POD},
     {MOMENT_MISSED,
-     "SELECT placeable_ns, 'MISSED', format('%s made it placeable, but the %s%s left it there %s',"
+     "SELECT placeable_ns AS at_ns, 'MISSED' AS label,"
+     " format('%s made it placeable, but the %s%s left it there %s',"
      "  event, dropped_by, iif(plugin = '', '', ' of ' || plugin), iif(woken_ns IS NULL, 'for "
      "good',"
-     "  format('for %.3f s, until %s', (woken_ns - placeable_ns) / 1e9, woken_by)))"
+     "  format('for %.3f s, until %s', (woken_ns - placeable_ns) / 1e9, woken_by))) AS text"
      " FROM missed_wakeups" OF_THE_POD},
     {MOMENT_PREEMPTION,
-     "SELECT at_ns, iif(victim_uid = ?2, 'preempted', 'preempts'),"
+     "SELECT at_ns, iif(victim_uid = ?2, 'preempted', 'preempts') AS label,"
      " format('%s%s/%s (priority %d)%s%s', iif(victim_uid = ?2, 'by ', ''), namespace, name,"
-     "  priority, ifnull(' on ' || p.node, ''), iif(breaks_budget, ', against a budget', ''))"
+     "  priority, ifnull(' on ' || p.node, ''), iif(breaks_budget, ', against a budget', '')) AS "
+     "text"
      " FROM preemption_rows AS p CROSS JOIN pods ON pods.run_id = p.run_id"
      "  AND uid = iif(victim_uid = ?2, preemptor_uid, victim_uid)"
      " WHERE p.run_id = ?1 AND ?2 IN (preemptor_uid, victim_uid) ORDER BY p.rowid"},
-    {MOMENT_EVICTION, "SELECT at_ns, 'eviction', format('%s with status %d%s',"
+    {MOMENT_EVICTION, "SELECT at_ns, 'eviction' AS label, format('%s with status %d%s',"
                       "  iif(status = 201, 'granted', 'refused'), status,"
                       "  ifnull((SELECT ', while ' || tool || ' drains ' || node FROM drains AS d"
                       "   WHERE d.run_id = ?1 AND d.node = e.node"
-                      "   AND at_ns BETWEEN start_ns AND ifnull(end_ns, at_ns)), ''))"
+                      "   AND at_ns BETWEEN start_ns AND ifnull(end_ns, at_ns)), '')) AS text"
                       " FROM evictions AS e" OF_THE_POD " ORDER BY e.rowid"},
 };
 
 static void read_source(struct pod_timeline *timeline, const struct source *source,
                         struct database *database, struct cells pod)
 {
-    enum { AT_NS, LABEL, TEXT };
     struct moment *last = NULL;
 
     FOR_EACH_ROW (row, database, source->sql, pod) {
-        int64_t at_ns = sqlite3_column_int64(row, AT_NS);
+        int64_t at_ns = row_integer(row, "at_ns");
 
         if (last && source->kind == MOMENT_EVICTION &&
-            strcmp(last->text, row_text(row, TEXT)) == 0) {
+            strcmp(last->text, row_text(row, "text")) == 0) {
             last->count++;
             last->last_ns = at_ns;
         } else {
-            last = add(timeline, source->kind, at_ns, keep(timeline, row, LABEL),
-                       keep(timeline, row, TEXT));
+            last = add(timeline, source->kind, at_ns, keep(timeline, row, "label"),
+                       keep(timeline, row, "text"));
         }
     }
 }
@@ -137,7 +137,6 @@ static bool is_asleep_in(const char *place)
 
 static void read_steps(struct pod_timeline *timeline, struct database *database, struct cells pod)
 {
-    enum { AT_NS, PLACE, TEXT };
     size_t stay = timeline->moments.count;
     bool was_asleep = false;
 
@@ -148,18 +147,18 @@ static void read_steps(struct pod_timeline *timeline, struct database *database,
         "  WHEN 'hint' THEN 'the hint of ' || plugin || ' said skip'"
         "  WHEN 'registration' THEN 'it is not an event that this pod waits for'"
         "  ELSE 'dropped by the ' || dropped_by || ifnull(' (' || plugin || ')', '') END),"
-        " ifnull(event, '') || ifnull(' (' || plugin || ')', ''))"
+        " ifnull(event, '') || ifnull(' (' || plugin || ')', '')) AS text"
         " FROM step_rows JOIN cause_rows USING (run_id, cause_id)" OF_THE_POD " ORDER BY step",
         pod) {
-        int64_t at_ns = sqlite3_column_int64(row, AT_NS);
+        int64_t at_ns = row_integer(row, "at_ns");
 
-        if (sqlite3_column_type(row, PLACE) == SQLITE_NULL) {
-            add_skip(timeline, stay, at_ns, row_text(row, TEXT));
+        if (row_is_null(row, "place")) {
+            add_skip(timeline, stay, at_ns, row_text(row, "text"));
             continue;
         }
 
-        struct moment *move = add(timeline, MOMENT_MOVE, at_ns, keep(timeline, row, PLACE),
-                                  keep(timeline, row, TEXT));
+        struct moment *move = add(timeline, MOMENT_MOVE, at_ns, keep(timeline, row, "place"),
+                                  keep(timeline, row, "text"));
 
         if (was_asleep && !is_asleep_in(move->label) && *move->text)
             move->theme = move->text = pod_timeline_printf(timeline, "woken by %s", move->text);
@@ -191,29 +190,29 @@ static struct moment *moment_of_attempt(struct pod_timeline *timeline, size_t *n
 static void read_attempts(struct pod_timeline *timeline, struct database *database,
                           struct cells pod)
 {
-    enum { START_NS, NUMBER, OUTCOME, WOKEN_BY, REJECTORS };
     size_t steps = timeline->moments.count;
     size_t next = 0;
 
-    FOR_EACH_ROW (row, database,
-                  "SELECT start_ns, number, CASE result WHEN 'scheduled' THEN 'chose ' || node"
-                  "  WHEN 'error' THEN 'ended with an error' || ifnull(': ' || message, '')"
-                  "  ELSE 'failed' || ifnull(' and nominated ' || nominated_node, '')"
-                  "   || ifnull(': ' || message, '') END,"
-                  " ', woken by ' || woken_by_event || ifnull(' (' || woken_by_plugin || ')', '')"
-                  "  || ',',"
-                  " iif(result != 'scheduled' AND nominated_node IS NULL,"
-                  "  ifnull('rejected by ' || replace(rejectors, ',', ', '), result), NULL)"
-                  " FROM attempts" OF_THE_POD " ORDER BY number",
-                  pod) {
+    FOR_EACH_ROW (
+        row, database,
+        "SELECT start_ns, number, CASE result WHEN 'scheduled' THEN 'chose ' || node"
+        "  WHEN 'error' THEN 'ended with an error' || ifnull(': ' || message, '')"
+        "  ELSE 'failed' || ifnull(' and nominated ' || nominated_node, '')"
+        "   || ifnull(': ' || message, '') END AS outcome,"
+        " ', woken by ' || woken_by_event || ifnull(' (' || woken_by_plugin || ')', '')"
+        "  || ',' AS woken_by,"
+        " iif(result != 'scheduled' AND nominated_node IS NULL,"
+        "  ifnull('rejected by ' || replace(rejectors, ',', ', '), result), NULL) AS rejectors"
+        " FROM attempts" OF_THE_POD " ORDER BY number",
+        pod) {
         struct moment *moment =
-            moment_of_attempt(timeline, &next, steps, sqlite3_column_int64(row, START_NS));
+            moment_of_attempt(timeline, &next, steps, row_integer(row, "start_ns"));
 
         moment->kind = MOMENT_ATTEMPT;
         moment->text =
-            pod_timeline_printf(timeline, "#%s%s %s", row_text(row, NUMBER),
-                                steps ? "" : row_text(row, WOKEN_BY), row_text(row, OUTCOME));
-        moment->theme = *row_text(row, REJECTORS) ? keep(timeline, row, REJECTORS) : NULL;
+            pod_timeline_printf(timeline, "#%s%s %s", row_text(row, "number"),
+                                steps ? "" : row_text(row, "woken_by"), row_text(row, "outcome"));
+        moment->theme = *row_text(row, "rejectors") ? keep(timeline, row, "rejectors") : NULL;
     }
 }
 
@@ -253,11 +252,9 @@ void pod_timeline_read(struct pod_timeline *timeline, struct database *database,
 void pod_timeline_read_parallels(struct pod_timeline *timeline, struct database *database,
                                  int64_t run_id)
 {
-    enum { RUN_ID, VARIANT, OUTCOME, WAIT_NS, ATTEMPTS };
-
     FOR_EACH_ROW (
         row, database,
-        "SELECT other.run_id, other.variant, iif(p.bound_ns IS NULL, p.fate, 'bound'),"
+        "SELECT other.run_id, other.variant, iif(p.bound_ns IS NULL, p.fate, 'bound') AS outcome,"
         " p.wait_ns, p.attempts FROM runs AS this CROSS JOIN pods AS own"
         " CROSS JOIN runs AS other CROSS JOIN pods AS p"
         " WHERE this.run_id = ?1 AND own.run_id = ?1 AND own.uid = ?2 AND NOT own.preplaced"
@@ -266,10 +263,9 @@ void pod_timeline_read_parallels(struct pod_timeline *timeline, struct database 
         " AND p.namespace = own.namespace AND p.created_ns = own.created_ns LIMIT ?3",
         CELLS(INTEGER_CELL(run_id), INTEGER_CELL(timeline->uid), INTEGER_CELL(MOST_PARALLELS)))
         vector_push(&timeline->parallels,
-                    (struct parallel){sqlite3_column_int64(row, RUN_ID),
-                                      keep(timeline, row, VARIANT), keep(timeline, row, OUTCOME),
-                                      sqlite3_column_int64(row, WAIT_NS),
-                                      sqlite3_column_int64(row, ATTEMPTS)});
+                    (struct parallel){row_integer(row, "run_id"), keep(timeline, row, "variant"),
+                                      keep(timeline, row, "outcome"), row_integer(row, "wait_ns"),
+                                      row_integer(row, "attempts")});
 }
 
 void pod_timeline_free(struct pod_timeline *timeline)

@@ -22,9 +22,9 @@
     const values = () => all("tbody tr", table).map((row) => +row.cells[heading.cellIndex].title);
     const falls = (list) => list.every((value, i) => i === 0 || value <= list[i - 1]);
     expect(!falls(values()), "the table was sorted already");
-    heading.querySelector("button").click();
+    heading.click();
     expect(falls(values()), "a click did not sort by the exact values");
-    heading.querySelector("button").click();
+    heading.click();
     expect(falls(values().reverse()), "a second click did not reverse the order");
   }
 

@@ -143,8 +143,8 @@ END_TEST
 START_TEST(every_format_has_the_same_figure)
 {
     store_failed_attempts("[1234, 1234, 1234]");
-    assert_contains(reported("r.html"), "title=\"1234\">1,234<small>×6.17");
-    assert_contains(reported("r.md"), "| failed attempts | 200 | 1,234 (×6.17) |");
+    assert_contains(reported("r.html"), "title=\"1234\">1,234<small>+517.0%");
+    assert_contains(reported("r.md"), "| failed attempts | 200 | 1,234 (+517.0%) |");
     assert_contains(from_json("SELECT group_concat(rows) FROM sheets"),
                     "[\"failed_attempts\",200,1234]");
     assert_contains(reported("r.csv"), ",failed_attempts,new,1234,number\n");
@@ -240,7 +240,8 @@ START_TEST(inputs_and_what_is_no_plain_file_are_refused)
     assert_refused("dangling.md", "not a plain file");
     assert_refused("pipe.csv", "not a plain file");
     assert_refused("missing/r.html", "cannot be written");
-    assert_refused(DB, "ends with .html");
+    assert_refused(DB, "is an input");
+    assert_refused("r.txt", "ends with .html");
     assert_rows(DB, "SELECT count(*) FROM runs", "1");
 }
 END_TEST

@@ -29,11 +29,11 @@ static void print_outcome(struct database *target, const struct merge_counts *co
     FOR_EACH_ROW (row, target,
                   "SELECT format('invocation %d, experiment %s: %d of %d runs%s', invocation_id,"
                   " experiment, count(*), planned_runs,"
-                  " iif(count(*) < planned_runs, ', so it is incomplete', ''))"
+                  " iif(count(*) < planned_runs, ', so it is incomplete', '')) AS line"
                   " FROM invocations JOIN runs USING (invocation_id) WHERE experiment NOT NULL"
                   " GROUP BY invocation_id",
                   NO_CELLS) {
-        text_append_printable(&out, row_text(row, 0));
+        text_append_printable(&out, row_text(row, "line"));
         text_append(&out, "\n");
     }
     print_text(&out, stdout);

@@ -42,9 +42,9 @@ static void write_table(struct database *database, const char *sql, struct text 
         for (int i = 0; i < COLUMN_COUNT; i++) {
             if (columns[i].type == COLUMN_FIGURE)
                 format_value(table_cell(&table), figure_named(columns[i].key).unit,
-                             row_real(row, i));
+                             row_real(row, columns[i].key));
             else
-                table_add(&table, row_text(row, i));
+                table_add(&table, row_text(row, columns[i].key));
         }
     }
     table_finish(&table, out);
@@ -59,9 +59,9 @@ static void write_json(struct database *database, const char *sql, struct text *
         json_open_object(&json, NULL);
         for (int i = 0; i < COLUMN_COUNT; i++) {
             if (columns[i].type == COLUMN_TEXT)
-                json_string(&json, columns[i].key, row_text(row, i));
+                json_string(&json, columns[i].key, row_text(row, columns[i].key));
             else
-                json_integer(&json, columns[i].key, sqlite3_column_int64(row, i));
+                json_integer(&json, columns[i].key, row_integer(row, columns[i].key));
         }
         json_close_object(&json);
     }
@@ -78,7 +78,7 @@ static bool list_runs(const struct arguments *arguments, struct error *error)
     if (!database)
         return false;
     for (int i = 0; i < COLUMN_COUNT; i++)
-        text_printf(&sql, "%s %s", i ? "," : "SELECT", columns[i].sql);
+        text_printf(&sql, "%s %s AS %s", i ? "," : "SELECT", columns[i].sql, columns[i].key);
     text_append(&sql, " FROM runs JOIN invocations USING (invocation_id) ORDER BY run_id");
     (arguments_have(arguments, "--json") ? write_json : write_table)(database, sql.items, &out);
 

@@ -132,9 +132,9 @@ static void write_heading(const struct question *question, struct text *out)
 {
     FOR_EACH_ROW (row, question->stored.database,
                   "SELECT format('Run %d: %s, %s, seed %u', run_id, scenario, variant, seed)"
-                  " FROM runs WHERE run_id = ?",
+                  " AS line FROM runs WHERE run_id = ?",
                   CELLS(INTEGER_CELL(question->stored.run_id)))
-        text_append_printable(out, row_text(row, 0));
+        text_append_printable(out, row_text(row, "line"));
     text_append(out, question->remark.count ? "\nnote: " : "");
     text_append_printable(out, text_string(&question->remark));
     text_append(out, "\n");
@@ -156,7 +156,7 @@ static size_t write_timelines(const struct question *question, size_t most,
         if (++pods > most)
             continue;
         pod_timeline_read(&timeline, question->told.database, question->told.run_id,
-                          sqlite3_column_int64(row, 0));
+                          row_integer(row, "uid"));
         pod_timeline_read_parallels(&timeline, question->stored.database, question->stored.run_id);
         if (!arguments_have(question->arguments, "--all"))
             pod_timeline_fold(&timeline);

@@ -44,23 +44,22 @@ static struct scenario *load_scenario(struct database *database, int64_t run_id,
                   "SELECT each.value FROM runs, json_each(overrides) AS each WHERE run_id = ? "
                   "ORDER BY each.key",
                   id)
-        vector_push(&overrides, keep(&arena, row_text(row, 0)));
+        vector_push(&overrides, keep(&arena, row_text(row, "value")));
     FOR_EACH_ROW (row, database,
                   "SELECT directory, scenario_path, requeue, seed, version FROM runs JOIN "
                   "invocations USING (invocation_id) WHERE run_id = ?",
                   id) {
-        enum { DIRECTORY, SCENARIO_PATH, REQUEUE, SEED, VERSION };
-        const char *path = row_text(row, SCENARIO_PATH);
+        const char *path = row_text(row, "scenario_path");
 
-        if (strcmp(row_text(row, VERSION), SCHEDSIM_VERSION) != 0)
+        if (strcmp(row_text(row, "version"), SCHEDSIM_VERSION) != 0)
             fputs("warning: another version of schedsim made this run, and may have decided "
                   "otherwise\n",
                   stderr);
         /* Only overrides with relative paths need the directory, and they say so if it is gone. */
-        if (chdir(row_text(row, DIRECTORY)) != 0)
+        if (chdir(row_text(row, "directory")) != 0)
             fputs("warning: the directory that the run was made in is gone\n", stderr);
-        requeue_policy_from_name(row_text(row, REQUEUE), &plan->requeue);
-        plan->seed = (uint64_t)sqlite3_column_int64(row, SEED);
+        requeue_policy_from_name(row_text(row, "requeue"), &plan->requeue);
+        plan->seed = (uint64_t)row_integer(row, "seed");
         scenario = scenario_load(*path ? path : NULL, overrides.items, overrides.count, error);
     }
     if (!scenario && database_ok(database, error))

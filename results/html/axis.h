@@ -1,6 +1,6 @@
 /* An axis of a chart: its range, round values to mark, and where a value falls on it. */
-#ifndef SCHEDSIM_RESULTS_REPORT_AXIS_H
-#define SCHEDSIM_RESULTS_REPORT_AXIS_H
+#ifndef SCHEDSIM_RESULTS_HTML_AXIS_H
+#define SCHEDSIM_RESULTS_HTML_AXIS_H
 
 #include "results/text/figures.h"
 

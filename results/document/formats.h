@@ -1,8 +1,8 @@
 /* The formats of a report. Each writer appends a whole file. */
-#ifndef SCHEDSIM_RESULTS_REPORT_FORMATS_H
-#define SCHEDSIM_RESULTS_REPORT_FORMATS_H
+#ifndef SCHEDSIM_RESULTS_DOCUMENT_FORMATS_H
+#define SCHEDSIM_RESULTS_DOCUMENT_FORMATS_H
 
-#include "results/report/document.h"
+#include "results/document/document.h"
 
 /* How every file of a format starts, by which an earlier report is told from a foreign file. */
 #define HTML_SIGNATURE "<!doctype html>\n<!-- schedsim report -->\n"
@@ -15,6 +15,10 @@ void report_write_html(const struct document *document, struct text *out);
 void report_write_markdown(const struct document *document, struct text *out);
 void report_write_json(const struct document *document, struct text *out);
 void report_write_csv(const struct document *document, struct text *out);
+/* For a terminal: the findings, and the sections' paragraphs, tables and listings. */
+void report_write_text(const struct document *document, struct text *out);
+void finding_write_text(const struct finding *finding, struct text *out);
+void sheet_write_text(const struct sheet *sheet, struct text *out);
 
 /* One sheet as CSV of its own shape, under a line of column names. */
 void sheet_write_csv(const struct sheet *sheet, struct text *out);

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "results/report/formats.h"
+#include "results/document/formats.h"
 #include "results/text/json_writer.h"
 
 const char *unit_name(enum unit unit)
@@ -41,7 +41,8 @@ static void write_sheet(const struct sheet *sheet, struct json_writer *json)
     json_string(json, "name", or_empty(sheet->name));
     json_string(json, "title", or_empty(sheet->title));
     json_string(json, "caption", or_empty(sheet->caption));
-    json_bool(json, "complete", !sheet->cut_short);
+    json_bool(json, "complete", !sheet->rows_left_out);
+    json_integer(json, "rows_left_out", (int64_t)sheet->rows_left_out);
     json_open_array(json, "columns");
     FOR_EACH (column, sheet->columns)
         json_string(json, NULL, or_empty(column->name));
@@ -72,11 +73,21 @@ static void write_section(const struct section *section, struct json_writer *jso
 
 static void write_finding(const struct finding *finding, struct json_writer *json)
 {
+    static const enum tone tones[] = {
+        [SEVERITY_CRITICAL] = TONE_BAD,    [SEVERITY_PROBLEM] = TONE_BAD,
+        [SEVERITY_WARNING] = TONE_CAUTION, [SEVERITY_GOOD] = TONE_GOOD,
+        [SEVERITY_FACT] = TONE_PLAIN,      [SEVERITY_CAVEAT] = TONE_CAUTION,
+    };
+
     json_open_object(json, NULL);
-    json_string(json, "section", or_empty(finding->section));
-    json_string(json, "tone", tone_name(finding->tone));
+    json_string(json, "severity", severity_name(finding->severity));
+    json_string(json, "subject", finding->subject);
     json_string(json, "headline", finding->headline);
-    json_string(json, "detail", or_empty(finding->detail));
+    json_string(json, "detail", finding->cause);
+    json_string(json, "next_step", finding->next_step);
+    json_string(json, "command", finding->command);
+    json_string(json, "section", finding->section);
+    json_string(json, "tone", tone_name(tones[finding->severity]));
     json_close_object(json);
 }
 
@@ -96,7 +107,8 @@ void report_write_json(const struct document *document, struct text *out)
     FOR_EACH (section, document->sections)
         write_section(section, &json);
     json_close_array(&json);
-    json_verbatim(&json, "comparison", text_string(&document->comparison_json));
+    if (document->comparison_json.count)
+        json_verbatim(&json, "comparison", text_string(&document->comparison_json));
     json_close_object(&json);
     json_end(&json);
 }

@@ -1,4 +1,4 @@
-#include "results/report/axis.h"
+#include "results/html/axis.h"
 
 #include <math.h>
 
@@ -84,15 +84,16 @@ static double logarithmic_tick(enum unit unit, int power)
 
 static void choose_logarithmic_ticks(struct axis *axis)
 {
+    /* No share is above 100%. */
+    int top = axis->unit == UNIT_FRACTION ? 0 : FURTHEST_POWER;
     int first = -FURTHEST_POWER;
 
-    while (first < FURTHEST_POWER &&
-           logarithmic_tick(axis->unit, first + 1) <= axis->low * (1 + SLACK))
+    while (first + 1 < top && logarithmic_tick(axis->unit, first + 1) <= axis->low * (1 + SLACK))
         first++;
 
     int last = first + 1;
 
-    while (last < FURTHEST_POWER && logarithmic_tick(axis->unit, last) < axis->high * (1 - SLACK))
+    while (last < top && logarithmic_tick(axis->unit, last) < axis->high * (1 - SLACK))
         last++;
     axis->low = logarithmic_tick(axis->unit, first);
     axis->high = logarithmic_tick(axis->unit, last);

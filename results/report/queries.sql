@@ -21,20 +21,23 @@ SELECT priority, sum(bound + waiting + abandoned) AS pods
 FROM priorities WHERE run_id IN chosen GROUP BY priority ORDER BY pods DESC, priority DESC
 
 -- @part latency_range
-SELECT min(high_ns), max(high_ns) FROM latencies WHERE run_id IN chosen AND high_ns > 1
+SELECT min(high_ns) AS low_ns, max(high_ns) AS high_ns
+FROM latencies WHERE run_id IN chosen AND high_ns > 1
 
 -- @part latency_shares
-SELECT high_ns, sum(pods),
+SELECT high_ns, sum(pods) AS pods,
        (SELECT sum(bound + waiting + abandoned) FROM priorities
-        WHERE run_id IN chosen AND ifnull(priority = ?2, TRUE))
+        WHERE run_id IN chosen AND ifnull(priority = ?2, TRUE)) AS all_pods
 FROM latencies WHERE run_id IN chosen AND ifnull(priority = ?2, TRUE)
 GROUP BY high_ns ORDER BY high_ns
 
 -- @part samples
 SELECT start_ns, end_ns, arriving, active, backoff, pool, gated, victims, attempt, permit, binding,
-       arriving + active + backoff + pool + gated + victims + attempt + permit + binding, nodes,
-       cpu_requested_milli / cpu_allocatable_milli,
-       memory_requested_bytes / memory_allocatable_bytes, gpu_requested / gpu_allocatable
+       arriving + active + backoff + pool + gated + victims + attempt + permit + binding
+           AS waiting,
+       nodes, cpu_requested_milli / cpu_allocatable_milli AS cpu,
+       memory_requested_bytes / memory_allocatable_bytes AS memory,
+       gpu_requested / gpu_allocatable AS gpu
 FROM samples WHERE run_id IN chosen
 
 -- @part requeue_count

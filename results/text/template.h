@@ -3,8 +3,8 @@
  * before the next such line. In markup, `{{slot}}` is replaced by escaped text, and `{{{slot}}}` by
  * markup as it stands. What fills a slot is never searched for further slots.
  */
-#ifndef SCHEDSIM_RESULTS_REPORT_TEMPLATE_H
-#define SCHEDSIM_RESULTS_REPORT_TEMPLATE_H
+#ifndef SCHEDSIM_RESULTS_TEXT_TEMPLATE_H
+#define SCHEDSIM_RESULTS_TEXT_TEMPLATE_H
 
 #include "core/base/text.h"
 

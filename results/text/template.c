@@ -1,4 +1,4 @@
-#include "results/report/template.h"
+#include "results/text/template.h"
 
 #include <assert.h>
 #include <stdbool.h>

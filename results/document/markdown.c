@@ -1,7 +1,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "results/report/formats.h"
+#include "results/document/formats.h"
 
 /* Whether the character could start markup, or make a link of what is around it. */
 static bool is_active(const char *start, const char *at)
@@ -57,13 +57,6 @@ static void write_table(const struct sheet *sheet, struct text *out)
         write_row(sheet, sheet_row(sheet, row), out);
 }
 
-/* Curves are too long to read as tables, and a bar of one series repeats the table of figures. */
-static bool is_written(const struct sheet *sheet)
-{
-    return sheet->form == FORM_TABLE || sheet->form == FORM_LISTING ||
-           (sheet->form == FORM_BARS && sheet->palette != PALETTE_VARIANTS);
-}
-
 static void write_sheet(const struct sheet *sheet, struct text *out)
 {
     write_text(out, "\n### ", sheet->title, "\n\n");
@@ -76,8 +69,13 @@ static void write_sheet(const struct sheet *sheet, struct text *out)
     } else {
         write_table(sheet, out);
     }
-    if (sheet->cut_short)
-        text_append(out, "\nThe database has more rows.\n");
+    if (sheet->rows_left_out) {
+        struct text cut = {0};
+
+        sheet_write_cut(sheet, &cut);
+        write_text(out, "\n", cut.items, "\n");
+        text_free(&cut);
+    }
 }
 
 static void write_section(const struct section *section, struct text *out)
@@ -89,21 +87,33 @@ static void write_section(const struct section *section, struct text *out)
         write_text(out, "\n", *paragraph, "\n");
     FOR_EACH (sheet, section->sheets) {
         has_curves = has_curves || (*sheet)->form == FORM_LINES;
-        if (is_written(*sheet))
+        if (sheet_reads_as_text(*sheet))
             write_sheet(*sheet, out);
     }
     if (has_curves)
-        text_append(out, "\nThis section's curves are in the HTML, JSON and CSV reports.\n");
+        text_append(out, "\nThis section's curves are in the HTML report.\n");
+}
+
+static void write_finding(const struct finding *finding, struct text *out)
+{
+    text_append(out, "- **");
+    if (finding->severity <= SEVERITY_WARNING)
+        text_printf(out, "%s: ", severity_name(finding->severity));
+    write_text(out, "", finding->headline, "**");
+    write_text(out, *finding->cause ? " " : "", finding->cause, "");
+    write_text(out, *finding->next_step ? " " : "", finding->next_step, "\n");
+    if (*finding->command)
+        text_printf(out, "\n      %s\n\n", finding->command);
 }
 
 void report_write_markdown(const struct document *document, struct text *out)
 {
     write_text(out, MARKDOWN_SIGNATURE "# ", document->title, "\n\n");
-    write_text(out, "", document->subtitle, "\n\n## Findings\n\n");
-    FOR_EACH (finding, document->findings) {
-        write_text(out, "- **", finding->headline, "** ");
-        write_text(out, "", finding->detail, "\n");
-    }
+    if (document->subtitle)
+        write_text(out, "", document->subtitle, "\n\n");
+    text_append(out, "## Findings\n\n");
+    FOR_EACH (finding, document->findings)
+        write_finding(finding, out);
     FOR_EACH (section, document->sections)
         write_section(section, out);
 }

@@ -1,4 +1,4 @@
-// The page is complete without this script. It adds sorting, quick tips and saving of charts.
+// The page is complete without this script. It adds sorting, quick tips, copying and saving.
 "use strict";
 
 const LONG_TABLE_ROWS = 16;
@@ -35,44 +35,61 @@ function sortBy(heading) {
 }
 
 // Offers a choice of variant where a table has several rows for each.
-function addVariantChoice(table, choose) {
+function addVariantChoice(table) {
   const rows = [...table.tBodies[0].rows];
   const variants = new Set(rows.map((row) => row.cells[0].textContent));
   const byVariant = table.tHead.rows[0].cells[0].dataset.name === "variant";
-  if (!byVariant || variants.size < 2 || rows.length <= 2 * variants.size) return;
+  if (!byVariant || variants.size < 2 || rows.length <= 2 * variants.size) return null;
   const select = document.createElement("select");
   select.setAttribute("aria-label", "Variant");
   select.append(new Option("Every variant", ""), ...[...variants].map((v) => new Option(v, v)));
-  select.addEventListener("change", () => choose(select.value));
   table.parentNode.before(select);
+  return select;
 }
 
+// A button would do, but that a browser prints no button in the heading of a later page.
+function makeSortable(heading, act) {
+  const label = heading.firstElementChild;
+  label.tabIndex = 0;
+  label.setAttribute("role", "button");
+  label.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    act();
+  });
+  heading.addEventListener("click", act);
+}
+
+// The menu alone holds the choice, since a browser restores it after Back and sends no event.
 function prepareTable(table) {
-  const view = { variant: "", whole: false };
-  const more = addAction(table.parentNode, "", () => show({ whole: !view.whole }));
-  function show(change) {
-    Object.assign(view, change);
+  const select = addVariantChoice(table);
+  let whole = false;
+  const more = addAction(table.parentNode, "", () => {
+    whole = !whole;
+    show();
+  });
+  function show() {
     const all = [...table.tBodies[0].rows];
-    const rows = all.filter((row) => !view.variant || row.cells[0].textContent === view.variant);
+    const rows = all.filter((row) => !select?.value || row.cells[0].textContent === select.value);
     const isLong = rows.length > LONG_TABLE_ROWS && !table.closest('[data-name="figures"]');
+    const first = rows.filter((row, i) => i < SHORTENED_TABLE_ROWS || row.querySelector(".bad"));
     for (const row of all) row.classList.add("left-out");
-    for (const row of isLong && !view.whole ? rows.slice(0, SHORTENED_TABLE_ROWS) : rows) {
-      row.classList.remove("left-out");
-    }
-    more.hidden = !isLong;
-    more.textContent = view.whole ? "Show fewer rows" : `Show all ${rows.length} rows`;
+    for (const row of isLong && !whole ? first : rows) row.classList.remove("left-out");
+    more.hidden = !isLong || first.length === rows.length;
+    more.textContent = whole ? "Show fewer rows" : `Show all ${rows.length} rows`;
   }
   for (const heading of table.tHead.rows[0].cells) {
-    heading.addEventListener("click", () => {
+    makeSortable(heading, () => {
       sortBy(heading);
-      show({});
+      show();
     });
   }
   for (const cell of table.querySelectorAll("td.text")) {
     cell.classList.toggle("prose", cell.textContent.length > LONG_TEXT_CHARACTERS);
   }
-  addVariantChoice(table, (variant) => show({ variant }));
-  show({});
+  select?.addEventListener("change", show);
+  addEventListener("pageshow", () => setTimeout(show));
+  show();
 }
 
 // The copy is taken while the chart still has the titles that a viewer shows on hover.
@@ -92,23 +109,52 @@ function prepareChart(figure) {
     area.dataset.tip = area.textContent;
     area.replaceChildren();
   }
+  followArrowKeys(figure.querySelector("svg"));
 }
 
-function showTip(event) {
+function showTip(area, x, y) {
   const tip = document.getElementById("tip");
-  tip.textContent = event.target.dataset?.tip ?? "";
+  tip.textContent = area?.dataset?.tip ?? "";
   tip.hidden = !tip.textContent;
   const place = (at, size, room) =>
     Math.max(0, at + TIP_OFFSET_PX + size > room ? at - TIP_OFFSET_PX - size : at + TIP_OFFSET_PX);
-  tip.style.left = `${place(event.clientX, tip.offsetWidth, innerWidth)}px`;
-  tip.style.top = `${place(event.clientY, tip.offsetHeight, innerHeight)}px`;
+  tip.style.left = `${place(x, tip.offsetWidth, innerWidth)}px`;
+  tip.style.top = `${place(y, tip.offsetHeight, innerHeight)}px`;
 }
 
-document.querySelectorAll("table").forEach(prepareTable);
+function followArrowKeys(svg) {
+  const areas = [...svg.querySelectorAll(".hover")];
+  const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+  let chosen = -1;
+  function choose(index) {
+    areas[chosen]?.classList.remove("chosen");
+    chosen = index;
+    areas[chosen]?.classList.add("chosen");
+    const box = (areas[chosen] ?? svg).getBoundingClientRect();
+    showTip(areas[chosen], box.right, box.top);
+  }
+  svg.tabIndex = 0;
+  svg.addEventListener("blur", () => choose(-1));
+  svg.addEventListener("keydown", (event) => {
+    if (!(event.key in steps) || event.altKey) return;
+    event.preventDefault();
+    choose(Math.min(Math.max(chosen + steps[event.key], 0), areas.length - 1));
+  });
+}
+
+function prepareListing(listing) {
+  if (!navigator.clipboard) return;
+  const copy = () => navigator.clipboard.writeText(listing.textContent);
+  listing.after(addAction(listing.parentNode, "Copy", copy));
+}
+
+document.querySelectorAll(".sheets > details table").forEach(prepareTable);
+document.querySelectorAll(".sheets pre").forEach(prepareListing);
 document.querySelectorAll("figure").forEach(prepareChart);
-addEventListener("pointermove", showTip);
-addEventListener("pointerdown", showTip);
-addEventListener("scroll", () => (document.getElementById("tip").hidden = true));
+for (const type of ["pointermove", "pointerdown"]) {
+  addEventListener(type, (event) => showTip(event.target, event.clientX, event.clientY));
+}
+addEventListener("scroll", () => showTip(null, 0, 0));
 addEventListener("beforeprint", () => {
-  for (const details of document.querySelectorAll("details")) details.open = true;
+  for (const details of document.querySelectorAll(".sheets > details")) details.open = true;
 });

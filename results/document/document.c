@@ -1,4 +1,4 @@
-#include "results/report/document.h"
+#include "results/document/document.h"
 
 #include <assert.h>
 #include <math.h>
@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/clock.h"
 #include "results/text/table.h"
+
+enum { THOUSAND = 1000 };
 
 void document_free(struct document *document)
 {
@@ -67,9 +70,29 @@ const char *document_value(struct document *document, enum unit unit, double val
     return kept;
 }
 
-void document_begin_section(struct document *document, const char *name, const char *title)
+static int rank_of(enum severity severity)
 {
-    vector_push(&document->sections, (struct section){name, title});
+    return severity == SEVERITY_GOOD ? SEVERITY_FACT : (int)severity;
+}
+
+void document_add_finding(struct document *document, struct finding finding)
+{
+    const char **texts[] = {&finding.subject,   &finding.headline, &finding.cause,
+                            &finding.next_step, &finding.command,  &finding.section};
+    size_t place = document->findings.count;
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const char *text = *texts[i] ? *texts[i] : "";
+
+        *texts[i] = document_keep(document, text + strspn(text, " "), MOST_TEXT_BYTES);
+    }
+    vector_push(&document->findings, finding);
+
+    struct finding *findings = document->findings.items;
+
+    for (; place && rank_of(findings[place - 1].severity) > rank_of(finding.severity); place--)
+        findings[place] = findings[place - 1];
+    findings[place] = finding;
 }
 
 static struct section *last_section(struct document *document)
@@ -77,9 +100,30 @@ static struct section *last_section(struct document *document)
     return &document->sections.items[document->sections.count - 1];
 }
 
+struct section *document_begin_section(struct document *document, const char *name,
+                                       const char *title)
+{
+    vector_push(&document->sections, (struct section){name, title});
+    return last_section(document);
+}
+
 void document_add_paragraph(struct document *document, const char *paragraph)
 {
-    vector_push(&last_section(document)->paragraphs, paragraph);
+    vector_push(&last_section(document)->paragraphs,
+                document_keep(document, paragraph, MOST_TEXT_BYTES));
+}
+
+void document_add_listing(struct document *document, struct sheet model, const char *lines)
+{
+    struct sheet *sheet = document_new_sheet(document, model);
+    char *copy = memory_copy_string(lines);
+
+    sheet->form = FORM_LISTING;
+    sheet_add_column(sheet, "line", "Line", COLUMN_PLAIN);
+    for (char *rest = copy; rest && *rest;)
+        sheet_add_text(sheet, document_keep(document, strsep(&rest, "\n"), SIZE_MAX));
+    document_place_sheet(document, sheet);
+    free(copy);
 }
 
 struct sheet *document_new_sheet(struct document *document, struct sheet model)
@@ -90,8 +134,36 @@ struct sheet *document_new_sheet(struct document *document, struct sheet model)
     return sheet;
 }
 
+/* The unit that suits the middle of their range leaves neither end with many digits. */
+static void share_unit(struct datum *first, size_t count, size_t stride)
+{
+    double least_ns = INFINITY;
+    double most_ns = 0;
+
+    for (size_t i = 0; i < count * stride; i += stride) {
+        if (first[i].unit == UNIT_NANOSECONDS && fabs(first[i].number) > 0) {
+            least_ns = fmin(least_ns, fabs(first[i].number));
+            most_ns = fmax(most_ns, fabs(first[i].number));
+        }
+    }
+    for (size_t i = 0; most_ns > 0 && i < count * stride; i += stride)
+        first[i].like_ns = fmax(sqrt(least_ns * most_ns), fmin(most_ns / THOUSAND, SECOND_NS));
+}
+
+static void share_units(struct sheet *sheet)
+{
+    size_t columns = sheet->columns.count;
+    size_t rows = sheet_row_count(sheet);
+
+    for (size_t row = 0; sheet->figure_per_row && row < rows; row++)
+        share_unit(&sheet->data.items[row * columns], columns, 1);
+    for (size_t column = 0; !sheet->figure_per_row && rows && column < columns; column++)
+        share_unit(&sheet->data.items[column], rows, columns);
+}
+
 bool document_place_sheet(struct document *document, struct sheet *sheet)
 {
+    share_units(sheet);
     if (sheet->data.count)
         vector_push(&last_section(document)->sheets, sheet);
     return sheet->data.count > 0;
@@ -165,6 +237,20 @@ double sheet_column_peak(const struct sheet *sheet, size_t column)
     return peak;
 }
 
+/* Curves are too long to read as tables, and a bar of one series repeats a table of figures. */
+bool sheet_reads_as_text(const struct sheet *sheet)
+{
+    return sheet->form == FORM_TABLE || sheet->form == FORM_LISTING ||
+           (sheet->form == FORM_BARS && sheet->palette != PALETTE_VARIANTS);
+}
+
+void sheet_write_cut(const struct sheet *sheet, struct text *out)
+{
+    text_append(out, "And ");
+    format_value(out, UNIT_NUMBER, (double)sheet->rows_left_out);
+    text_printf(out, " more%s%s.", sheet->rest ? ": " : "", sheet->rest ? sheet->rest : "");
+}
+
 /* By insertion, which is stable; a sheet has few rows. */
 void sheet_sort_falling(struct sheet *sheet, size_t column)
 {
@@ -187,14 +273,14 @@ void sheet_sort_falling(struct sheet *sheet, size_t column)
 
 void datum_write(const struct datum *datum, enum column_style style, struct text *out)
 {
-    if (datum->text)
+    if (datum->text) {
         text_append(out, datum->text);
-    else if (style == COLUMN_CHANGE)
-        format_change(out, datum->unit, datum->number);
-    else if (style == COLUMN_EXACT && !isnan(datum->number))
+    } else if (style == COLUMN_EXACT && !isnan(datum->number)) {
         number_write_plain(datum->number, out);
-    else
-        format_value(out, datum->unit, datum->number);
+    } else {
+        text_append(out, style == COLUMN_CHANGE && datum->number > 0 ? "+" : "");
+        format_value_like(out, datum->unit, datum->number, datum->like_ns);
+    }
 }
 
 void number_write_plain(double number, struct text *out)

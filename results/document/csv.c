@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "results/report/formats.h"
+#include "results/document/formats.h"
 
 /* A spreadsheet would run a field that starts as a formula does; an apostrophe keeps it text. */
 static void write_field(const char *text, struct text *out)
@@ -66,14 +66,18 @@ static void write_sheet(const char *section, const struct sheet *sheet, struct t
 void report_write_csv(const struct document *document, struct text *out)
 {
     struct sheet findings = {.name = "findings"};
+    static const char *const columns[] = {"section", "headline",  "detail", "severity",
+                                          "subject", "next_step", "command"};
 
-    sheet_add_column(&findings, "section", "", COLUMN_PLAIN);
-    sheet_add_column(&findings, "headline", "", COLUMN_PLAIN);
-    sheet_add_column(&findings, "detail", "", COLUMN_PLAIN);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        sheet_add_column(&findings, columns[i], "", COLUMN_PLAIN);
     FOR_EACH (finding, document->findings) {
-        sheet_add_text(&findings, finding->section);
-        sheet_add_text(&findings, finding->headline);
-        sheet_add_text(&findings, finding->detail);
+        const char *texts[COUNT_OF(columns)] = {
+            finding->section, finding->headline,  finding->cause,  severity_name(finding->severity),
+            finding->subject, finding->next_step, finding->command};
+
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            sheet_add_text(&findings, texts[i]);
     }
     text_append(out, CSV_SIGNATURE);
     write_sheet(findings.name, &findings, out);
