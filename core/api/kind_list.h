@@ -40,6 +40,12 @@ KIND(KIND_DAEMON_SET, workload, .name = "DaemonSet", .plural = "daemonsets",
 KIND(KIND_JOB, workload, .name = "Job", .plural = "jobs", .groups = GROUPS("batch"),
      .count_references = workload_count_references)
 
+/* What a namespace allows. */
+KIND(KIND_RESOURCE_QUOTA, resource_quota, .name = "ResourceQuota", .plural = "resourcequotas",
+     .groups = GROUPS("core"), .load_stage = LOAD_CLASSES)
+KIND(KIND_LIMIT_RANGE, limit_range, .name = "LimitRange", .plural = "limitranges",
+     .groups = GROUPS("core"), .load_stage = LOAD_CLASSES)
+
 /* Storage. */
 KIND(KIND_VOLUME, volume, .name = "PersistentVolume", .plural = "persistentvolumes",
      .groups = GROUPS("core"), .cluster_scoped = true, .event_name_before_hints = "Pv",

@@ -31,11 +31,12 @@ void pod_reset_status(struct pod *pod)
     pod->ready = false;
 }
 
-struct pod *pod_successor(const struct pod *pod, const char *name)
+struct pod *pod_successor(const struct pod *pod, const char *name, const struct value *spec)
 {
     struct pod *successor = pod_new(name, shape_retain(pod->shape));
 
     successor->duration_ns = pod->duration_ns;
+    successor->spec = spec;
     successor->annotations = pod->annotations;
     return successor;
 }

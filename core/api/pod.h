@@ -19,8 +19,9 @@ enum disruption {
 struct pod {
     struct object meta;
     const struct pod_shape *shape; /* a counted reference */
-    symbol node;                   /* spec.nodeName, or SYMBOL_EMPTY */
-    symbol nominated_node;         /* status.nominatedNodeName, or SYMBOL_EMPTY */
+    const struct value *spec; /* its template's, or as admission left it; NULL for the manifest's */
+    symbol node;              /* spec.nodeName, or SYMBOL_EMPTY */
+    symbol nominated_node;    /* status.nominatedNodeName, or SYMBOL_EMPTY */
     enum pod_phase phase;
     enum disruption disruption;
     int64_t start_ns;     /* status.startTime: negative before the run, NEVER if unset */
@@ -51,7 +52,7 @@ void pod_reshape(struct catalog *catalog, struct pod *pod, const struct pod_shap
 void pod_reset_status(struct pod *pod);
 
 /* A new, unplaced pod that is to do the same work from the start. */
-struct pod *pod_successor(const struct pod *pod, const char *name);
+struct pod *pod_successor(const struct pod *pod, const char *name, const struct value *spec);
 
 static inline bool pod_is_assigned(const struct pod *pod)
 {

@@ -45,6 +45,7 @@ struct job_policy {
     bool runs_a_queue;   /* no completions are written: the first success ends it */
     bool indexed;
     bool suspended;
+    bool is_queued;         /* a queue decides when it is suspended */
     bool waits_for_failure; /* podReplacementPolicy Failed */
     enum { DISRUPTION_COUNTS, DISRUPTION_IS_IGNORED, DISRUPTION_FAILS_JOB } on_disruption;
 
@@ -61,6 +62,7 @@ struct workload {
     struct owner owner;
     struct selector selector;
     const struct pod_shape *template; /* a counted reference, without owner; may be NULL */
+    const struct value *pod_spec;     /* what it was read from, or NULL */
     symbol template_node;             /* its spec.nodeName */
     int64_t pod_duration_ns;
     int32_t replicas;  /* a Job's parallelism */

@@ -254,6 +254,27 @@ CREATE TABLE workloads (
     pods_disrupted INTEGER NOT NULL  -- preempted, evicted, or lost with a node
 );
 
+-- Each wait for admission, which the scheduler never sees: a workload whose pods the API server
+-- refuses, a suspended Job, a job in a Kueue queue. The barrier is the last that it met.
+CREATE TABLE holds (
+    run_id        INTEGER NOT NULL,
+    namespace     TEXT NOT NULL,
+    kind          TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    from_ns       INTEGER NOT NULL,
+    until_ns      INTEGER,          -- NULL if it outlived the run
+    outcome       TEXT NOT NULL,    -- admitted, withdrawn, waiting, or refused: never tried again
+    pods          INTEGER NOT NULL, -- that it lacked: at the end if waiting, and otherwise at most
+    refusals      INTEGER NOT NULL, -- calls answered with 403
+    barrier_kind  TEXT NOT NULL,    -- ResourceQuota, LimitRange, PriorityClass, ClusterQueue...
+    barrier_name  TEXT NOT NULL,
+    resource      TEXT,             -- what ran out; NULL, like the next three, if no amount did
+    asked         INTEGER,          -- in millicores for CPU, and otherwise in whole units
+    used          INTEGER,
+    allowed       INTEGER,
+    cause         TEXT NOT NULL     -- in words, with who holds what is used
+);
+
 --------------------------------------------------------------------------------------- Level pods
 
 -- What pods that are alike have in common.

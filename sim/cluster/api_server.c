@@ -2,7 +2,8 @@
 #include <assert.h>
 
 #include "core/eviction/rules.h"
-#include "sim/cluster/admission.h"
+#include "sim/cluster/admission/admission.h"
+#include "sim/cluster/admission/holds.h"
 #include "sim/cluster/api_state.h"
 #include "sim/cluster/volume_admission.h"
 
@@ -12,8 +13,10 @@ struct api_server *api_server_create(struct world *world, struct error *error)
 
     api->world = world;
     api->admission = admission_create(world, &api->store, error);
-    if (api->admission)
+    if (api->admission) {
+        api->holds = holds_create(world);
         return api;
+    }
     free(api);
     return NULL;
 }
@@ -21,6 +24,7 @@ struct api_server *api_server_create(struct world *world, struct error *error)
 void api_server_finish(struct api_server *api)
 {
     admission_finish(api->admission);
+    holds_finish(api->holds);
 }
 
 void api_server_destroy(struct api_server *api)
@@ -31,6 +35,7 @@ void api_server_destroy(struct api_server *api)
         free(pod_entry_at(link));
     store_free(&api->store);
     admission_destroy(api->admission);
+    holds_destroy(api->holds);
     vector_free(&api->nodes);
     vector_free(&api->namespaces);
     selector_index_free(&api->budgets);
@@ -56,6 +61,11 @@ void api_on_placement(struct api_server *api, placement_fn *edit, void *context)
 const struct store *api_store(const struct api_server *api)
 {
     return &api->store;
+}
+
+struct holds *api_holds(const struct api_server *api)
+{
+    return api->holds;
 }
 
 const void *api_get(const struct api_server *api, enum kind kind, symbol namespace,
@@ -152,6 +162,7 @@ static void update_indexes(struct api_server *api, struct store_entry *stored,
 {
     const void *object = latest_version(change->old_object, change->new_object);
 
+    admission_observe(api->admission, change->old_object, change->new_object);
     if (change->kind == KIND_POD)
         index_pod(api, change);
     else if (change->kind == KIND_NODE)
@@ -265,21 +276,15 @@ void api_preview(struct api_server *api, const struct pod_shape *shape)
     admission_learn(api->admission, shape);
 }
 
-static enum http_status admit_and_insert(struct api_server *api, struct object *object, bool loaded)
+static enum http_status admit_and_insert(struct api_server *api, struct object *object, bool loaded,
+                                         struct barrier *barrier)
 {
     if (object->kind == KIND_NAMESPACE && *state_of_namespace(api, object) == NAMESPACE_IMPLIED) {
         api_update(api, object);
         return HTTP_CREATED;
     }
-    if (object->kind == KIND_POD && !admit_pod(api->admission, as_editable_pod(object))) {
-        notes_add(api->world->notes, NOTE_WARNING, value_origin(object->manifest), 1,
-                  "the API server refused a pod, since there is no PriorityClass %s",
-                  world_text(api->world, as_editable_pod(object)->shape->priority_class));
-        object_release(object);
+    if (!admit(api->admission, object, loaded ? ADMIT_LOADED : ADMIT_NEW, barrier))
         return HTTP_FORBIDDEN;
-    }
-    if (object->kind == KIND_POD_GROUP)
-        admit_group(api->admission, as_editable_pod_group(object));
     admit_volumes(&api->store, api->world->catalog, object);
     api_imply_namespace(api, object->namespace, loaded);
     return insert(api, object, loaded);
@@ -287,15 +292,48 @@ static enum http_status admit_and_insert(struct api_server *api, struct object *
 
 enum http_status api_load(struct api_server *api, void *object)
 {
-    return admit_and_insert(api, object, true);
+    struct barrier barrier = {0};
+    enum http_status status = admit_and_insert(api, object, true, &barrier);
+
+    if (status == HTTP_FORBIDDEN) {
+        barrier_free(&barrier);
+        object_release(object);
+    }
+    return status;
 }
 
-enum http_status api_create(struct api_server *api, void *object)
+enum http_status api_try_create(struct api_server *api, void *object, struct barrier *barrier)
 {
     /* Without kubelets, the input is all that can give a pod a status. */
     if (((struct object *)object)->kind == KIND_POD && api->world->model.kubelet)
         pod_reset_status(object);
-    return admit_and_insert(api, object, false);
+    return admit_and_insert(api, object, false, barrier);
+}
+
+enum http_status api_create(struct api_server *api, void *object)
+{
+    const struct object *meta = object;
+    struct barrier barrier = {0};
+    enum http_status status = api_try_create(api, object, &barrier);
+
+    if (status == HTTP_FORBIDDEN) {
+        notes_add(api->world->notes, NOTE_WARNING, value_origin(meta->manifest), 1,
+                  "the API server refused a %s for %s %s; see the table `holds`",
+                  kind_name(meta->kind), barrier.kind, world_text(api->world, barrier.name));
+        holds_add_refused(api->holds, object, &barrier);
+        object_release(object);
+    }
+    return status;
+}
+
+int64_t api_dry_run(struct api_server *api, void *object, struct barrier *barrier)
+{
+    return admit(api->admission, object, ADMIT_DRY_RUN, barrier);
+}
+
+bool api_has_limit_range(const struct api_server *api, symbol namespace)
+{
+    return admission_has_limit_range(api->admission, namespace);
 }
 
 static void admit_update(struct api_server *api, struct object *next, const struct object *current)

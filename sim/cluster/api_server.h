@@ -10,6 +10,7 @@
 
 #include "core/api/store.h"
 #include "core/framework/client.h"
+#include "sim/cluster/admission/barrier.h"
 #include "sim/cluster/world.h"
 
 /* The custom kinds share one bit. */
@@ -80,9 +81,12 @@ struct api_client api_scheduler_client(struct api_server *api);
 /* Reading. */
 
 const struct store *api_store(const struct api_server *api);
+/* What admission holds or has refused; see admission/holds.h. */
+struct holds *api_holds(const struct api_server *api);
 const void *api_get(const struct api_server *api, enum kind kind, symbol namespace,
                     const char *name);
 const struct node *api_node(const struct api_server *api, symbol name);
+bool api_has_limit_range(const struct api_server *api, symbol namespace);
 /* The current version of the object with this one's name and UID; NULL if that is gone. */
 const void *api_current(const struct api_server *api, const void *object);
 /* The entry of the pod with this one's name and UID, or NULL. */
@@ -110,10 +114,19 @@ static inline const struct pod *pod_on_node_at(const struct list_link *link)
 
 /*
  * Admits a new object and gives it a UID; with kubelets, a pod's status is reset. HTTP_CREATED,
- * HTTP_CONFLICT if the name is taken, or HTTP_FORBIDDEN if admission refuses it.
+ * HTTP_CONFLICT if the name is taken, or HTTP_FORBIDDEN if admission refuses it, which is recorded.
  */
 enum http_status api_create(struct api_server *api, void *object);
-/* The same for an object that was there before the run: its status stays as written. */
+/* The same for a caller who tries again: after a refusal it keeps the object, and records a hold.
+ */
+enum http_status api_try_create(struct api_server *api, void *object, struct barrier *barrier);
+/*
+ * Completes an editable object as admission would, and stores nothing; the caller keeps it. Returns
+ * how many like it would be taken, one after another. Unless that is UNLIMITED, `barrier` tells
+ * what ends it. A pod that is made from a template needs its `spec`.
+ */
+int64_t api_dry_run(struct api_server *api, void *object, struct barrier *barrier);
+/* As `api_create`, for an object that was there before the run: its status stays as written. */
 enum http_status api_load(struct api_server *api, void *object);
 /* Shows admission a shape that is to come, whose written priority may stand for a missing class. */
 void api_preview(struct api_server *api, const struct pod_shape *shape);

@@ -21,6 +21,7 @@ struct api_server {
     struct world *world;
     struct store store; /* a pod's attachment is its pod_entry */
     struct admission *admission;
+    struct holds *holds;
     uint64_t last_uid;
     VECTOR(struct node_slot) nodes; /* by symbol */
     VECTOR(uint8_t) namespaces;     /* an enum namespace_state, by symbol */

@@ -15,6 +15,7 @@ static const char *const keys[] = {
     "costs",
     "replaceUnknownOwners",
     "resubmitOwnerless",
+    "extendedResourceToleration",
     "podStartup",
     "podShutdown",
     "controllerLatency",
@@ -47,6 +48,8 @@ bool model_read(const struct value *section, struct model *model, struct error *
                          &model->replaces_unknown_owners, error) ||
         !value_read_bool(value_get(section, "resubmitOwnerless"), &model->resubmits_ownerless,
                          error) ||
+        !value_read_bool(value_get(section, "extendedResourceToleration"),
+                         &model->tolerates_extended_resources, error) ||
         !value_read_duration(value_get(section, "podStartup"), &model->startup_ns, error) ||
         !value_read_duration(value_get(section, "podShutdown"), &model->shutdown_ns, error) ||
         !value_read_duration(value_get(section, "volumeProvisioning"), &model->provisioning_ns,

@@ -7,14 +7,15 @@
 struct model {
     bool kubelet;
     bool controllers;
-    bool shortcuts;               /* see `takes_shortcuts` in catalog.h */
-    bool replaces_unknown_owners; /* as a ReplicaSet would */
-    bool resubmits_ownerless;     /* after a preemption or an eviction */
-    int64_t startup_ns;           /* from a pod's start to Ready, unless the pod has its own */
-    int64_t shutdown_ns;          /* to exit once told to; NEVER uses the whole grace period */
-    int64_t controller_ns;        /* from a change to a controller's answer */
-    int64_t provisioning_ns;      /* to create a volume for a claim */
-    int64_t node_grace_ns;        /* from a node's failure until it is marked unreachable */
+    bool shortcuts;                    /* see `takes_shortcuts` in catalog.h */
+    bool replaces_unknown_owners;      /* as a ReplicaSet would */
+    bool resubmits_ownerless;          /* after a preemption or an eviction */
+    bool tolerates_extended_resources; /* the admission plugin; a dump can turn it on */
+    int64_t startup_ns;                /* from a pod's start to Ready, unless the pod has its own */
+    int64_t shutdown_ns;               /* to exit once told to; NEVER uses the whole grace period */
+    int64_t controller_ns;             /* from a change to a controller's answer */
+    int64_t provisioning_ns;           /* to create a volume for a claim */
+    int64_t node_grace_ns;             /* from a node's failure until it is marked unreachable */
 };
 
 /* `section` may be NULL. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/controllers/held.h"
 #include "sim/controllers/pod_control.h"
 
 static const struct controller *const controllers[] = {
@@ -148,6 +149,7 @@ void family_sync(struct family *family)
     else if (family->controller)
         family->controller->sync(family);
     family->spec_changed = false;
+    family_review_hold(family);
 }
 
 static void on_timer(void *context)

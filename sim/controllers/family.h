@@ -22,6 +22,8 @@ struct controller {
     void (*on_pod)(struct family *family, struct pod_entry *entry, const struct pod *old,
                    const struct pod *new);
     void (*free_state)(void *state);
+    /* How many more pods it would run if nothing held it; by default, desired less active. */
+    int64_t (*lacking_pods)(const struct family *family);
 };
 
 extern const struct controller replica_set_controller;
@@ -64,6 +66,8 @@ struct family {
     const struct controller *controller;
     void *state;
     struct timer timer;
+    struct hold *hold;           /* NULL unless admission holds it; see held.h */
+    struct injection *injection; /* or NULL; see injection.h */
 
     struct list pods;     /* in order of joining; see `family_pod_at` */
     struct list maturing; /* those that are Ready and not yet available */

@@ -116,16 +116,28 @@ static bool is_complete(const struct family *family)
            state->succeeded >= (policy->runs_a_queue ? 1 : policy->completions);
 }
 
-static int64_t wanted_pods(const struct family *family)
+static int64_t pods_to_run(const struct family *family)
 {
     const struct workload *job = family->workload;
     const struct job_state *state = family->state;
 
-    if (job->job.suspended || state->failure)
+    if (state->failure)
         return 0;
     if (job->job.runs_a_queue)
         return state->succeeded ? family->counts.active : job->replicas;
     return MAX(0, MIN(job->replicas, job->job.completions - state->succeeded));
+}
+
+static int64_t wanted_pods(const struct family *family)
+{
+    return family->workload->job.suspended ? 0 : pods_to_run(family);
+}
+
+static int64_t lacking_pods(const struct family *family)
+{
+    const struct job_state *state = family->state;
+
+    return state->finished ? 0 : pods_to_run(family) - family->counts.active;
 }
 
 static bool create_pod(struct family *family, const struct pod_shape *draft)
@@ -206,4 +218,5 @@ const struct controller job_controller = {
     .sync = sync_job,
     .on_pod = on_pod,
     .free_state = free_state,
+    .lacking_pods = lacking_pods,
 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/controllers/held.h"
+#include "sim/controllers/injection.h"
 #include "sim/manifests/manifest.h"
 
 enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
@@ -85,7 +87,7 @@ struct pod_entry *pod_control_submit(struct family *family, struct pod *pod)
 {
     pod_reset_status(pod);
 
-    enum http_status status = api_create(family->world->api, pod);
+    enum http_status status = family_submit(family, pod);
 
     if (status == HTTP_CONFLICT)
         notes_add(family->world->notes, NOTE_WARNING, (struct origin){0}, 1,
@@ -105,6 +107,8 @@ struct pod_entry *pod_control_create(struct family *family, const char *name,
 
     pod->duration_ns = family->workload->pod_duration_ns;
     pod->node = family->workload->template_node;
+    pod->spec = family->workload->pod_spec;
+    family_inject(family, pod);
     return pod_control_submit(family, pod);
 }
 

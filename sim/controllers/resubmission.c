@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/controllers/family.h"
+#include "sim/manifests/amounts.h"
 
 struct resubmitter {
     struct world *world;
@@ -19,7 +20,7 @@ static void resubmit(void *context)
     struct resubmitter *resubmitter = context;
 
     FOR_EACH (pod, resubmitter->gone) {
-        struct pod *successor = pod_successor(*pod, (*pod)->meta.name);
+        struct pod *successor = pod_successor(*pod, (*pod)->meta.name, pod_spec(*pod));
 
         resubmitter->count += api_create(resubmitter->world->api, successor) == HTTP_CREATED;
         object_release(*pod);

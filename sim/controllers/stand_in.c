@@ -1,5 +1,6 @@
 /* Stands in for an owner that is absent or unknown: a deleted pod is replaced by a copy. */
 #include "sim/controllers/pod_control.h"
+#include "sim/manifests/amounts.h"
 
 bool stand_in_can_replace(const struct family *family)
 {
@@ -25,7 +26,7 @@ static void replace_lost_pods(struct family *family)
         pod_control_generate_name(family, world_text(family->world, family->key.owner.name), &name);
         if (api_get(family->world->api, KIND_NAMESPACE, SYMBOL_EMPTY,
                     world_text(family->world, family->key.namespace)))
-            pod_control_submit(family, pod_successor(*pod, text_string(&name)));
+            pod_control_submit(family, pod_successor(*pod, text_string(&name), pod_spec(*pod)));
         object_release(*pod);
     }
     lost->count = 0;

@@ -1,5 +1,5 @@
 /* The workload controllers, as one part of the cluster. */
-#include "sim/controllers/family.h"
+#include "sim/controllers/injection.h"
 
 #define WORKLOAD_KINDS                                                     \
     (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |              \
@@ -99,6 +99,7 @@ static void start(void *state)
     if (!families->all.count)
         return;
     families_adopt(families);
+    families_learn_injections(families);
     LIST_FOR_EACH (link, api_store(families->world->api)->of_kind[KIND_POD])
         note_unknown_owner(pod_entry_at(link));
     LIST_FOR_EACH (link, families->all) {

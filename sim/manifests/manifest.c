@@ -223,6 +223,13 @@ bool manifest_decode(struct decoder *decoder, const struct value *manifest, stru
     return *object != NULL;
 }
 
+void manifest_forget(struct object *object)
+{
+    object->manifest = NULL;
+    if (kind_is_workload(object->kind))
+        as_editable_workload(object)->pod_spec = NULL;
+}
+
 static bool check_unchanged(const struct value *value, const char *current, struct error *error)
 {
     return strcmp(value_text(value, current), current) == 0 ||

@@ -7,10 +7,11 @@
 
 /*
  * `*object` is the caller's to release; it is NULL, with a note, for a kind that is not modelled.
- * It points to `manifest`: clear that field if the value does not last as long as the run.
+ * It points to `manifest`: call `manifest_forget` if the value does not last as long as the run.
  */
 bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
                      struct error *error);
+void manifest_forget(struct object *object);
 
 /*
  * The next version of `current` under an RFC 7386 patch, or NULL. What the patch does not mention

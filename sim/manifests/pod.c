@@ -83,6 +83,8 @@ static bool read_pod(struct decoder *decoder, struct field manifest, void *objec
         return false;
     if (!pod->shape)
         pod->real_wait_ns = NEVER;
+    if (field_get(field_get(manifest, "spec"), "containers").mention)
+        pod->spec = NULL;
     pod_reshape(decoder->catalog, pod, &draft);
     return field_read_symbol(decoder, field_get(field_get(manifest, "spec"), "nodeName"),
                              SYMBOL_EMPTY, &pod->node, error) &&

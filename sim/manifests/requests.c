@@ -5,13 +5,13 @@
  */
 #include <string.h>
 
+#include "sim/manifests/amounts.h"
 #include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
 /* What NodeResourcesFit scores for a container that requests none, in thousandths. */
 #define CPU_STAND_IN 100
 #define MEMORY_STAND_IN ((INT64_C(200) << 20) * THOUSANDTHS)
-#define NOT_WRITTEN (-1)
 
 typedef __int128_t amount_sum;
 
@@ -23,8 +23,9 @@ struct request_reader {
     symbol scalars[MOST_SCALARS_PER_POD];
     size_t scalar_count;
     const char *resource; /* the one being summed */
-    bool requested;       /* some container has named it */
-    bool omitted;         /* some container has not */
+    enum bound bound;
+    bool requested; /* some container has named it */
+    bool omitted;   /* some container has not */
 };
 
 struct totals {
@@ -44,7 +45,9 @@ static int64_t amount_in(const struct request_reader *reader, const struct value
 
 static int64_t request_or_limit(const struct request_reader *reader, const struct value *resources)
 {
-    int64_t amount = amount_in(reader, value_get(resources, "requests"));
+    int64_t amount = reader->bound == BOUND_REQUEST
+                         ? amount_in(reader, value_get(resources, "requests"))
+                         : NOT_WRITTEN;
 
     return amount != NOT_WRITTEN ? amount : amount_in(reader, value_get(resources, "limits"));
 }
@@ -75,8 +78,8 @@ static int64_t with_status(const struct request_reader *reader, const struct val
 }
 
 /* `statuses` names the list in which a container that goes on running is reported, or is NULL. */
-static int64_t container_amount(struct request_reader *reader, const struct value *container,
-                                const char *statuses, int64_t stand_in)
+static int64_t counted_amount(struct request_reader *reader, const struct value *container,
+                              const char *statuses, int64_t stand_in)
 {
     int64_t amount = request_or_limit(reader, value_get(container, "resources"));
 
@@ -95,13 +98,13 @@ static amount_sum sum_containers(struct request_reader *reader, int64_t stand_in
     FOR_EACH (container, value_items(value_get(reader->spec, "initContainers"))) {
         bool sidecar = container_is_sidecar(container);
         int64_t amount =
-            container_amount(reader, container, sidecar ? "initContainerStatuses" : NULL, stand_in);
+            counted_amount(reader, container, sidecar ? "initContainerStatuses" : NULL, stand_in);
 
         peak = MAX(peak, running + amount);
         running += sidecar ? amount : 0;
     }
     FOR_EACH (container, value_items(value_get(reader->spec, "containers")))
-        running += container_amount(reader, container, "containerStatuses", stand_in);
+        running += counted_amount(reader, container, "containerStatuses", stand_in);
     return MAX(running, peak);
 }
 
@@ -121,18 +124,44 @@ static amount_sum pod_level_amount(struct request_reader reader)
 
     amount_sum of_containers = sum_containers(&reader, 0);
 
-    if (amount_in(&reader, value_get(resources, "requests")) == NOT_WRITTEN && !huge_pages &&
+    if (reader.bound == BOUND_REQUEST &&
+        amount_in(&reader, value_get(resources, "requests")) == NOT_WRITTEN && !huge_pages &&
         reader.requested && value_items(value_get(resources, "limits")).count)
         return of_containers;
     return request_or_limit(&reader, resources);
 }
 
-static bool has_pod_level_resources(const struct value *spec)
+bool spec_has_pod_level_resources(const struct value *spec)
 {
     const struct value *resources = value_get(spec, "resources");
 
     return value_items(value_get(resources, "requests")).count ||
            value_items(value_get(resources, "limits")).count;
+}
+
+int64_t container_amount(const struct value *container, enum bound bound, const char *resource)
+{
+    struct error ignored;
+    struct request_reader reader = {.error = &ignored, .resource = resource, .bound = bound};
+
+    ignored.status = EXIT_DONE;
+    return request_or_limit(&reader, value_get(container, "resources"));
+}
+
+int64_t spec_amount(const struct value *spec, enum bound bound, const char *resource)
+{
+    struct error ignored;
+    struct request_reader reader = {
+        .error = &ignored, .spec = spec, .resource = resource, .bound = bound};
+
+    ignored.status = EXIT_DONE;
+
+    amount_sum of_containers = sum_containers(&reader, 0);
+    amount_sum pod_level = pod_level_amount(reader);
+
+    if (pod_level != NOT_WRITTEN)
+        return (int64_t)pod_level;
+    return reader.requested ? (int64_t)MIN(of_containers, INT64_MAX - THOUSANDTHS) : NOT_WRITTEN;
 }
 
 static int64_t round_up(const struct request_reader *reader, symbol name, amount_sum sum)
@@ -156,7 +185,7 @@ static struct totals total_of(struct request_reader *reader, symbol name, int64_
     int64_t overhead = amount_in(reader, value_get(reader->spec, "overhead"));
     bool named = reader->requested || pod_level != NOT_WRITTEN || overhead != NOT_WRITTEN;
     amount_sum requested = pod_level != NOT_WRITTEN ? pod_level : plain;
-    amount_sum placed = named && has_pod_level_resources(reader->spec) ? requested : scored;
+    amount_sum placed = named && spec_has_pod_level_resources(reader->spec) ? requested : scored;
 
     overhead = MAX(overhead, 0);
     return (struct totals){round_up(reader, name, requested + overhead),

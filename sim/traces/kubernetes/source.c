@@ -85,7 +85,7 @@ static bool decode(struct recording_source *source, const struct recorded_change
     if (!*object)
         return false;
     if (!lasts)
-        (*object)->manifest = NULL;
+        manifest_forget(*object);
     if (kind_is_workload(change->kind))
         as_editable_workload(*object)->is_recorded = source->recording->has_changes;
     if (change->kind == KIND_POD && change->type != OPERATION_UPDATE)

@@ -92,7 +92,7 @@ static const struct complaint {
          "one of its name still existed"},
         {ONE_NODE
          "events: [{at: 1s, create: " POD_MANIFEST("a", "1", "", "priorityClassName: x") "}]",
-         "there is no PriorityClass x"},
+         "refused a Pod for PriorityClass x"},
         {ONE_NODE POD_WITH("a", "1", "", "nodeName: n2"), "a node that is not among the objects"},
         {ONE_NODE POD_WITH("a", "1", "", "runtimeClassName: kata"),
          "there is no RuntimeClass kata"},

@@ -1,6 +1,8 @@
-#include "sim/cluster/admission.h"
+#include "sim/cluster/admission/admission.h"
 
 #include "core/base/hash.h"
+#include "sim/cluster/admission/limit_ranger.h"
+#include "sim/cluster/volume_admission.h"
 #include "sim/cluster/what_if.h"
 
 #define CLUSTER_CRITICAL_PRIORITY 2000000000
@@ -27,6 +29,8 @@ struct admission {
     struct world *world;
     const struct store *store;
     struct what_if what_if;
+    struct quotas quotas;
+    struct limit_ranger ranger;
     struct map implied_classes; /* name to struct priority: built in, or learnt from pods */
     struct admitted_shape remembered[REMEMBERED_SHAPES];
 };
@@ -47,6 +51,8 @@ struct admission *admission_create(struct world *world, const struct store *stor
 
     admission->world = world;
     admission->store = store;
+    admission->quotas = (struct quotas){world, store};
+    admission->ranger = (struct limit_ranger){world};
     imply_class(admission,
                 (struct priority){SYMBOL_CLUSTER_CRITICAL, CLUSTER_CRITICAL_PRIORITY, true, false});
     imply_class(admission,
@@ -72,6 +78,8 @@ void admission_destroy(struct admission *admission)
         forget(&admission->remembered[i]);
     map_free_with(&admission->implied_classes, free);
     what_if_free(&admission->what_if);
+    quotas_free(&admission->quotas);
+    limit_ranger_free(&admission->ranger);
     free(admission);
 }
 
@@ -215,6 +223,47 @@ static void tolerate_for_a_while(struct catalog *catalog, struct pod_shape *draf
         (struct toleration){key, SYMBOL_ABSENT, EFFECT_NO_EXECUTE, DEFAULT_TOLERATION_NS});
 }
 
+static struct toleration toleration_of_resource(symbol name)
+{
+    return (struct toleration){name, SYMBOL_ABSENT, EFFECT_NO_SCHEDULE, NEVER};
+}
+
+static bool is_extended_resource(const struct catalog *catalog, symbol name)
+{
+    const char *text = symbol_text(catalog, name);
+
+    return strchr(text, '/') && !strstr(text, "kubernetes.io/");
+}
+
+bool admission_learn_toleration(struct world *world, const struct pod_shape *shape,
+                                const struct toleration *toleration)
+{
+    struct toleration expected = toleration_of_resource(toleration->key);
+
+    if (memcmp(toleration, &expected, sizeof expected) != 0 ||
+        !is_extended_resource(world->catalog, expected.key) ||
+        !resources_get(&shape->requests, expected.key))
+        return false;
+    if (!world->model.tolerates_extended_resources &&
+        !value_at(world->scenario, "model.extendedResourceToleration")) {
+        world->model.tolerates_extended_resources = true;
+        notes_add(world->notes, NOTE_INFO, (struct origin){0}, 1,
+                  "pods tolerate %s although their template does not: the admission plugin "
+                  "ExtendedResourceToleration is taken to be on",
+                  world_text(world, expected.key));
+    }
+    return true;
+}
+
+static void tolerate_extended_resources(struct catalog *catalog, struct pod_shape *draft)
+{
+    FOR_EACH (scalar, draft->requests.scalars) {
+        if (is_extended_resource(catalog, scalar->name))
+            draft->tolerations =
+                tolerations_with(catalog, draft->tolerations, toleration_of_resource(scalar->name));
+    }
+}
+
 static void complete(struct admission *admission, struct pod *pod, struct priority priority)
 {
     struct catalog *catalog = admission->world->catalog;
@@ -224,15 +273,18 @@ static void complete(struct admission *admission, struct pod *pod, struct priori
     set_priority(&draft, priority);
     tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_NOT_READY);
     tolerate_for_a_while(catalog, &draft, SYMBOL_TAINT_UNREACHABLE);
+    if (admission->world->model.tolerates_extended_resources)
+        tolerate_extended_resources(catalog, &draft);
     if (draft.runtime_class != SYMBOL_EMPTY)
         apply_runtime_class(admission, &draft);
     pod_reshape(catalog, pod, &draft);
 }
 
-bool admit_pod(struct admission *admission, struct pod *pod)
+static bool admit_pod(struct admission *admission, struct pod *pod, struct barrier *barrier)
 {
     const struct pod_shape *written = pod->shape;
-    uint64_t revision = admission->store->revisions[KIND_PRIORITY_CLASS];
+    uint64_t revision = admission->store->revisions[KIND_PRIORITY_CLASS] +
+                        admission->world->model.tolerates_extended_resources;
     struct admitted_shape *remembered =
         &admission->remembered[hash_word((uintptr_t)written) % REMEMBERED_SHAPES];
 
@@ -248,8 +300,12 @@ bool admit_pod(struct admission *admission, struct pod *pod)
     struct priority priority =
         resolve(admission, priority_written_in(written), written->namespace, written->labels);
 
-    if (!priority.known && priority.class_name != SYMBOL_EMPTY)
+    if (!priority.known && priority.class_name != SYMBOL_EMPTY) {
+        barrier_set(barrier, kind_name(KIND_PRIORITY_CLASS), SYMBOL_EMPTY, priority.class_name);
+        text_printf(&barrier->cause, "there is no PriorityClass %s",
+                    world_text(admission->world, priority.class_name));
         return false;
+    }
     /* A missing RuntimeClass is counted for each pod, so such shapes are not remembered. */
     if (written->runtime_class != SYMBOL_EMPTY) {
         complete(admission, pod, priority);
@@ -289,4 +345,94 @@ void admit_group(struct admission *admission, struct pod_group *group)
     group->priority = priority.value;
     group->has_priority = priority.known;
     group->never_preempts = priority.never_preempts;
+}
+
+void admission_observe(struct admission *admission, const void *old, const void *new)
+{
+    const struct object *object = latest_version(old, new);
+
+    if (object->kind == KIND_LIMIT_RANGE)
+        limit_ranger_observe(&admission->ranger, old, new);
+    if (admission->quotas.by_namespace.count || object->kind == KIND_RESOURCE_QUOTA)
+        quotas_observe(&admission->quotas, old, new);
+}
+
+bool admission_has_limit_range(const struct admission *admission, symbol namespace)
+{
+    return limit_ranger_acts_in(&admission->ranger, namespace);
+}
+
+static bool has_policies(const struct admission *admission, symbol namespace)
+{
+    return (admission->ranger.by_namespace.count || admission->quotas.by_namespace.count) &&
+           (admission_has_limit_range(admission, namespace) ||
+            map_get(&admission->quotas.by_namespace, namespace));
+}
+
+static int64_t room_for(struct admission *admission, const struct object *object,
+                        enum admission_mode mode, struct barrier *barrier)
+{
+    if (!limit_ranger_allows(&admission->ranger, object, barrier))
+        return 0;
+    return quotas_room(&admission->quotas, object, mode == ADMIT_DRY_RUN, barrier);
+}
+
+static int64_t admit_policed_pod(struct admission *admission, struct pod *pod,
+                                 enum admission_mode mode, struct barrier *barrier)
+{
+    const struct pod_shape *written = shape_retain(pod->shape);
+    const struct value *spec = pod->spec;
+
+    if (!(written->flags & SHAPE_ADMITTED))
+        limit_ranger_set_defaults(&admission->ranger, pod);
+
+    int64_t room =
+        admit_pod(admission, pod, barrier) ? room_for(admission, &pod->meta, mode, barrier) : 0;
+
+    if (!room) {
+        pod_reshape(admission->world->catalog, pod, written);
+        pod->spec = spec;
+    }
+    shape_release(written);
+    return room;
+}
+
+static void note_unpoliced_pod(const struct admission *admission, const struct pod *pod)
+{
+    const struct value *manifest = pod->meta.manifest;
+
+    if (manifest && !pod_is_assigned(pod) && !value_at(manifest, "metadata.uid") &&
+        !value_get(manifest, "status"))
+        notes_add(admission->world->notes, NOTE_WARNING, value_origin(manifest), 1,
+                  "a pod among the objects exists already, so no ResourceQuota or LimitRange acts "
+                  "on it: a `create` event would submit it");
+}
+
+/* A Deployment's own ReplicaSets are counted, and never refused. */
+static bool is_exempt(const struct object *object)
+{
+    return object->kind == KIND_REPLICA_SET && !object->manifest;
+}
+
+int64_t admit(struct admission *admission, struct object *object, enum admission_mode mode,
+              struct barrier *barrier)
+{
+    bool policed = has_policies(admission, object->namespace);
+
+    if (object->kind == KIND_POD) {
+        struct pod *pod = as_editable_pod(object);
+
+        if (policed && mode != ADMIT_LOADED)
+            return admit_policed_pod(admission, pod, mode, barrier);
+        if (policed)
+            note_unpoliced_pod(admission, pod);
+        return admit_pod(admission, pod, barrier) ? UNLIMITED : 0;
+    }
+    if (object->kind == KIND_POD_GROUP)
+        admit_group(admission, as_editable_pod_group(object));
+    if (object->kind == KIND_CLAIM)
+        admit_volumes(admission->store, admission->world->catalog, object);
+    return policed && mode != ADMIT_LOADED && !is_exempt(object)
+               ? room_for(admission, object, mode, barrier)
+               : UNLIMITED;
 }

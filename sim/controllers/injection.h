@@ -1,0 +1,16 @@
+/*
+ * Webhooks, and admission plugins that the input does not show, change pods and never templates.
+ * Whatever a workload's newest pod of time 0 has beyond its template is taken to be their work, and
+ * each later pod of that workload gets it too, also after a rollout.
+ */
+#ifndef SCHEDSIM_SIM_CONTROLLERS_INJECTION_H
+#define SCHEDSIM_SIM_CONTROLLERS_INJECTION_H
+
+#include "sim/controllers/family.h"
+
+/* Once the pods of time 0 have their owners. */
+void families_learn_injections(struct families *families);
+/* For a new pod that has its `spec`. */
+void family_inject(struct family *family, struct pod *pod);
+
+#endif
