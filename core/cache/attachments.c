@@ -138,7 +138,7 @@ const struct node_attachments *attachments_of_node(struct attachment_index *inde
 
     struct node_attachments *node = &index->nodes.items[slot];
 
-    if (node->known)
+    if (node->known && index->cache->catalog->takes_shortcuts)
         return node;
 
     const struct node_info *info = &index->cache->nodes.items[slot];

@@ -102,6 +102,8 @@ struct memo_row node_memo_row(struct node_memo *memo, struct memo_key key)
 {
     if (!memo->latest || !row_has_key(memo->latest, &key))
         memo->latest = row_for(memo, &key);
+    if (!memo->cache->catalog->takes_shortcuts)
+        memo->latest->cells.count = 0;
     vector_extend(&memo->latest->cells, memo->cache->nodes.count);
     return (struct memo_row){memo->latest->cells.items};
 }

@@ -207,7 +207,8 @@ static void drop_all_counters(struct pod_counts *counts)
 void pod_counts_trim(struct pod_counts *counts)
 {
     size_t most_counters = SPARE_COUNTERS + COUNTERS_PER_COHORT * counts->cohorts.by_identity.count;
-    bool too_many_scopes = counts->scopes.by_rule.count > MOST_SCOPES;
+    size_t most_scopes = counts->cache->catalog->takes_shortcuts ? MOST_SCOPES : 0;
+    bool too_many_scopes = counts->scopes.by_rule.count > most_scopes;
 
     if (too_many_scopes || counts->by_query.count > most_counters)
         drop_all_counters(counts);

@@ -190,9 +190,9 @@ static bool make_room(struct failure_memo *memo)
 
 void failure_memo_keep(struct failure_memo *memo, const struct attempt *attempt)
 {
-    if (attempt->pre_filter_status != STATUS_SUCCESS || !is_typical(attempt) ||
-        !is_rejected_locally(attempt) || !is_worth_keeping(memo, attempt->pod->shape) ||
-        !make_room(memo))
+    if (!memo->cache->catalog->takes_shortcuts || attempt->pre_filter_status != STATUS_SUCCESS ||
+        !is_typical(attempt) || !is_rejected_locally(attempt) ||
+        !is_worth_keeping(memo, attempt->pod->shape) || !make_room(memo))
         return;
 
     struct failure *failure = NEW(struct failure);

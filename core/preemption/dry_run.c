@@ -211,7 +211,8 @@ static bool results_can_be_shared(const struct dry_runner *runner, const struct 
         if (!(*instance)->plugin->node_local)
             return false;
     }
-    return !config->features.workload_aware_preemption &&
+    return attempt->cache->catalog->takes_shortcuts &&
+           !config->features.workload_aware_preemption &&
            config->preemption.victim_order != VICTIMS_LEAST_WORK_LOST &&
            !nominator_node_of(attempt->nominator, attempt->pod);
 }

@@ -39,15 +39,28 @@ static struct pool_group *group_of(struct pool *pool, struct pool_key key)
     return group;
 }
 
+static void join_group(const struct pool *pool, struct queue_entry *entry)
+{
+    struct pool_group *group = entry->group;
+    struct list_link *older = group->entries.last;
+
+    /* Only a pod that comes from another group is older than the last. */
+    while (pool->keeps_queue_order && older && pool_entry_at(older)->sequence > entry->sequence)
+        older = older->previous;
+    list_insert_after(&group->entries, older, &entry->group_link);
+    group->missed += entry->miss.dropped_by != NULL;
+}
+
 void pool_add(struct pool *pool, struct queue_entry *entry, bool alone)
 {
     struct pool_class *class = class_of(pool, entry);
 
     entry->group = group_of(
         pool, (struct pool_key){class, entry->pod->shape, alone ? entry->pod->meta.uid : 0});
-    list_append(&entry->group->entries, &entry->group_link);
+    join_group(pool, entry);
     class->pod_count++;
     pool->pod_count++;
+    pool->gang_pod_count += entry->group->key.shape->group != SYMBOL_EMPTY;
     if (entry->gate)
         return;
 
@@ -76,9 +89,11 @@ void pool_remove(struct pool *pool, struct queue_entry *entry)
     if (!class->gate)
         list_remove(&pool->by_age, &entry->age_link);
     list_remove(&group->entries, &entry->group_link);
+    group->missed -= entry->miss.dropped_by != NULL;
     entry->group = NULL;
     class->pod_count--;
     pool->pod_count--;
+    pool->gang_pod_count -= group->key.shape->group != SYMBOL_EMPTY;
     if (group->entries.count)
         return;
     if (heap_is_linked(&group->hope_link))

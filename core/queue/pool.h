@@ -26,11 +26,12 @@ struct pool_key {
 struct pool_group {
     struct pool_key key;
     struct list_link link;
-    struct list entries; /* oldest first */
+    struct list entries; /* in order of joining, unless `keeps_queue_order` */
     struct refusal refusal;
 
     /* For probes; see probe_plan.h. */
     plugin_mask blockers; /* that between them reject every node; 0 if that is not known */
+    size_t missed;        /* its pods with an open miss */
     struct heap_link hope_link;
 };
 
@@ -40,6 +41,8 @@ struct pool {
     struct list by_age; /* the ungated entries, oldest first */
     struct heap hopes;  /* groups that are worth a probe, in queue order */
     size_t pod_count;
+    size_t gang_pod_count;
+    bool keeps_queue_order; /* within each group, for a policy that wakes its pods one by one */
 };
 
 /* A pod that is `alone` gets its own group: its shape does not tell how it will fare. */

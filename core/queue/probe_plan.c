@@ -7,6 +7,11 @@ static bool is_ideal(const struct probe_plan *plan)
     return plan->queue->host.config->features.queue.wakes_by_probe;
 }
 
+static bool takes_shortcuts(const struct probe_plan *plan)
+{
+    return plan->queue->host.cache->catalog->takes_shortcuts;
+}
+
 static void note_change(struct probe_plan *plan, node_slot relieved)
 {
     if (plan->trials->open)
@@ -145,25 +150,33 @@ static struct miss miss_of(const struct probe_plan *plan, const struct queue_ent
 
 static void audit_group(struct probe_plan *plan, struct pool_group *group)
 {
-    struct list_link *link = group->entries.last;
-
-    /* Pods join at the end, so those without a miss are there. */
-    if (pool_entry_at(link)->miss.dropped_by || !is_placeable(plan, group))
+    if (group->missed == group->entries.count || !is_placeable(plan, group))
         return;
-    for (; link && !pool_entry_at(link)->miss.dropped_by; link = link->previous)
+    /* Those without a miss have nearly always joined last. */
+    for (struct list_link *link = group->entries.last; group->missed < group->entries.count;
+         link = link->previous) {
+        if (pool_entry_at(link)->miss.dropped_by)
+            continue;
         pool_entry_at(link)->miss = miss_of(plan, pool_entry_at(link));
+        group->missed++;
+    }
 }
 
 static void hope_for(struct probe_plan *plan, struct pool_group *group)
 {
+    struct heap *hopes = &plan->queue->pool.hopes;
+    struct heap_key order = entry_order(head_of(group));
+
     group->blockers = 0;
+    if (heap_is_linked(&group->hope_link) && heap_key_less(&order, &group->hope_link.key))
+        heap_remove(hopes, &group->hope_link);
     if (!heap_is_linked(&group->hope_link))
-        heap_push(&plan->queue->pool.hopes, &group->hope_link, entry_order(head_of(group)));
+        heap_push(hopes, &group->hope_link, order);
 }
 
 static void review_group(struct probe_plan *plan, struct pool_group *group)
 {
-    if (is_reached_from_afar(plan, group))
+    if (!takes_shortcuts(plan) || is_reached_from_afar(plan, group))
         group->blockers = 0;
     if (!is_ideal(plan))
         audit_group(plan, group);
@@ -186,13 +199,17 @@ static void drop_vanished_nodes(struct probe_plan *plan)
 
 static void review(struct probe_plan *plan)
 {
-    if (plan->reviewed == plan->view)
+    bool only_gangs = plan->reviewed == plan->view && takes_shortcuts(plan);
+
+    if (only_gangs && !plan->queue->pool.gang_pod_count)
         return;
     plan->reviewed = plan->view;
     drop_vanished_nodes(plan);
     FOR_EACH (class, plan->queue->pool.classes) {
-        LIST_FOR_EACH (link, (*class)->groups)
-            review_group(plan, pool_group_at(link));
+        LIST_FOR_EACH (link, (*class)->groups) {
+            if (!only_gangs || pool_group_at(link)->key.shape->group)
+                review_group(plan, pool_group_at(link));
+        }
     }
     forget_changes(plan);
 }
@@ -211,6 +228,7 @@ void probe_plan_change_begins(struct probe_plan *plan, const void *old, const vo
                               int64_t assumed_ns)
 {
     const struct object *object = latest_version(old, new);
+    bool has_loaded_plugins = plan->queue->host.config->loaded_plugins.count;
     struct event_list events;
 
     plan->excused_from_ns = assumed_ns;
@@ -219,11 +237,11 @@ void probe_plan_change_begins(struct probe_plan *plan, const void *old, const vo
         note_nomination(plan, old, as_pod(object));
         return;
     }
-    /* The cache reports its own nodes and pods, but a waiting pod may complete a gang. */
+    /* The cache reports its own nodes and pods, but a loaded plugin may read anything. */
     if (object->kind == KIND_POD) {
         const struct pod *pod = as_pod(object);
 
-        plan->view += pod->shape->group != SYMBOL_EMPTY;
+        plan->view += has_loaded_plugins;
         if (old && new != NULL && pod_is_assigned(old) != pod_is_assigned(pod))
             old = NULL;
     } else if (object->kind != KIND_NODE) {
@@ -252,10 +270,10 @@ void probe_plan_pod_pooled(struct probe_plan *plan, struct queue_entry *entry, b
 {
     struct pool_group *group = entry->group;
 
-    if (just_failed && entry->popped_view == plan->view && !entry->gate) {
+    if (just_failed && entry->popped_view == plan->view && !entry->gate &&
+        !entry->pod->shape->group && takes_shortcuts(plan)) {
         /* The attempt has shown that the pod cannot be placed, but not what stops a dry run. */
-        if (group->entries.count == 1 && !is_ideal(plan) && !group->key.lone_uid &&
-            !group->key.shape->group)
+        if (group->entries.count == 1 && !is_ideal(plan) && !group->key.lone_uid)
             group->blockers = entry->rejectors & entry->profile->filters;
         return;
     }
@@ -272,7 +290,6 @@ void probe_plan_pod_pooled(struct probe_plan *plan, struct queue_entry *entry, b
 
 void probe_plan_failures_handled(struct probe_plan *plan)
 {
-    plan->view += plan->gang_failed;
     if (plan->gang_failed)
         review(plan);
     plan->gang_failed = false;

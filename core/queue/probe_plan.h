@@ -52,6 +52,13 @@ void probe_plan_change_begins(struct probe_plan *plan, const void *old, const vo
                               int64_t assumed_ns);
 void probe_plan_change_ends(struct probe_plan *plan);
 
+/* Rises with all that a gang's chances depend on: also where its members wait, and how ties fall.
+ */
+static inline uint64_t probe_plan_gang_view(const struct probe_plan *plan)
+{
+    return plan->view + plan->queue->epoch + plan->queue->moves;
+}
+
 void probe_plan_gates_opened(struct probe_plan *plan);
 void probe_plan_pod_pooled(struct probe_plan *plan, struct queue_entry *entry, bool just_failed);
 /* Ends a cycle's failures. A gang can be judged only once all its members are back. */

@@ -76,6 +76,14 @@ static void lift(struct queue *queue, struct queue_entry *entry)
     else if (entry->location == IN_POOL)
         pool_remove(&queue->pool, entry);
     entry->location = IN_TRANSIT;
+    queue->moves++;
+}
+
+/* Whether more than its shape may decide what hints and probes say of a pod. */
+static bool fares_alone(const struct queue *queue, const struct queue_entry *entry)
+{
+    return entry->pod->nominated_node || entry->pod->shape->volumes.count ||
+           queue->host.config->loaded_plugins.count || !queue->host.cache->catalog->takes_shortcuts;
 }
 
 static void put_in_pool(struct queue *queue, struct queue_entry *entry, struct cause cause)
@@ -84,9 +92,7 @@ static void put_in_pool(struct queue *queue, struct queue_entry *entry, struct c
     enum place waiting = entry->gate ? PLACE_GATED : PLACE_POOL;
 
     entry->location = IN_POOL;
-    pool_add(&queue->pool, entry,
-             nominated || entry->pod->shape->volumes.count ||
-                 queue->host.config->loaded_plugins.count);
+    pool_add(&queue->pool, entry, nominated || fares_alone(queue, entry));
     schedule_pool_flush(queue);
     queue_record_place(queue, entry, nominated ? PLACE_VICTIMS : waiting, cause);
     if (queue->host.probe_plan)
@@ -196,6 +202,7 @@ void queue_init(struct queue *queue, struct queue_host host, void (*on_ready)(vo
         .host = host,
         .policy = policies[host.config->features.queue.policy],
         .backoff = {host.config, host.clock, .flush = {flush_backoff, queue, .background = true}},
+        .pool.keeps_queue_order = host.config->features.queue.wakes_by_probe,
         .pool_flush = {flush_pool, queue, .background = true},
         .move_request_cycle = -1,
         .epoch = 1,
@@ -256,8 +263,8 @@ void queue_delete(struct queue *queue, struct queue_entry *entry)
         entry->gone = true;
         return;
     }
-    close_miss(queue, entry, NEVER, SYMBOL_EMPTY);
     lift(queue, entry);
+    close_miss(queue, entry, NEVER, SYMBOL_EMPTY);
     queue_release(queue, entry);
 }
 
@@ -294,9 +301,9 @@ void queue_take(struct queue *queue, struct queue_entry *entry)
     if (entry->location == IN_POOL) {
         cause = entry->woken_by = queue_cause(queue, LABEL_GROUP_ATTEMPT);
         queue_totals(queue, cause)->moved++;
-        close_miss(queue, entry, now_ns(queue), cause.event);
     }
     lift(queue, entry);
+    close_miss(queue, entry, now_ns(queue), cause.event);
     entry->location = IN_CYCLE;
     entry->attempts++;
     entry->gate = NULL;

@@ -38,6 +38,7 @@ struct queue {
     int64_t move_request_cycle; /* `cycle` at the last move request */
     uint64_t epoch;             /* rises whenever the cluster changes */
     uint64_t changes;           /* counts the changes audited, to date refusals */
+    uint64_t moves;             /* counts the times that a pod has left a place */
     int64_t locked_until_ns;    /* hints run under the queue's lock, and so hold up the next pop */
     int64_t hint_ns;
 

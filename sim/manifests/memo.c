@@ -75,7 +75,7 @@ bool manifest_memo_decode(struct manifest_memo *memo, struct decoder *decoder,
 {
     uint64_t notes_before = decoder->notes->additions;
     const char *name = plain_name_of(manifest);
-    unsigned differences = name && memo->last_pod
+    unsigned differences = name && memo->last_pod && decoder->catalog->takes_shortcuts
                                ? compare(manifest, memo->last_pod->manifest, in_pod)
                                : DIFFERS_OTHERWISE;
 

@@ -1,6 +1,7 @@
 #include "tests/support/random_scenario.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "core/base/random.h"
 
@@ -175,4 +176,11 @@ void random_scenario_write(uint64_t seed, struct text *yaml)
     text_append(yaml, "events:\n");
     for (int i = 0; i < EVENTS; i++)
         write_event(&writer);
+}
+
+int random_scenario_count(int usual)
+{
+    const char *seeds = getenv("SCHEDSIM_TEST_SEEDS");
+
+    return seeds ? (int)strtol(seeds, NULL, 10) : usual;
 }

@@ -3,7 +3,6 @@
  * SCHEDSIM_TEST_SEEDS plays more of them; a failure prints the scenario.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/hash.h"
@@ -134,8 +133,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    const char *seeds = getenv("SCHEDSIM_TEST_SEEDS");
-
     tcase_add_loop_test(tests, invariants_hold_and_the_audit_changes_nothing, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : DEFAULT_SEEDS);
+                        random_scenario_count(DEFAULT_SEEDS));
 }

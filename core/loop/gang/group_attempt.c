@@ -215,13 +215,11 @@ static bool are_all_pooled(const struct entry_list *waiters)
 
 bool group_probe(struct scheduler *scheduler, const struct queue_entry *entry, bool may_preempt)
 {
-    const struct queue *queue = &scheduler->queue;
     struct gang *gang = gangs_of(&scheduler->gangs, entry->pod->shape);
-    /* Each of the three only rises. */
-    uint64_t changes = scheduler->probe_plan.view + (uint64_t)(queue->sequence + queue->cycle);
+    uint64_t changes = probe_plan_gang_view(&scheduler->probe_plan);
     struct entry_list waiters = {0};
 
-    if (gang->probed_at == changes)
+    if (gang->probed_at == changes && scheduler->cache.catalog->takes_shortcuts)
         return gang->is_placeable;
     gang->probed_at = changes;
     group_list_waiters(scheduler, entry, &waiters);

@@ -190,7 +190,7 @@ bool perf_make(struct perf_maker *maker, const struct perf_step *step,
     struct making making = {maker, &maker->scratch, step, index, error};
 
     arena_reset(&maker->scratch);
-    if (step == maker->last_step) {
+    if (step == maker->last_step && maker->decoder->catalog->takes_shortcuts) {
         vector_push(&maker->made,
                     object_clone_as(maker->last_pod, name_of(&making, template->manifest)));
         return true;
