@@ -1,27 +1,15 @@
 /*
  * What each Kubernetes release does. Code asks a feature, never which release or policy it is.
  *
- * A feature is a field here and a line in features.c, which says in which releases it is on. If a
- * feature gate switches it, it also has a line in gates.c.
+ * A feature is a field here, and a line that says in which releases it is on: in gates.c if a
+ * feature gate switches it, and otherwise in features.c.
  */
 #ifndef SCHEDSIM_CORE_RELEASE_FEATURES_H
 #define SCHEDSIM_CORE_RELEASE_FEATURES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
-/* The minor version, so that a later release compares greater. */
-enum release {
-    RELEASE_UNNAMED, /* 1.34's plugins, with the queue and gates of the requeue policy's release */
-    RELEASE_1_20 = 20, /* only its queue is modelled */
-    RELEASE_1_31 = 31,
-    RELEASE_1_32,
-    RELEASE_1_33,
-    RELEASE_1_34,
-    RELEASE_1_35,
-    RELEASE_1_36,
-    RELEASE_1_37,
-};
+#include "core/release/release.h"
 
 enum requeue_policy {
     REQUEUE_UNCONDITIONAL,
@@ -44,16 +32,60 @@ struct queue_features {
     bool labels_events_by_action; /* NodeUpdateNodeLabel, where it was NodeLabelChange */
     bool backs_off_by_failures;   /* counts rejections or errors, where it counted attempts */
     bool pops_from_backoff;
+    bool activation_skips_pre_enqueue; /* for a pod that comes from backoff */
+    bool gated_pods_hear_rejectors;    /* and not only the events that their gate registered */
+    bool tells_of_ended_nominations;   /* as of deleted pods */
+    bool registers_taints_with_nodes;  /* a plugin that listens for new nodes hears of taints too */
+    bool flushes_gated_pods;
     int64_t flush_age_ns; /* NEVER turns the pool's flush off */
+
+    /* The mends that upstream has made to its hints. */
+    bool limits_hear_csi_node_updates;
+    bool affinity_compares_domains; /* of a node, before and after its update */
+    bool affinity_hears_own_labels;
+    bool affinity_reads_deleted_terms; /* a deleted pod's own anti-affinity */
+    bool anti_affinity_needs_any_term; /* to have matched, where it needed all */
+    bool nominees_count_as_placed;     /* for InterPodAffinity and PodTopologySpread */
+};
+
+/* Which fields of a manifest count. */
+struct manifest_features {
+    bool sidecar_host_ports;
+    bool in_place_resize;
+    bool pod_level_resources;
+    bool volume_attributes_classes;
+    bool image_volumes;
+    bool declared_features;
+    bool pod_groups; /* of scheduling.k8s.io; those of add-on schedulers always count */
 };
 
 struct features {
     struct queue_features queue;
+    struct manifest_features manifests;
+    bool is_provisional;
+
+    bool oversize_is_unresolvable; /* preemption passes over a node that is too small when empty */
+    bool messages_name_taints;
+    bool terse_exclusive_claim_message; /* of ReadWriteOncePod */
+    bool balance_skips_best_effort;
+    bool balance_scores_change;
+    bool image_volumes_raise_threshold;
+    bool scores_storage_capacity;
+    bool opportunistic_batching;
 
     bool async_preemption;
+    bool spares_ending_victims;    /* a terminating one gets no call, and a gone one no error */
+    bool preempts_in_memory;       /* a victim at Permit or in PreBind only goes to backoff */
+    bool nominates_before_waiting; /* at Permit or in PreBind */
+
+    bool gang_scheduling; /* a PodGroup's minCount holds */
+    bool groups_take_one_cycle;
+    bool groups_have_own_priority; /* 0 unless stated, whatever their pods' */
     bool workload_aware_preemption;
+    bool gang_gates_are_merged; /* into GenericWorkload */
 };
 
+enum requeue_policy policy_of_release(enum release release);
 /* The release's defaults. A policy other than its own brings the queue of that policy's release. */
 struct features features_of(enum release release, enum requeue_policy policy);
 

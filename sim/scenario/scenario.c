@@ -9,6 +9,7 @@
 #include "sim/generators/generators.h"
 #include "sim/scenario/files.h"
 #include "sim/scenario/override.h"
+#include "sim/scenario/release.h"
 #include "sim/traces/trace.h"
 
 #define SCENARIO_KEYS                                                                         \
@@ -28,7 +29,6 @@ static struct scenario *scenario_new(const char *path)
     scenario->files = NEW(struct scenario_files);
     scenario->path = copy_string(scenario, path);
     scenario->seed = 1;
-    scenario->requeue = REQUEUE_HINTS;
     scenario->until_ns = NEVER;
     return scenario;
 }
@@ -68,17 +68,6 @@ static bool apply_overrides(struct scenario *scenario, const char *const *overri
         vector_push(&scenario->overrides, copy_string(scenario, overrides[i]));
     }
     return inline_config(scenario, error);
-}
-
-static bool read_requeue(const struct value *value, enum requeue_policy *policy,
-                         struct error *error)
-{
-    int choice = (int)*policy;
-
-    if (!value_read_choice(value, requeue_policy_names, &choice, error))
-        return false;
-    *policy = (enum requeue_policy)choice;
-    return true;
 }
 
 static bool read_header(struct scenario *scenario, struct error *error)
@@ -126,7 +115,7 @@ static struct scenario *finish(struct scenario *scenario, const struct scenario 
     if (scenario->root && apply_overrides(scenario, overrides, override_count, error) &&
         read_header(scenario, error) && scenario_read_steps(scenario, error) &&
         read_trace(scenario, base ? base->trace : NULL, error) &&
-        read_requeue(value_at(scenario->root, "scheduler.requeue"), &scenario->requeue, error))
+        scenario_read_release(scenario, error))
         return scenario;
     scenario_free(scenario);
     return NULL;

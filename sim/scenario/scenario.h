@@ -16,6 +16,7 @@ struct scenario {
     const struct value *root;
     const struct value *own_root; /* without the settings that a trace brings */
     uint64_t seed;
+    enum release release;
     enum requeue_policy requeue;
     int64_t until_ns;                 /* or NEVER */
     VECTOR(const char *) overrides;   /* the KEY=VALUE settings applied, in order */
@@ -39,7 +40,7 @@ void scenario_add_input(struct scenario *scenario, const char *path, const char 
 const struct value *scenario_read_file(struct scenario *scenario, const struct value *path,
                                        struct error *error);
 
-/* Reads the `scheduler` section and `model.costs`, over the policy's defaults. The caller frees
+/* Reads the `scheduler` section and `model.costs`, over the release's defaults. The caller frees
  * `config`, also after an error. */
 bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_policy policy,
                              struct decoder *decoder, struct scheduler_config *config,

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "sim/scenario/preemption.h"
+#include "sim/scenario/release.h"
 #include "sim/scenario/scenario.h"
 #include "sim/scenario/scheduler_config.h"
 #include "sim/values/scalar.h"
@@ -10,38 +11,7 @@
 #define HIGHEST_COST_NS HOUR_NS
 
 #define SCHEDULER_KEYS \
-    NAMES("requeue", "featureGates", "config", "queue", "hints", "preemption", "gangs")
-
-static bool read_gates(struct decoder *decoder, const struct value *gates,
-                       struct scheduler_config *config, struct error *error)
-{
-    const struct value *hints = value_get(gates, "SchedulerQueueingHints");
-
-    if (hints)
-        return error_at(
-            error, value_origin(hints),
-            "in place of SchedulerQueueingHints, set scheduler.requeue to hints or events");
-    if (!value_check_keys(gates,
-                          NAMES("SchedulerPopFromBackoffQ", "SchedulerAsyncPreemption",
-                                "WorkloadAwarePreemption", "GenericWorkload", "GangScheduling"),
-                          error))
-        return false;
-    FOR_EACH (gate, value_items(gates)) {
-        bool on = true;
-
-        if (!value_read_bool(gate, &on, error))
-            return false;
-        if (!on && names_include(NAMES("GenericWorkload", "GangScheduling"), gate->key))
-            notes_add(decoder->notes, NOTE_WARNING, value_origin(gate), 1,
-                      "%s cannot be turned off: PodGroups are always honoured", gate->key);
-    }
-    return value_read_bool(value_get(gates, "SchedulerPopFromBackoffQ"),
-                           &config->features.queue.pops_from_backoff, error) &&
-           value_read_bool(value_get(gates, "SchedulerAsyncPreemption"),
-                           &config->features.async_preemption, error) &&
-           value_read_bool(value_get(gates, "WorkloadAwarePreemption"),
-                           &config->features.workload_aware_preemption, error);
-}
+    NAMES("release", "requeue", "featureGates", "config", "queue", "hints", "preemption", "gangs")
 
 static bool read_queue(const struct value *queue, struct scheduler_config *config,
                        struct error *error)
@@ -113,10 +83,10 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
 {
     const struct value *section = value_get(scenario->root, "scheduler");
 
-    *config = scheduler_config_default(decoder->catalog, features_of(RELEASE_UNNAMED, policy));
+    *config = scheduler_config_default(decoder->catalog, (struct features){0});
     config->seed = scenario->seed;
     return value_check_keys(section, SCHEDULER_KEYS, error) &&
-           read_gates(decoder, value_get(section, "featureGates"), config, error) &&
+           scenario_read_features(scenario, policy, decoder->notes, &config->features, error) &&
            scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
            scenario_read_preemption(value_get(section, "preemption"), config, error) &&
            scenario_read_gangs(value_get(section, "gangs"), config, error) &&

@@ -34,10 +34,13 @@ static struct scenario *plan_from_scenario(const struct arguments *arguments,
 
     if (scenario && plan_policies(arguments, scenario, &plan, error)) {
         *run = plan.items[0];
-        if (plan.count > 1)
+        run->variant = NULL; /* it goes with the plan */
+        if (plan.releases.count)
+            error_at(error, (struct origin){"--release"}, "explain takes one release");
+        else if (plan.count > 1)
             error_at(error, (struct origin){"--requeue"}, "explain takes one policy");
     }
-    vector_free(&plan);
+    plan_free(&plan);
     return scenario;
 }
 

@@ -20,9 +20,10 @@ const struct command run_command = {
     .operands = "SCENARIO",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Play a scenario under one or more requeue policies",
-    .details = "Each policy is one run. The runs are stored, and then shown side by side.\n",
+    .summary = "Play a scenario under one or more releases or requeue policies",
+    .details = "Each is one run. The runs are stored, and then shown side by side.\n",
     .examples = "  schedsim run scenario.yaml --requeue unconditional,events,hints\n"
+                "  schedsim run scenario.yaml --release 1.33,1.36\n"
                 "  schedsim run scenario.yaml --db results.db --audit --seed 7\n"
                 "  schedsim run scenario.yaml --set scheduler.config.podMaxBackoffSeconds=1\n",
     .flags = {scenario_flags, recording_flags},

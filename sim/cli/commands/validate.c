@@ -87,10 +87,14 @@ static bool validate_scenario(const struct arguments *arguments, const char *pat
 {
     struct scenario *scenario = load_as(arguments, path, type, error);
     struct plan plan = {0};
-    bool valid = scenario && plan_policies(arguments, scenario, &plan, error) &&
-                 check_run(&plan.items[0], true, notes, error);
+    bool valid = scenario && plan_policies(arguments, scenario, &plan, error);
 
-    vector_free(&plan);
+    /* A gate or a field may be valid in one release, and not in the next. */
+    for (size_t i = 0; valid && i < plan.count; i++) {
+        if (i == 0 || plan.items[i].scenario != plan.items[i - 1].scenario)
+            valid = check_run(&plan.items[i], true, notes, error);
+    }
+    plan_free(&plan);
     scenario_free(scenario);
     return valid;
 }

@@ -8,11 +8,14 @@
 
 #include "sim/cli/arguments.h"
 #include "sim/cli/playing/play.h"
+#include "sim/cli/playing/releases.h"
 
 enum { MOST_THREADS = 1024 };
 
 struct plan {
     VECTOR_OF(struct planned_run);
+    struct scenario_list releases; /* the scenarios that `plan_policies` derived for its runs */
+    struct arena names;            /* of its variants */
 };
 
 /* The cores that this process may use. */

@@ -18,6 +18,7 @@ const char *level_choice(size_t index)
 }
 
 const struct flag scenario_flags[] = {
+    RELEASE_FLAG,
     {"--requeue", "P[,P...]", "unconditional (1.20), events (1.31), hints (1.34) or ideal",
      .choice = policy_choice},
     {"--seed", "N", "the seed of every random choice, in place of the scenario's"},
@@ -51,8 +52,10 @@ struct scenario *load_with_flags(const struct arguments *arguments, const char *
     const char *level = arguments_value(arguments, "--record", NULL);
     struct words overrides = {0};
     struct text level_override = {0};
+    struct text release_override = {0};
+    struct release_list releases;
 
-    if (level && !check_level(level, error))
+    if ((level && !check_level(level, error)) || !read_releases(arguments, &releases, error))
         return NULL;
     for (size_t i = 0; first && i < first->count; i++)
         vector_push(&overrides, first->items[i]);
@@ -61,12 +64,34 @@ struct scenario *load_with_flags(const struct arguments *arguments, const char *
         text_printf(&level_override, "results.level=%s", level);
         vector_push(&overrides, level_override.items);
     }
+    if (releases.count) {
+        write_release_override(releases.items[0], &release_override);
+        vector_push(&overrides, release_override.items);
+    }
 
     struct scenario *scenario = scenario_load(path, overrides.items, overrides.count, error);
 
     vector_free(&overrides);
     text_free(&level_override);
+    text_free(&release_override);
     return scenario;
+}
+
+/* "hints" without a release, "1.33" with the release's own policy, and otherwise "1.33-ideal". */
+static const char *name_variant(const struct planned_run *run, struct arena *names)
+{
+    const char *release = release_name(run->scenario->release);
+    const char *policy = requeue_policy_name(run->requeue);
+    struct text both = {0};
+
+    if (!release || run->requeue == policy_of_release(run->scenario->release))
+        return release ? release : policy;
+    text_printf(&both, "%s-%s", release, policy);
+
+    const char *name = arena_copy_string(names, both.items, both.count);
+
+    text_free(&both);
+    return name;
 }
 
 static bool plan_policy(const char *name, struct planned_run run, struct plan *plan,
@@ -78,17 +103,17 @@ static bool plan_policy(const char *name, struct planned_run run, struct plan *p
         return error_at(error, origin, "expected unconditional, events, hints or ideal, not \"%s\"",
                         name);
     FOR_EACH (earlier, *plan) {
-        if (earlier->requeue == run.requeue)
+        if (earlier->scenario == run.scenario && earlier->requeue == run.requeue)
             return error_at(error, origin, "%s is named twice", name);
     }
-    run.variant = requeue_policy_name(run.requeue);
+    run.variant = name_variant(&run, &plan->names);
     run.position = (int64_t)plan->count;
     vector_push(plan, run);
     return true;
 }
 
-bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
-                   struct plan *plan, struct error *error)
+static bool plan_release(const struct arguments *arguments, const struct scenario *scenario,
+                         struct plan *plan, struct error *error)
 {
     int64_t seed = (int64_t)scenario->seed;
     bool valid = arguments_integer(arguments, "--seed", 0, INT64_MAX, &seed, error);
@@ -104,6 +129,26 @@ bool plan_policies(const struct arguments *arguments, const struct scenario *sce
         valid = plan_policy(strsep(&rest, ","), run, plan, error);
     free(names);
     return valid;
+}
+
+bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
+                   struct plan *plan, struct error *error)
+{
+    if (!plan_release(arguments, scenario, plan, error) ||
+        !derive_other_releases(arguments, scenario, &plan->releases, error))
+        return false;
+    FOR_EACH (other, plan->releases) {
+        if (!plan_release(arguments, *other, plan, error))
+            return false;
+    }
+    return true;
+}
+
+void plan_free(struct plan *plan)
+{
+    scenario_list_free(&plan->releases);
+    arena_free(&plan->names);
+    vector_free(plan);
 }
 
 static void write_closing_line(const struct run_set *set, const char *path, struct text *out)
@@ -153,6 +198,6 @@ bool play_policies(const struct arguments *arguments, const struct scenario *sce
     done = done && batch_play(arguments, &plan, threads, database, &invocation, error) &&
            print_summary(database, invocation.id, error);
     database_close(database);
-    vector_free(&plan);
+    plan_free(&plan);
     return done;
 }

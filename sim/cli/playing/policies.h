@@ -11,7 +11,7 @@
             .repeats = true                                                          \
     }
 
-/* --set, --seed, --requeue and --plugin: what shapes a run. */
+/* --set, --seed, --release, --requeue and --plugin: what shapes a run. */
 extern const struct flag scenario_flags[];
 /* --db, --record, --audit and --jobs: how runs are played and stored. */
 extern const struct flag recording_flags[];
@@ -20,13 +20,14 @@ choice_fn level_choice;
 
 /*
  * Loads the scenario at `path`, or an empty one for NULL, with the KEY=VALUE settings of `first`
- * (which may be NULL), and then those that --record and --set stand for.
+ * (which may be NULL), and then those that --set, --record and the first --release stand for.
  */
 struct scenario *load_with_flags(const struct arguments *arguments, const char *path,
                                  const struct words *first, struct error *error);
-/* Appends a run for each policy of --requeue, with --seed and --audit; or the scenario's own. */
+/* Appends a run for each --release and each policy of --requeue, with --seed and --audit. */
 bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
                    struct plan *plan, struct error *error);
+void plan_free(struct plan *plan);
 /* Plays those runs, stores them and prints the summary. */
 bool play_policies(const struct arguments *arguments, const struct scenario *scenario,
                    struct error *error);
