@@ -15,7 +15,8 @@ embed_text(schedsim completion_bash cli/templates/completion.bash)
 embed_text(schedsim manual_ending cli/templates/manual_ending.roff)
 embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
 embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
-# Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others.
-target_link_options(schedsim PRIVATE LINKER:--undefined=schedsim_state
+# Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others. Naming
+# one of each file draws that file from the library.
+target_link_options(schedsim PRIVATE LINKER:-u,schedsim_state,-u,schedsim_name,-u,schedsim_field
                     LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/extensions/exported.list)
 set_target_properties(schedsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -38,6 +38,7 @@ struct pod *pod_successor(const struct pod *pod, const char *name, const struct 
     successor->duration_ns = pod->duration_ns;
     successor->spec = spec;
     successor->annotations = pod->annotations;
+    successor->template = pod->template ? pod->template : pod->meta.manifest;
     return successor;
 }
 

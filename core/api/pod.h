@@ -24,14 +24,15 @@ struct pod {
     symbol nominated_node;    /* status.nominatedNodeName, or SYMBOL_EMPTY */
     enum pod_phase phase;
     enum disruption disruption;
-    int64_t start_ns;     /* status.startTime: negative before the run, NEVER if unset */
-    int64_t deletion_ns;  /* deletionTimestamp, or NEVER */
-    int64_t duration_ns;  /* it succeeds this long after it starts, or NEVER */
-    uint64_t annotations; /* a digest, to notice changes without keeping the text */
-    uint64_t failure;     /* a digest of the PodScheduled=False condition; 0 without one */
-    int64_t real_wait_ns; /* creation to binding in the recorded cluster, or NEVER */
-    int64_t shutdown_ns;  /* how long it took to exit there once told to, or 0 */
-    symbol real_node;     /* where the recorded cluster placed it, or SYMBOL_EMPTY */
+    int64_t start_ns;             /* status.startTime: negative before the run, NEVER if unset */
+    int64_t deletion_ns;          /* deletionTimestamp, or NEVER */
+    int64_t duration_ns;          /* it succeeds this long after it starts, or NEVER */
+    uint64_t annotations;         /* a digest, to notice changes without keeping the text */
+    uint64_t failure;             /* a digest of the PodScheduled=False condition; 0 without one */
+    int64_t real_wait_ns;         /* creation to binding in the recorded cluster, or NEVER */
+    int64_t shutdown_ns;          /* how long it took to exit there once told to, or 0 */
+    const struct value *template; /* that it was made from, for loaded plugins; or NULL */
+    symbol real_node;             /* where the recorded cluster placed it, or SYMBOL_EMPTY */
     bool ready;
 };
 

@@ -63,6 +63,7 @@ struct workload {
     struct selector selector;
     const struct pod_shape *template; /* a counted reference, without owner; may be NULL */
     const struct value *pod_spec;     /* what it was read from, or NULL */
+    const struct value *pod_template; /* all of that, with the metadata */
     symbol template_node;             /* its spec.nodeName */
     int64_t pod_duration_ns;
     int32_t replicas;  /* a Job's parallelism */

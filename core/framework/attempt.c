@@ -157,6 +157,15 @@ static verdict filter_once(struct attempt *attempt, node_slot slot)
     return run_filters(attempt, &batch, 1) ? 0 : attempt->verdicts.items[slot];
 }
 
+bool attempt_may_filter(const struct attempt *attempt, node_slot slot)
+{
+    bool is_named = !attempt->narrowers;
+
+    FOR_EACH (named, attempt->named)
+        is_named |= *named == slot;
+    return is_named && attempt->pre_filter_status < STATUS_UNRESOLVABLE;
+}
+
 verdict attempt_filter_node(struct attempt *attempt, node_slot slot)
 {
     if (attempt_try_nominees(attempt, slot, 1)) {

@@ -73,6 +73,8 @@ bool attempt_search_any(struct attempt *attempt, const struct slot_list *slots);
 /* Scores the feasible nodes and returns the best. */
 node_slot attempt_choose(struct attempt *attempt, struct random *ties);
 
+/* Whether PreFilter has left the node to the filters, if only for preemption. */
+bool attempt_may_filter(const struct attempt *attempt, node_slot slot);
 /* Filters one node, with its nominated pods and without them. */
 verdict attempt_filter_node(struct attempt *attempt, node_slot slot);
 /* A trial (see cache.h) that the plugins follow too. */

@@ -71,6 +71,7 @@ struct plugin_args {
     } preemption;
     int64_t bind_timeout_ns;       /* VolumeBinding */
     struct symbols service_labels; /* ServiceAffinity */
+    const struct value *written;   /* all of pluginConfig, for loaded plugins */
 };
 
 struct profile_config {

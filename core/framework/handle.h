@@ -6,6 +6,7 @@
 #include "core/framework/client.h"
 #include "core/framework/config.h"
 
+struct plugin;
 struct scheduler; /* only core/loop sees inside */
 
 /* What the scheduling loop does for plugins. */
@@ -17,9 +18,11 @@ struct loop_methods {
     /* Appends the queue's pods that are not assumed on a node, in no order. */
     void (*list_pending)(const struct scheduler *scheduler, struct pod_list *pods);
 
-    /* Both do nothing, and return false, unless the pod waits at Permit. */
-    bool (*allow_waiting)(struct scheduler *scheduler, const struct pod *pod);
-    bool (*reject_waiting)(struct scheduler *scheduler, const struct pod *pod, const char *reason);
+    /* Both do nothing, and return false, unless the pod waits at Permit: for `by`, in the first. */
+    bool (*allow_waiting)(struct scheduler *scheduler, const struct pod *pod,
+                          const struct plugin *by);
+    bool (*reject_waiting)(struct scheduler *scheduler, const struct pod *pod,
+                           const struct plugin *by, const char *reason);
     /* How many of the pod's siblings are turned away, and give up their nodes in this instant. */
     int32_t (*count_rejected_siblings)(const struct scheduler *scheduler, const struct pod *pod);
 

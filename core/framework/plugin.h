@@ -22,6 +22,7 @@ enum status {
     STATUS_WAIT,
     STATUS_UNSCHEDULABLE,
     STATUS_UNRESOLVABLE, /* UnschedulableAndUnresolvable: preemption cannot help */
+    STATUS_PENDING,      /* and the plugin's hint then wakes the pod without backoff */
     STATUS_ERROR,
 };
 
@@ -163,11 +164,18 @@ struct plugin {
                           int32_t *scores);
     int32_t default_weight;
 
+    /*
+     * Ends the filters and scores of an attempt that is no probe. It may say that they met
+     * STATUS_ERROR, which it appends, or that a node's verdict was STATUS_PENDING.
+     */
+    enum status (*conclude)(void *self, const struct pod *pod, bool has_node, struct text *message);
+
     /* From here on `pod->node` is the chosen node. A refusal appends its reason to `message`. */
     enum status (*reserve)(void *self, const struct pod *pod, struct text *message);
     void (*unreserve)(void *self, const struct pod *pod);
     /* STATUS_WAIT holds the pod until it is allowed or rejected, or for `*timeout_ns`. */
-    enum status (*permit)(void *self, const struct pod *pod, int64_t *timeout_ns);
+    enum status (*permit)(void *self, const struct pod *pod, int64_t *timeout_ns,
+                          struct text *message);
     /* STATUS_WAIT is asked again after `*retry_ns`. */
     enum status (*pre_bind)(void *self, const struct pod *pod, int64_t *retry_ns,
                             struct text *message);

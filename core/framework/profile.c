@@ -80,6 +80,8 @@ static struct plugin_instance *instance_of(struct profile *profile,
         instance->self = &profile->handle;
     if (plugin->node_local)
         profile->node_local |= plugin_bit(instance);
+    if (plugin->conclude)
+        profile->concluders |= plugin_bit(instance);
     register_events(profile, config, instance);
     return instance;
 }

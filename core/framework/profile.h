@@ -32,6 +32,7 @@ struct profile {
     struct instance_list points[POINT_COUNT];
     plugin_mask filters;    /* those at POINT_FILTER */
     plugin_mask node_local; /* see struct plugin */
+    plugin_mask concluders; /* those that have `conclude` */
     unsigned registered_actions[KIND_LIMIT];
     struct map *rejector_names; /* a cache, from plugin_mask to a symbol */
 };

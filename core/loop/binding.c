@@ -10,6 +10,12 @@ enum { MILLI = 1000 };
 
 enum binding_stage { WAITING_AT_PERMIT, PRE_BINDING, BINDING, AWAITING_WATCH, REJECTED, PATCHING };
 
+/* A plugin that has asked to wait at Permit. */
+struct hold {
+    const struct plugin_instance *holder;
+    int64_t deadline_ns;
+};
+
 struct binding {
     struct bindings *bindings;
     struct list_link link;
@@ -19,8 +25,8 @@ struct binding {
     const struct profile *profile;
     const struct pod *assumed;
     int64_t assumed_ns;
-    const struct plugin_instance *holder; /* that asked to wait at Permit */
-    size_t pre_bound;                     /* how many PreBind plugins have passed */
+    VECTOR(struct hold) holds; /* the first to time out comes first */
+    size_t pre_bound;          /* how many PreBind plugins have passed */
     struct status_patch patch;
 };
 
@@ -33,6 +39,7 @@ static void free_binding(struct binding *binding)
 {
     list_remove(&binding->bindings->all, &binding->link);
     decision_free(&binding->decision);
+    vector_free(&binding->holds);
     object_release(binding->assumed);
     object_release(binding->patch.pod);
     free(binding);
@@ -46,6 +53,7 @@ static void refuse(struct binding *binding, const struct plugin_instance *instan
 
     decision->record.result = status == STATUS_ERROR ? RESULT_ERROR : RESULT_UNSCHEDULABLE;
     decision->rejectors = status == STATUS_ERROR ? 0 : plugin_bit(instance);
+    decision->pending = status == STATUS_PENDING ? decision->rejectors : 0;
     decision->nomination = SYMBOL_EMPTY;
     if (!decision->message.count)
         text_printf(&decision->message, "refused by %s", instance->plugin->name);
@@ -182,7 +190,7 @@ static void on_timer(void *context)
 
     switch (binding->stage) {
     case WAITING_AT_PERMIT:
-        reject(binding, binding->holder, "timed out");
+        reject(binding, binding->holds.items[0].holder, "timed out");
         break;
     case PRE_BINDING:
         pre_bind(binding);
@@ -219,21 +227,38 @@ static bool reserve(struct binding *binding)
     return true;
 }
 
-static bool permit(struct binding *binding, int64_t *wait_ns)
+static int by_deadline(const void *a, const void *b)
+{
+    const struct hold *first = a;
+    const struct hold *second = b;
+
+    return first->deadline_ns == second->deadline_ns
+               ? COMPARE(first->holder->index, second->holder->index)
+               : COMPARE(first->deadline_ns, second->deadline_ns);
+}
+
+static void await_first_timeout(struct binding *binding)
+{
+    vector_sort(&binding->holds, by_deadline);
+    timer_set(scheduler_of(binding)->host.clock, &binding->timer,
+              binding->holds.items[0].deadline_ns);
+}
+
+static bool permit(struct binding *binding)
 {
     FOR_EACH (instance, binding->profile->points[POINT_PERMIT]) {
         int64_t timeout_ns = LONGEST_PERMIT_WAIT_NS;
-        enum status status =
-            (*instance)->plugin->permit((*instance)->self, binding->assumed, &timeout_ns);
+        enum status status = (*instance)->plugin->permit((*instance)->self, binding->assumed,
+                                                         &timeout_ns, &binding->decision.message);
 
         if (status >= STATUS_UNSCHEDULABLE) {
             refuse(binding, *instance, status);
             return false;
         }
-        if (status == STATUS_WAIT) {
-            binding->holder = *instance;
-            *wait_ns = MIN(*wait_ns, timeout_ns);
-        }
+        if (status == STATUS_WAIT)
+            vector_push(&binding->holds,
+                        (struct hold){*instance, binding->assumed_ns +
+                                                     MIN(timeout_ns, LONGEST_PERMIT_WAIT_NS)});
     }
     return true;
 }
@@ -262,7 +287,6 @@ static struct binding *assume(struct bindings *bindings, const struct decision *
 void bindings_start(struct bindings *bindings, struct decision *decision)
 {
     struct scheduler *scheduler = bindings->scheduler;
-    int64_t wait_ns = LONGEST_PERMIT_WAIT_NS;
 
     if (decision->entry->gone) {
         decision_refuse(decision, RESULT_ERROR, 0);
@@ -272,18 +296,19 @@ void bindings_start(struct bindings *bindings, struct decision *decision)
 
     struct binding *binding = assume(bindings, decision);
 
-    if (!reserve(binding) || !permit(binding, &wait_ns)) {
+    if (!reserve(binding) || !permit(binding)) {
         unreserve(binding);
         decision_refuse(decision, binding->decision.record.result, binding->decision.rejectors);
+        decision->pending = binding->decision.pending;
         text_append(&decision->message, text_string(&binding->decision.message));
         free_binding(binding);
         return;
     }
-    if (binding->holder) {
+    if (binding->holds.count) {
         /* A gang that can never be whole times out for ever, which must not keep a run going. */
         binding->stage = WAITING_AT_PERMIT;
         binding->timer.background = true;
-        timer_set(scheduler->host.clock, &binding->timer, binding->assumed_ns + wait_ns);
+        await_first_timeout(binding);
         queue_record_place(&scheduler->queue, decision->entry, PLACE_PERMIT, (struct cause){0});
     } else {
         pass_permit(binding);
@@ -298,15 +323,24 @@ static struct binding *waiting_binding(const struct bindings *bindings, const st
     return binding && binding->stage == WAITING_AT_PERMIT ? binding : NULL;
 }
 
-bool bindings_allow_waiting(struct bindings *bindings, const struct pod *pod)
+bool bindings_allow_waiting(struct bindings *bindings, const struct pod *pod,
+                            const struct plugin *by)
 {
     struct binding *binding = waiting_binding(bindings, pod);
 
-    if (!binding)
-        return false;
-    pass_permit(binding);
-    end_wait(binding, PRE_BINDING);
-    return true;
+    for (size_t i = 0; binding && i < binding->holds.count; i++) {
+        if (binding->holds.items[i].holder->plugin != by)
+            continue;
+        vector_swap_remove(&binding->holds, i);
+        if (binding->holds.count) {
+            await_first_timeout(binding);
+        } else {
+            pass_permit(binding);
+            end_wait(binding, PRE_BINDING);
+        }
+        return true;
+    }
+    return false;
 }
 
 bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, const char *plugin,
@@ -317,7 +351,7 @@ bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, c
     if (!binding)
         return false;
 
-    const struct plugin_instance *rejector = binding->holder;
+    const struct plugin_instance *rejector = binding->holds.items[0].holder;
 
     for (size_t i = 0; plugin && i < binding->profile->instance_count; i++) {
         if (strcmp(binding->profile->instances[i].plugin->name, plugin) == 0)

@@ -19,8 +19,9 @@ struct bindings {
 /* Takes over a decision for a node. If it is refused at once, makes it a failure. */
 void bindings_start(struct bindings *bindings, struct decision *decision);
 
-/* Both do nothing, and return false, unless the pod waits at Permit. */
-bool bindings_allow_waiting(struct bindings *bindings, const struct pod *pod);
+/* Both do nothing, and return false, unless the pod waits at Permit: for `by`, in the first. */
+bool bindings_allow_waiting(struct bindings *bindings, const struct pod *pod,
+                            const struct plugin *by);
 /* `plugin` names the rejector; if it is NULL, that is the plugin which holds the pod. */
 bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, const char *plugin,
                              const char *reason);

@@ -59,6 +59,29 @@ static void take_diagnosis(struct decision *decision, const struct attempt *atte
     decision->nomination = attempt->nomination;
 }
 
+/* Returns false if a plugin has met an error, which the decision then is. */
+static bool conclude(struct decision *decision, const struct attempt *attempt, bool has_node)
+{
+    const struct profile *profile = attempt->profile;
+    struct text error = {0};
+
+    decision->pending = 0;
+    for (plugin_mask rest = profile->concluders; rest; rest &= rest - 1) {
+        const struct plugin_instance *instance = profile_first_of(profile, rest);
+        enum status status =
+            instance->plugin->conclude(instance->self, attempt->pod, has_node, &error);
+
+        if (status == STATUS_ERROR) {
+            decision_refuse(decision, RESULT_ERROR, 0);
+            text_append(&decision->message, text_string(&error));
+            text_free(&error);
+            return false;
+        }
+        decision->pending |= status == STATUS_PENDING ? plugin_bit(instance) : 0;
+    }
+    return true;
+}
+
 bool decision_place(struct scheduler *scheduler, struct decision *decision)
 {
     struct attempt *attempt = &scheduler->attempt;
@@ -97,6 +120,7 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
         }
         take_diagnosis(decision, attempt);
     }
+    fits &= conclude(decision, attempt, fits);
     decision_charge(scheduler, decision);
     return fits;
 }
@@ -170,6 +194,7 @@ struct status_patch decision_fail(struct scheduler *scheduler, struct decision *
     if (patch.failure != pod->failure ||
         (patch.nomination != KEEP_NOMINATION && patch.nomination != pod->nominated_node))
         patch.pod = object_retain(pod);
+    entry->pending = decision->pending & decision->rejectors;
     queue_fail(&scheduler->queue, entry, decision->rejectors, decision->nomination);
     if (decision->retries_at_once && !gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
         queue_activate(&scheduler->queue, pod);

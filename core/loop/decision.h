@@ -14,6 +14,7 @@ struct decision {
 
     /* Of a failure. */
     plugin_mask rejectors;
+    plugin_mask pending; /* those of them that gave STATUS_PENDING */
     struct text message;
     symbol nomination; /* a node, SYMBOL_EMPTY to clear it, or KEEP_NOMINATION */
     struct preemption_plan plan;

@@ -22,14 +22,16 @@ static void list_pending(const struct scheduler *scheduler, struct pod_list *pod
     }
 }
 
-static bool allow_waiting(struct scheduler *scheduler, const struct pod *pod)
+static bool allow_waiting(struct scheduler *scheduler, const struct pod *pod,
+                          const struct plugin *by)
 {
-    return bindings_allow_waiting(&scheduler->bindings, pod);
+    return bindings_allow_waiting(&scheduler->bindings, pod, by);
 }
 
-static bool reject_waiting(struct scheduler *scheduler, const struct pod *pod, const char *reason)
+static bool reject_waiting(struct scheduler *scheduler, const struct pod *pod,
+                           const struct plugin *by, const char *reason)
 {
-    return bindings_reject_waiting(&scheduler->bindings, pod, NULL, reason);
+    return bindings_reject_waiting(&scheduler->bindings, pod, by->name, reason);
 }
 
 static int32_t count_rejected_siblings(const struct scheduler *scheduler, const struct pod *pod)

@@ -61,7 +61,8 @@ static void allow_waiters(const struct handle *handle, struct gang *gang)
         return;
     gang->is_gathering = false;
     LIST_FOR_EACH (link, gang->members)
-        handle->loop->allow_waiting(handle->scheduler, gang_member_at(link));
+        handle->loop->allow_waiting(handle->scheduler, gang_member_at(link),
+                                    &gang_scheduling_plugin);
 }
 
 static void reject_waiters(const struct handle *handle, struct gang *gang, const char *reason)
@@ -70,7 +71,8 @@ static void reject_waiters(const struct handle *handle, struct gang *gang, const
         return;
     gang->is_gathering = false;
     LIST_FOR_EACH (link, gang->members)
-        handle->loop->reject_waiting(handle->scheduler, gang_member_at(link), reason);
+        handle->loop->reject_waiting(handle->scheduler, gang_member_at(link),
+                                     &gang_scheduling_plugin, reason);
 }
 
 /* Calls the siblings of a pod that is to wait for them, and returns for how long it may. */
@@ -89,11 +91,13 @@ static int64_t gather(const struct handle *handle, struct gang *gang)
     return gang->deadline_ns - now_ns;
 }
 
-static enum status permit(void *self, const struct pod *pod, int64_t *timeout_ns)
+static enum status permit(void *self, const struct pod *pod, int64_t *timeout_ns,
+                          struct text *message)
 {
     const struct handle *handle = self;
     struct gang *gang = gangs_of(handle->gangs, pod->shape);
 
+    (void)message;
     if (!gang)
         return STATUS_SUCCESS;
     if (!gang->group)

@@ -41,6 +41,7 @@ struct queue_entry {
     int32_t unschedulable_count;
     int32_t error_count; /* consecutive failures without rejectors */
     plugin_mask rejectors;
+    plugin_mask pending;                /* those of them whose hint skips the backoff */
     const struct plugin_instance *gate; /* the PreEnqueue plugin that holds it, or NULL */
     struct cause woken_by;
     uint64_t popped_epoch; /* the queue's epoch at the start of its last attempt */

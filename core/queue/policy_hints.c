@@ -49,7 +49,7 @@ static void own_update(struct queue *queue, struct queue_entry *entry, const str
             in_flight_log(&queue->in_flight,
                           (struct logged_event){what->event, what->label, old->meta.uid});
         } else if (entry->location == IN_POOL && wake_asks_for(queue, entry, what, &cause)) {
-            queue_move(queue, entry, TO_BACKOFF_IF_DUE, cause);
+            queue_move(queue, entry, wake_destination(queue, entry, what, cause), cause);
             return;
         }
     }
@@ -83,9 +83,11 @@ static enum destination after_failure(struct queue *queue, struct queue_entry *e
             queue_totals(queue, entry->woken_by)->moved++;
             return TO_BACKOFF_IF_DUE;
         }
-        if (wake_asks_for(queue, entry, &(struct labelled_event){logged->event, logged->label},
-                          &entry->woken_by))
-            return TO_BACKOFF_IF_DUE;
+
+        struct labelled_event what = {logged->event, logged->label};
+
+        if (wake_asks_for(queue, entry, &what, &entry->woken_by))
+            return wake_destination(queue, entry, &what, entry->woken_by);
     }
     return TO_POOL;
 }

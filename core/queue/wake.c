@@ -188,6 +188,23 @@ static void hear_class(struct queue *queue, const struct move_request *request,
     }
 }
 
+enum destination wake_destination(struct queue *queue, const struct queue_entry *entry,
+                                  const struct labelled_event *what, struct cause cause)
+{
+    plugin_mask unasked = entry->pending ? entry->rejectors : 0;
+    struct hearing hearing;
+
+    /* The rejectors were asked in order, up to the one that is the cause. */
+    while (unasked && profile_first_of(entry->profile, unasked)->name != cause.plugin)
+        unasked &= unasked - 1;
+    if (!(unasked & entry->pending))
+        return TO_BACKOFF_IF_DUE;
+    if (plugin_bit(profile_first_of(entry->profile, unasked)) & entry->pending)
+        return TO_ACTIVE;
+    open_hearing(&hearing, queue, what, entry->profile, unasked & entry->pending);
+    return first_to_queue(&hearing, entry->pod, 1) ? TO_ACTIVE : TO_BACKOFF_IF_DUE;
+}
+
 void wake_pool(struct queue *queue, const struct move_request *request)
 {
     struct waking_list wakings = {0};
@@ -200,7 +217,11 @@ void wake_pool(struct queue *queue, const struct move_request *request)
             hear_class(queue, request, *class, &wakings);
     }
     FOR_EACH (waking, wakings)
-        queue_wake(queue, waking->entry, TO_BACKOFF_IF_DUE, waking->cause);
+        queue_wake(queue, waking->entry,
+                   request->asks_rejectors
+                       ? wake_destination(queue, waking->entry, &request->what, waking->cause)
+                       : TO_BACKOFF_IF_DUE,
+                   waking->cause);
     vector_free(&wakings);
 }
 

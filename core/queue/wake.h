@@ -29,5 +29,8 @@ bool wake_concerns_affine(const struct queue *queue, const struct move_request *
 
 /* A request that asks the rejectors; with preCheck, if that is on and a node came or changed. */
 struct move_request wake_request(const struct queue *queue, struct labelled_event what);
+/* Where a pod goes that the event wakes: past its backoff, if a pending plugin's hint queues it. */
+enum destination wake_destination(struct queue *queue, const struct queue_entry *entry,
+                                  const struct labelled_event *what, struct cause cause);
 
 #endif

@@ -76,6 +76,7 @@ struct family *deployment_add_replica_set(struct family *family, const char *nam
                         ? selector_with_labels(catalog, deployment->selector, labels)
                         : selector_with_labels(catalog, (struct selector){0}, draft.labels);
     set->template = shape_intern(catalog, &draft);
+    set->pod_template = deployment->pod_template;
     set->pod_spec = deployment->pod_spec;
     set->template_node = deployment->template_node;
     set->pod_duration_ns = deployment->pod_duration_ns;

@@ -107,6 +107,7 @@ struct pod_entry *pod_control_create(struct family *family, const char *name,
 
     pod->duration_ns = family->workload->pod_duration_ns;
     pod->node = family->workload->template_node;
+    pod->template = family->workload->pod_template;
     pod->spec = family->workload->pod_spec;
     family_inject(family, pod);
     return pod_control_submit(family, pod);

@@ -2,6 +2,7 @@
 
 #include "core/loop/scheduler.h"
 #include "sim/extensions/libraries.h"
+#include "sim/extensions/loaded_plugin.h"
 
 #define SAME_ACTION(ours, theirs) \
     _Static_assert((int)(ours) == (int)(theirs), "the public actions are passed on as they are")
@@ -19,78 +20,16 @@ SAME_ACTION(ACTION_POD_TOLERATION, SCHEDSIM_UPDATE_POD_TOLERATION);
 SAME_ACTION(ACTION_POD_GATES_ELIMINATED, SCHEDSIM_UPDATE_POD_GATES_ELIMINATED);
 SAME_ACTION(ACTION_UPDATE, SCHEDSIM_UPDATE);
 
-static const schedsim_object *node_in(const schedsim *run, node_slot slot)
-{
-    return as_public(run->handle.cache->nodes.items[slot].node);
-}
-
-static bool pre_enqueue(void *self, const struct pod *pod)
-{
-    schedsim *run = self;
-
-    return run->loaded->pre_enqueue(run, as_public(pod));
-}
-
-static verdict judge(void *self, const struct pod *pod, node_slot slot)
-{
-    schedsim *run = self;
-    enum schedsim_verdict found = run->loaded->filter(run, as_public(pod), node_in(run, slot));
-
-    if (found == SCHEDSIM_PASS)
-        return 0;
-    return found == SCHEDSIM_UNRESOLVABLE ? REASON(0) | VERDICT_UNRESOLVABLE : REASON(0);
-}
-
-static void filter(void *self, const struct pod *pod, struct filter_batch *batch)
-{
-    filter_each(batch, judge, self, pod);
-}
-
-static enum status post_filter(void *self, struct attempt *attempt)
-{
-    schedsim *run = self;
-
-    /* A gang's trial may be a probe, and is undone in any case. */
-    if (run->handle.trials->open)
-        return STATUS_SKIP;
-    run->failed_attempt = attempt;
-    run->may_activate = true;
-    run->loaded->post_filter(run, as_public(attempt->pod));
-    run->failed_attempt = NULL;
-    run->may_activate = false;
-    return attempt->plan.count ? STATUS_SUCCESS : STATUS_SKIP;
-}
-
-static enum scoring score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
-                          int32_t *scores)
-{
-    schedsim *run = self;
-
-    for (size_t i = 0; i < count; i++) {
-        int given = run->loaded->score(run, as_public(pod), node_in(run, slots[i]));
-
-        scores[i] = MIN(MAX(given, 0), MAX_NODE_SCORE);
-    }
-    return SCORES_WRITTEN;
-}
-
-static void post_bind(void *self, const struct pod *pod)
-{
-    schedsim *run = self;
-
-    run->may_activate = true;
-    run->loaded->post_bind(run, as_public(pod));
-    run->may_activate = false;
-}
-
 static enum hint hint(const void *context, const struct pod *waiting,
                       const struct cluster_event *event)
 {
     const struct adapted_event *adapted = context;
+    struct call outer = call_begin(adapted->run, waiting, CALL_READS);
     enum schedsim_hint answer =
         adapted->event->hint(adapted->run, as_public(waiting), as_public(event->old_object),
                              as_public(event->new_object));
 
+    call_end(adapted->run, outer);
     return answer == SCHEDSIM_SKIP ? HINT_SKIP : HINT_QUEUE;
 }
 
@@ -115,35 +54,25 @@ static void adapt_events(schedsim *run, struct catalog *catalog, struct schedule
     }
 }
 
-static schedsim *adapt(const struct schedsim_plugin *loaded)
+static schedsim *adapt(const struct schedsim_plugin *loaded, const struct read_observer *reads)
 {
     schedsim *run = NEW(schedsim);
 
     run->loaded = loaded;
     run->state = loaded->create ? loaded->create() : NULL;
-    run->reasons[0] = loaded->reason ? loaded->reason : loaded->name;
-    run->plugin = (struct plugin){
-        .name = loaded->name,
-        .shared_instance = run,
-        .pre_enqueue = loaded->pre_enqueue ? pre_enqueue : NULL,
-        .filter = loaded->filter ? filter : NULL,
-        .reasons = run->reasons,
-        .post_filter = loaded->post_filter ? post_filter : NULL,
-        .score = loaded->score ? score : NULL,
-        .default_weight = loaded->weight,
-        .post_bind = loaded->post_bind ? post_bind : NULL,
-    };
+    run->reads = reads;
+    extension_points_adapt(run);
     return run;
 }
 
 void adapters_create(struct adapters *adapters, struct catalog *catalog,
-                     struct scheduler_config *config)
+                     struct scheduler_config *config, const struct read_observer *reads)
 {
     const struct library *library;
     const char *name;
 
     for (size_t i = 0; (library = library_at(i)); i++) {
-        schedsim *run = adapt(library->plugin);
+        schedsim *run = adapt(library->plugin, reads);
 
         adapt_events(run, catalog, config);
         vector_push(adapters, run);
@@ -153,21 +82,49 @@ void adapters_create(struct adapters *adapters, struct catalog *catalog,
         vector_push(&config->custom_kinds, name);
 }
 
-void adapters_attach(const struct adapters *adapters, struct scheduler *scheduler)
+static bool configure(schedsim *run, const struct profile_config *profile, struct error *error)
 {
-    if (!scheduler)
-        return;
-    FOR_EACH (run, *adapters)
+    struct call outer = call_begin(run, NULL, CALL_READS);
+    const struct value *args = args_in(run, profile);
+
+    run->call.profile = profile;
+    text_clear(&run->reason);
+    if (run->loaded->configure(run) != SCHEDSIM_PASS)
+        error_at(error, args ? value_origin(args) : profile->origin, "%s: %s", run->loaded->name,
+                 run->reason.count ? text_string(&run->reason) : "its args are refused");
+    call_end(run, outer);
+    return !error_is_set(error);
+}
+
+bool adapters_attach(const struct adapters *adapters, struct scheduler *scheduler,
+                     struct error *error)
+{
+    FOR_EACH (run, *adapters) {
         (*run)->handle = scheduler_handle(scheduler);
+        FOR_EACH (profile, (*run)->handle.config->profiles) {
+            if ((*run)->loaded->configure && !configure(*run, profile, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void free_run(schedsim *run)
+{
+    if (run->loaded->destroy)
+        run->loaded->destroy(run->state);
+    extension_points_free(run);
+    for (size_t kind = 0; kind < KIND_LIMIT; kind++)
+        vector_free(&run->listed[kind]);
+    vector_free(&run->waiting);
+    text_free(&run->reason);
+    arena_free(&run->scratch);
+    free(run);
 }
 
 void adapters_free(struct adapters *adapters)
 {
-    FOR_EACH (run, *adapters) {
-        if ((*run)->loaded->destroy)
-            (*run)->loaded->destroy((*run)->state);
-        vector_free(&(*run)->waiting);
-        free(*run);
-    }
+    FOR_EACH (run, *adapters)
+        free_run(*run);
     vector_free(adapters);
 }

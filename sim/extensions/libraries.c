@@ -7,14 +7,25 @@
 
 static struct {
     struct library libraries[MOST_LIBRARIES];
+    struct schedsim_plugin plugins[MOST_LIBRARIES];
     size_t library_count;
     const char *kinds[MOST_CUSTOM_KINDS];
+    bool cluster_scoped[MOST_CUSTOM_KINDS];
     size_t kind_count;
 } loaded;
 
 const struct library *library_at(size_t index)
 {
     return index < loaded.library_count ? &loaded.libraries[index] : NULL;
+}
+
+const struct schedsim_plugin *library_plugin_named(const char *name)
+{
+    for (size_t i = 0; i < loaded.library_count; i++) {
+        if (strcmp(loaded.plugins[i].name, name) == 0)
+            return &loaded.plugins[i];
+    }
+    return NULL;
 }
 
 const char *known_kind_name(enum kind kind)
@@ -38,6 +49,12 @@ bool known_kind_from_name(const char *name, enum kind *kind)
     return false;
 }
 
+bool known_kind_is_namespaced(enum kind kind)
+{
+    return kind < KIND_FIRST_CUSTOM ? kind_is_namespaced(kind)
+                                    : !loaded.cluster_scoped[kind - KIND_FIRST_CUSTOM];
+}
+
 static bool is_built_in(const char *plugin)
 {
     return registry_find(&(struct scheduler_config){0}, plugin);
@@ -51,26 +68,28 @@ static bool check_identity(const struct schedsim_plugin *plugin, struct origin o
                         plugin->version, SCHEDSIM_PLUGIN_VERSION);
     if (!plugin->name || !*plugin->name || strchr(plugin->name, ','))
         return error_at(error, origin, "a plugin needs a name, without a comma");
-
-    bool taken = is_built_in(plugin->name);
-
-    for (size_t i = 0; i < loaded.library_count; i++)
-        taken |= strcmp(loaded.libraries[i].plugin->name, plugin->name) == 0;
-    return !taken || error_at(error, origin, "there is a plugin %s already", plugin->name);
+    if (is_built_in(plugin->name) || library_plugin_named(plugin->name))
+        return error_at(error, origin, "there is a plugin %s already", plugin->name);
+    return true;
 }
 
-static bool register_kinds(const struct schedsim_plugin *plugin, struct origin origin,
+static bool register_kinds(const char *const *names, bool cluster_scoped, struct origin origin,
                            struct error *error)
 {
     enum kind kind;
 
-    for (const char *const *name = plugin->kinds; name && *name; name++) {
+    for (const char *const *name = names; name && *name; name++) {
         /* A kind that is built in today may not have been when the plugin was written. */
-        if (known_kind_from_name(*name, &kind))
+        if (known_kind_from_name(*name, &kind)) {
+            if (kind >= KIND_FIRST_CUSTOM && known_kind_is_namespaced(kind) == cluster_scoped)
+                return error_at(error, origin,
+                                "the kind %s is listed both with and without namespaces", *name);
             continue;
+        }
         if (loaded.kind_count == MOST_CUSTOM_KINDS)
             return error_at(error, origin, "there can be at most %d custom kinds",
                             MOST_CUSTOM_KINDS);
+        loaded.cluster_scoped[loaded.kind_count] = cluster_scoped;
         loaded.kinds[loaded.kind_count++] = *name;
     }
     return true;
@@ -97,6 +116,17 @@ static bool check_events(const struct schedsim_plugin *plugin, struct origin ori
     return true;
 }
 
+/* A library's structure ends where that of its version did. */
+static const struct schedsim_plugin *widen(const struct schedsim_plugin *plugin)
+{
+    struct schedsim_plugin *whole = &loaded.plugins[loaded.library_count];
+
+    *whole = (struct schedsim_plugin){0};
+    return memcpy(whole, plugin,
+                  plugin->version == 2 ? sizeof *whole
+                                       : offsetof(struct schedsim_plugin, cluster_kinds));
+}
+
 static const struct schedsim_plugin *open_library(const char *path, struct error *error)
 {
     struct text local = {0};
@@ -111,7 +141,7 @@ static const struct schedsim_plugin *open_library(const char *path, struct error
     if (!plugin)
         error_at(error, (struct origin){path}, "%s",
                  library ? "it defines no `schedsim_plugin`" : dlerror());
-    return plugin;
+    return plugin ? widen(plugin) : NULL;
 }
 
 bool library_load(const char *path, struct error *error)
@@ -124,7 +154,8 @@ bool library_load(const char *path, struct error *error)
     if (!digest_file(path, &library.digest, error) ||
         !(library.plugin = open_library(path, error)) ||
         !check_identity(library.plugin, origin, error) ||
-        !register_kinds(library.plugin, origin, error) ||
+        !register_kinds(library.plugin->kinds, false, origin, error) ||
+        !register_kinds(library.plugin->cluster_kinds, true, origin, error) ||
         !check_events(library.plugin, origin, error))
         return false;
     loaded.libraries[loaded.library_count++] = library;

@@ -179,6 +179,7 @@ bool pod_template_read(const struct generator_setup *setup, const struct value *
     struct template_reader reader = {setup, defaults, template, setup->error};
     int64_t annotated_ns = NEVER;
 
+    template->written = setting(&reader, "template");
     template->app_choice = random_stream(setup->seed, "apps");
     return read_shapes(&reader, &annotated_ns) && read_requests(&reader) && read_gang(&reader) &&
            distribution_read_duration(holder_of(&reader, "lifetime"), "lifetime", annotated_ns,

@@ -22,6 +22,7 @@ struct recent_shape {
 
 struct pod_template {
     struct text prefix;
+    const struct value *written;             /* or NULL */
     VECTOR(const struct pod_shape *) shapes; /* one for each app; counted references */
     struct random app_choice;
     VECTOR(struct drawn_request) requests;

@@ -56,12 +56,13 @@ static const struct pod_shape *draw_shape(struct catalog *catalog, struct pod_te
     return recent->drawn;
 }
 
-static void add_pod(struct generator *generator, const char *name, const struct pod_shape *shape,
-                    int64_t duration_ns)
+static void add_pod(struct generator *generator, const struct pod_template *template,
+                    const char *name, const struct pod_shape *shape, int64_t duration_ns)
 {
     struct pod *pod = pod_new(name, shape_retain(shape));
 
     pod->meta.generation = 1;
+    pod->template = template->written;
     pod->duration_ns = duration_ns;
     generator_add(generator, &pod->meta);
 }
@@ -81,7 +82,8 @@ static void add_gang(struct generator *generator, struct pod_template *template,
     group->min_count = template->group_needs_all ? size : MIN(group->min_count, size);
     generator_add(generator, &group->meta);
     for (int32_t member = 0; member < size; member++)
-        add_pod(generator, generator_name(generator, group->meta.name, member), shape, duration_ns);
+        add_pod(generator, template, generator_name(generator, group->meta.name, member), shape,
+                duration_ns);
     shape_release(shape);
 }
 
@@ -95,7 +97,7 @@ static void arrive(struct generator *generator, int64_t number)
     if (template->group)
         add_gang(generator, template, name, duration_ns);
     else
-        add_pod(generator, name, draw_shape(generator->catalog, template), duration_ns);
+        add_pod(generator, template, name, draw_shape(generator->catalog, template), duration_ns);
 }
 
 static void release(struct generator *generator)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/api/pod.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/readers.h"
 
@@ -171,7 +172,8 @@ static struct object *new_object(struct decoder *decoder, enum kind kind,
 
     symbol home = *namespace ? symbol_intern(decoder->catalog, namespace) : SYMBOL_DEFAULT;
 
-    return object_new(kind, decoder_of(kind)->size, kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
+    return object_new(kind, decoder_of(kind)->size,
+                      known_kind_is_namespaced(kind) ? home : SYMBOL_EMPTY,
                       *name ? name : generated);
 }
 
@@ -227,7 +229,7 @@ void manifest_forget(struct object *object)
 {
     object->manifest = NULL;
     if (kind_is_workload(object->kind))
-        as_editable_workload(object)->pod_spec = NULL;
+        as_editable_workload(object)->pod_spec = as_editable_workload(object)->pod_template = NULL;
 }
 
 static bool check_unchanged(const struct value *value, const char *current, struct error *error)
@@ -238,12 +240,15 @@ static bool check_unchanged(const struct value *value, const char *current, stru
 
 /*
  * Labels, and all of a node but its annotations, are patched in the object itself. Only other
- * patches need the manifest to follow them, at a cost in memory.
+ * patches need the manifest to follow them, at a cost in memory; but a loaded plugin may read any
+ * field.
  */
 static bool needs_merging(const struct object *current, const struct value *patch)
 {
     const struct value *metadata = value_member(patch, "metadata");
 
+    if (library_at(0))
+        return true;
     if (current->kind == KIND_NODE)
         return value_member(metadata, "annotations");
     return patch->count != 1 || value_items(metadata).count != 1 ||
@@ -275,6 +280,9 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
 
     if (needs_merging(current, patch))
         manifest.value = next->manifest = value_merge(&decoder->arena, current->manifest, patch);
+    if (current->kind == KIND_POD && as_pod(current)->template && library_at(0))
+        as_editable_pod(next)->template =
+            value_merge(&decoder->arena, as_pod(current)->template, patch);
 
     struct field spec = field_get(manifest, "spec");
 

@@ -42,6 +42,7 @@ static bool read_template(struct decoder *decoder, struct field template, struct
         return false;
     draft.owner = (struct owner){0};
     workload->revision = digest_of(template.value);
+    workload->pod_template = template.value;
     workload->pod_spec = value_get(template.value, "spec");
     workload->template = template.value ? shape_intern(decoder->catalog, &draft) : NULL;
     shape_release(old);

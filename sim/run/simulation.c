@@ -81,7 +81,7 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
         return false;
     simulation->config.seed = request->seed;
     simulation->config.audit = request->audit;
-    adapters_create(&simulation->adapters, request->catalog, &simulation->config);
+    adapters_create(&simulation->adapters, request->catalog, &simulation->config, request->reads);
     simulation->client = api_scheduler_client(simulation->world.api);
     simulation->host = (struct scheduler_host){
         .catalog = request->catalog,
@@ -92,9 +92,9 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
         .explanation = request->explanation,
     };
     simulation->scheduler = scheduler_create(&simulation->config, &simulation->host, error);
-    adapters_attach(&simulation->adapters, simulation->scheduler);
     simulation->world.scheduler = simulation->scheduler;
-    return simulation->scheduler != NULL;
+    return simulation->scheduler &&
+           adapters_attach(&simulation->adapters, simulation->scheduler, error);
 }
 
 static bool open_sources(struct simulation *simulation, struct error *error)

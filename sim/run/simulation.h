@@ -3,6 +3,7 @@
 #define SCHEDSIM_SIM_RUN_SIMULATION_H
 
 #include "core/api/record.h"
+#include "sim/extensions/reads.h"
 #include "sim/scenario/scenario.h"
 
 /* Everything that it points to outlives the simulation. */
@@ -16,7 +17,8 @@ struct run_request {
     struct catalog *catalog; /* fresh; the caller's, since the recorder reads it too */
     struct notes *notes;
     const struct recorder *recorder;
-    struct explanation *explanation; /* an attempt to explain, or NULL */
+    struct explanation *explanation;   /* an attempt to explain, or NULL */
+    const struct read_observer *reads; /* of what loaded plugins ask for, or NULL */
     /* Called every few thousand steps, if not NULL. Returning false ends the run there. */
     bool (*keep_going)(void *context, int64_t now_ns);
     void *context;

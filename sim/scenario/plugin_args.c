@@ -1,6 +1,7 @@
 /* A profile's pluginConfig. */
 #include <string.h>
 
+#include "sim/extensions/libraries.h"
 #include "sim/manifests/field.h"
 #include "sim/scenario/scheduler_config.h"
 
@@ -235,8 +236,14 @@ static bool read_item(struct decoder *decoder, const struct value *item, struct 
         known[i] = formats[i].plugin;
     }
 
+    const struct schedsim_plugin *loaded = library_plugin_named(name);
     const char *nearest = names_nearest(known, name);
 
+    if (loaded && loaded->args) {
+        value = value_with(&decoder->arena, value, "apiVersion", NULL);
+        return value_check_keys(value_with(&decoder->arena, value, "kind", NULL), loaded->args,
+                                error);
+    }
     if (nearest)
         notes_add(decoder->notes, NOTE_WARNING, value_origin(item), 1,
                   "the arguments of %s are ignored; did you mean %s?", name, nearest);
@@ -251,6 +258,7 @@ bool plugin_args_read(struct decoder *decoder, const struct value *plugin_config
 {
     if (!manifest_expect_maps(plugin_config, error))
         return false;
+    args->written = plugin_config;
     FOR_EACH (item, value_items(plugin_config)) {
         if (!read_item(decoder, item, args, error))
             return false;

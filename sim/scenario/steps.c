@@ -1,6 +1,7 @@
 /* Putting `objects` and `events` in order, and playing them as a source. */
 
 #include "core/base/clock.h"
+#include "sim/extensions/libraries.h"
 #include "sim/manifests/field.h"
 #include "sim/manifests/memo.h"
 #include "sim/scenario/files.h"
@@ -95,7 +96,7 @@ static void aim(struct decoder *decoder, const struct step *step, struct operati
     const char *namespace = value_text(value_get(step->target, "namespace"), "");
 
     operation->kind = step->kind;
-    if (kind_is_namespaced(step->kind))
+    if (known_kind_is_namespaced(step->kind))
         operation->namespace =
             *namespace ? symbol_intern(decoder->catalog, namespace) : SYMBOL_DEFAULT;
     operation->name = value_text(value_get(step->target, "name"), NULL);

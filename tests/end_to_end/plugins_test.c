@@ -51,6 +51,47 @@ START_TEST(a_post_filter_uses_the_executor_and_activates_other_pods)
 }
 END_TEST
 
+START_TEST(an_elastic_quota_lends_and_takes_back)
+{
+    SCHEDSIM_OK("run", EXAMPLE("elastic_quota"), "--plugin", LIBRARY("elastic_quota"), "--audit");
+    assert_rows("schedsim.db", "SELECT count(*) FROM pods WHERE bound_ns < 60e9", "6");
+    assert_contains(sql_text("schedsim.db", "SELECT message FROM attempts"),
+                    "0/2 nodes are available: research would pass its max of cpu.");
+    assert_rows("schedsim.db",
+                "SELECT name, count(*), bound_ns / 1000000000 FROM preemptions JOIN pods ON uid = "
+                "preemptor_uid",
+                "shop|2|90");
+    assert_rows("schedsim.db", "SELECT count(*) FROM missed_wakeups", "0");
+}
+END_TEST
+
+START_TEST(a_score_follows_measured_load_and_counts_what_is_not_yet_measured)
+{
+    SCHEDSIM_OK("run", EXAMPLE("measured_load"), "--plugin", LIBRARY("measured_load"));
+    assert_rows("schedsim.db", "SELECT name, node FROM pods WHERE attempts ORDER BY uid",
+                "first|idle\nsecond|busy\nthird|idle");
+}
+END_TEST
+
+static const char *error_with_args(const char *setting)
+{
+    struct outcome outcome = SCHEDSIM("run", EXAMPLE("measured_load"), "--plugin",
+                                      LIBRARY("measured_load"), "--set", setting);
+
+    ck_assert_int_eq(outcome.status, 2);
+    return outcome.err;
+}
+
+#define ARGS "scheduler.config.profiles.0.pluginConfig.0.args."
+
+START_TEST(bad_arguments_of_a_plugin_are_refused)
+{
+    assert_contains(error_with_args(ARGS "metricsLagSeconds=soon"),
+                    "measured_load.yaml:11: MeasuredLoad: metricsLagSeconds must be from 0");
+    assert_contains(error_with_args(ARGS "metricLagSeconds=1"), "did you mean");
+}
+END_TEST
+
 START_TEST(what_is_no_plugin_is_refused)
 {
     write_file("text.so", "not a library");
@@ -73,5 +114,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_stored_run_is_explained_only_with_its_plugin);
     tcase_add_test(tests, a_loaded_hint_replaces_a_built_in_one);
     tcase_add_test(tests, a_post_filter_uses_the_executor_and_activates_other_pods);
+    tcase_add_test(tests, an_elastic_quota_lends_and_takes_back);
+    tcase_add_test(tests, a_score_follows_measured_load_and_counts_what_is_not_yet_measured);
+    tcase_add_test(tests, bad_arguments_of_a_plugin_are_refused);
     tcase_add_test(tests, what_is_no_plugin_is_refused);
 }
