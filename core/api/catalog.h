@@ -2,6 +2,10 @@
  * Interning. Each run has one catalog, which holds a single copy of every string and list that its
  * objects mention, for as long as the run lasts. Equal contents therefore have equal addresses.
  * Interned structures are compared as bytes, so they must have no padding.
+ *
+ * What comes and goes with pods, such as the name of a pod's own claim, is interned as transient
+ * instead. Its holders count their references, it goes with the last of them, and its symbol or
+ * address may then be used again. Interning it in the ordinary way makes it last.
  */
 #ifndef SCHEDSIM_CORE_API_CATALOG_H
 #define SCHEDSIM_CORE_API_CATALOG_H
@@ -69,6 +73,7 @@ struct catalog {
     struct map blobs;
     struct map shapes; /* see shape.h */
     VECTOR(const char *) texts;
+    VECTOR(symbol) free_symbols;
     /*
      * The scenario's `model.shortcuts`, kept here since every part of a run holds the catalog. When
      * it is false, whatever remembers an answer to save time must work it out afresh.
@@ -98,5 +103,12 @@ const void *catalog_intern(struct catalog *catalog, const void *bytes, size_t si
 #define slice_intern(catalog, slice, array, length)                                      \
     ((slice)->items = catalog_intern(catalog, array, (length) * sizeof *(slice)->items), \
      (void)((slice)->count = (length)))
+
+/* Both return it without a reference, and it lasts until the first that is taken is given up. */
+symbol symbol_intern_transient(struct catalog *catalog, const char *text);
+const void *catalog_intern_transient(struct catalog *catalog, const void *bytes, size_t size);
+/* `change` is 1 or -1. Neither does anything to what lasts for the run. */
+void symbol_count_reference(struct catalog *catalog, symbol name, int change);
+void catalog_count_reference(struct catalog *catalog, const void *interned, int change);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/api/event.h"
+#include "core/api/volume.h"
 #include "core/api/workload.h"
 
 #define GROUPS(...) ((const char *const[]){__VA_ARGS__, NULL})

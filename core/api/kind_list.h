@@ -49,9 +49,11 @@ KIND(KIND_LIMIT_RANGE, limit_range, .name = "LimitRange", .plural = "limitranges
 /* Storage. */
 KIND(KIND_VOLUME, volume, .name = "PersistentVolume", .plural = "persistentvolumes",
      .groups = GROUPS("core"), .cluster_scoped = true, .event_name_before_hints = "Pv",
+     .count_references = volume_count_references,
      .unconditional_actions = ACTION_ADD | ACTION_UPDATE)
 KIND(KIND_CLAIM, claim, .name = "PersistentVolumeClaim", .plural = "persistentvolumeclaims",
      .groups = GROUPS("core"), .event_name_before_hints = "Pvc",
+     .count_references = claim_count_references,
      .unconditional_actions = ACTION_ADD | ACTION_UPDATE)
 KIND(KIND_STORAGE_CLASS, storage_class, .name = "StorageClass", .plural = "storageclasses",
      .groups = GROUPS("storage.k8s.io"), .cluster_scoped = true, .load_stage = LOAD_CLASSES,

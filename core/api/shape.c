@@ -38,6 +38,21 @@ static bool is_same_shape(const void *value, const void *key)
            0;
 }
 
+static void count_volume_references(const struct counted_shape *counted, int change)
+{
+    FOR_EACH (volume, counted->shape.volumes)
+        symbol_count_reference(counted->catalog, volume->name, change);
+    if (counted->shape.volumes.count)
+        catalog_count_reference(counted->catalog, counted->shape.volumes.items, change);
+}
+
+void shape_set_own_volumes(struct catalog *catalog, struct pod_shape *draft,
+                           const struct pod_volume *volumes, size_t count)
+{
+    draft->volumes.items = catalog_intern_transient(catalog, volumes, count * sizeof *volumes);
+    draft->volumes.count = count;
+}
+
 const struct pod_shape *shape_intern(struct catalog *catalog, const struct pod_shape *draft)
 {
     uint64_t hash = hash_bytes(draft, sizeof *draft);
@@ -47,6 +62,7 @@ const struct pod_shape *shape_intern(struct catalog *catalog, const struct pod_s
         counted = memory_alloc(sizeof *counted);
         *counted = (struct counted_shape){0, hash, catalog, *draft};
         map_insert(&catalog->shapes, hash, counted);
+        count_volume_references(counted, 1);
     }
     counted->references++;
     return &counted->shape;
@@ -69,5 +85,6 @@ void shape_release(const struct pod_shape *shape)
     if (--counted->references)
         return;
     map_erase(&counted->catalog->shapes, counted->hash, counted);
+    count_volume_references(counted, -1);
     free(counted);
 }

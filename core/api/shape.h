@@ -121,7 +121,7 @@ struct pod_shape {
     struct pod_affinity affinity;
     struct pod_affinity anti_affinity;
     struct spread_constraints spread;
-    SLICE(struct pod_volume) volumes;
+    SLICE(struct pod_volume) volumes; /* it and its names may be transient */
 
     int64_t grace_ns;
     int64_t startup_ns;        /* from start to Ready; negative for the model's default */
@@ -134,6 +134,9 @@ struct pod_shape {
 struct pod_shape shape_draft(symbol namespace);
 /* Sets the requests of a draft, and their scored forms, as one container stating them would. */
 void shape_set_requests(struct pod_shape *draft, struct resources requests);
+/* Sets volumes that name one pod's own claims. The list goes with the last shape that has it. */
+void shape_set_own_volumes(struct catalog *catalog, struct pod_shape *draft,
+                           const struct pod_volume *volumes, size_t count);
 
 /* The one shape equal to `draft`, with a reference for the caller. */
 const struct pod_shape *shape_intern(struct catalog *catalog, const struct pod_shape *draft);

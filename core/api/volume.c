@@ -28,6 +28,52 @@ const struct storage_class *store_get_storage_class(const struct store *store,
     return get_named(store, catalog, KIND_STORAGE_CLASS, SYMBOL_EMPTY, name);
 }
 
+static void hold_name(struct catalog *catalog, symbol *field, const char *text)
+{
+    symbol old = *field;
+
+    *field = symbol_intern_transient(catalog, text);
+    symbol_count_reference(catalog, *field, 1);
+    symbol_count_reference(catalog, old, -1);
+}
+
+void claim_set_volume(struct catalog *catalog, struct claim *claim, const struct volume *volume)
+{
+    claim->catalog = catalog;
+    hold_name(catalog, &claim->volume, volume->meta.name);
+}
+
+void volume_set_claim(struct catalog *catalog, struct volume *volume, const struct claim *claim)
+{
+    volume->catalog = catalog;
+    volume->claim_namespace = claim->meta.namespace;
+    hold_name(catalog, &volume->claim_name, claim->meta.name);
+}
+
+void volume_set_handle(struct catalog *catalog, struct volume *volume, const char *handle)
+{
+    volume->catalog = catalog;
+    hold_name(catalog, &volume->handle, handle);
+}
+
+void claim_count_references(const void *object, int change)
+{
+    const struct claim *claim = as_claim(object);
+
+    if (claim->catalog)
+        symbol_count_reference(claim->catalog, claim->volume, change);
+}
+
+void volume_count_references(const void *object, int change)
+{
+    const struct volume *volume = as_volume(object);
+
+    if (!volume->catalog)
+        return;
+    symbol_count_reference(volume->catalog, volume->claim_name, change);
+    symbol_count_reference(volume->catalog, volume->handle, change);
+}
+
 static bool reads(const struct catalog *catalog, symbol name, const char *text)
 {
     return strcmp(symbol_text(catalog, name), text) == 0;
@@ -45,8 +91,7 @@ struct volume *volume_reserve_for(struct catalog *catalog, const struct volume *
 {
     struct volume *next = object_clone(volume);
 
-    next->claim_namespace = claim->meta.namespace;
-    next->claim_name = symbol_intern(catalog, claim->meta.name);
+    volume_set_claim(catalog, next, claim);
     return next;
 }
 

@@ -37,6 +37,7 @@ struct attach_limit {
 
 struct claim {
     struct object meta;
+    struct catalog *catalog; /* set once it holds a transient name */
     struct claim_spec spec;
     symbol volume;        /* spec.volumeName, or SYMBOL_EMPTY */
     symbol selected_node; /* where the scheduler wants it provisioned, or SYMBOL_EMPTY */
@@ -51,6 +52,7 @@ DEFINE_DOWNCASTS(claim, kind == KIND_CLAIM)
 
 struct volume {
     struct object meta;
+    struct catalog *catalog; /* set once it holds a transient name */
     struct labels labels;
     struct node_terms node_affinity;
     int64_t capacity_bytes;
@@ -133,6 +135,13 @@ const struct volume *store_get_volume(const struct store *store, const struct ca
                                       symbol name);
 const struct storage_class *store_get_storage_class(const struct store *store,
                                                     const struct catalog *catalog, symbol name);
+
+/* For objects that are still being edited. The names that these set are transient. */
+void claim_set_volume(struct catalog *catalog, struct claim *claim, const struct volume *volume);
+void volume_set_claim(struct catalog *catalog, struct volume *volume, const struct claim *claim);
+void volume_set_handle(struct catalog *catalog, struct volume *volume, const char *handle);
+void claim_count_references(const void *object, int change);
+void volume_count_references(const void *object, int change);
 
 /* Whether the volume's claimRef names the claim. */
 bool volume_is_reserved_for(const struct catalog *catalog, const struct volume *volume,

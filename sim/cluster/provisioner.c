@@ -79,9 +79,8 @@ struct volume *provision_volume(struct provisioner *provisioner, const struct cl
     volume->class = claim->spec.class;
     volume->attributes_class = claim->spec.attributes_class;
     volume->driver = class->provisioner;
-    volume->handle = symbol_intern(world->catalog, volume->meta.name);
-    volume->claim_namespace = claim->meta.namespace;
-    volume->claim_name = symbol_intern(world->catalog, claim->meta.name);
+    volume_set_handle(world->catalog, volume, volume->meta.name);
+    volume_set_claim(world->catalog, volume, claim);
     volume->access_modes = claim->spec.access_modes;
     volume->block = claim->spec.block;
     volume->deleted_with_claim = !class->retains_volumes;

@@ -33,10 +33,11 @@ static void name_ephemeral_claims(struct catalog *catalog, struct pod *pod)
             continue;
         text_clear(&name);
         text_printf(&name, "%s-%s", pod->meta.name, symbol_text(catalog, volume->template_name));
-        volumes.items[volumes.count - 1].name = symbol_intern(catalog, text_string(&name));
+        volumes.items[volumes.count - 1].name =
+            symbol_intern_transient(catalog, text_string(&name));
     }
     if (name.count) {
-        slice_intern(catalog, &draft.volumes, volumes.items, volumes.count);
+        shape_set_own_volumes(catalog, &draft, volumes.items, volumes.count);
         pod_reshape(catalog, pod, &draft);
     }
     vector_free(&volumes);

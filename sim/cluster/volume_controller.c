@@ -85,7 +85,7 @@ static void bind_claim(struct world *world, const struct claim *claim, const str
 {
     struct claim *next = object_clone(claim);
 
-    next->volume = symbol_intern(world->catalog, volume->meta.name);
+    claim_set_volume(world->catalog, next, volume);
     next->bind_completed = true;
     if (!volume_is_reserved_for(world->catalog, volume, claim))
         api_update(world->api, volume_reserve_for(world->catalog, volume, claim));

@@ -135,13 +135,13 @@ static void add_claims(struct family *family, const char *pod_name, struct pod_s
         text_printf(&name, "%s-%s", (*template)->name, pod_name);
         if (!api_get(world->api, KIND_CLAIM, family->key.namespace, text_string(&name)))
             api_create(world->api, object_clone_as(*template, text_string(&name)));
-        vector_push(&volumes,
-                    (struct pod_volume){.source = VOLUME_CLAIM,
-                                        .name = symbol_intern(world->catalog, text_string(&name))});
+        vector_push(&volumes, (struct pod_volume){.source = VOLUME_CLAIM,
+                                                  .name = symbol_intern_transient(
+                                                      world->catalog, text_string(&name))});
     }
     FOR_EACH (volume, draft->volumes)
         vector_push(&volumes, *volume);
-    slice_intern(world->catalog, &draft->volumes, volumes.items, volumes.count);
+    shape_set_own_volumes(world->catalog, draft, volumes.items, volumes.count);
     vector_free(&volumes);
     text_free(&name);
 }

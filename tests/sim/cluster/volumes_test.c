@@ -291,6 +291,25 @@ START_TEST(a_bad_storage_object_is_refused_with_its_cause)
 }
 END_TEST
 
+START_TEST(the_names_of_claims_and_volumes_go_with_their_pods)
+{
+    struct story *story = story_play("objects:\n" ZONAL_NODE("n1", "a", "8") LAZY_CLASS(
+        "") "generate: {pods: {job: {rate: 1/s, count: 500, lifetime: 2s,"
+            " template: {spec: {containers: [{name: c}], " SCRATCH "}}}}}\n");
+
+    ck_assert_int_ne(story_pod(story, "job-499")->bound_ns, NEVER);
+    ck_assert_uint_eq(count_of(story, KIND_VOLUME), 0);
+    /* The story keeps each pod, and so the name of its claim. */
+    ck_assert_uint_lt(story->catalog.strings.count, 500 + 200);
+    FOR_EACH (pod, story->pods) {
+        object_release((*pod)->last);
+        (*pod)->last = NULL;
+    }
+    ck_assert_uint_lt(story->catalog.strings.count + story->catalog.blobs.count, 200);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, each_claim_takes_the_smallest_local_volume_and_none_is_taken_twice);
@@ -300,6 +319,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_immediate_claim_holds_its_pod_until_it_is_provisioned);
     tcase_add_test(tests, a_pod_is_tried_again_if_its_node_goes_during_provisioning);
     tcase_add_test(tests, an_ephemeral_volume_counts_against_the_limit_and_goes_with_its_pod);
+    tcase_add_test(tests, the_names_of_claims_and_volumes_go_with_their_pods);
     tcase_add_test(tests, a_limit_follows_changes_to_volumes_and_to_the_csi_node);
     tcase_add_test(tests, a_retained_volume_serves_again_only_once_its_claim_reference_is_removed);
     tcase_add_test(tests, a_claim_takes_only_a_volume_of_its_attributes_class);
