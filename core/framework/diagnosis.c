@@ -21,10 +21,10 @@ void attempt_describe_narrowing(const struct attempt *attempt, struct text *text
 void attempt_report(struct attempt *attempt, const struct verdict_tally *tally)
 {
     FOR_EACH (known, *tally) {
-        verdict reasons = known->nodes ? known->failure & (VERDICT_UNRESOLVABLE - 1) : 0;
+        verdict reasons = known->nodes ? verdict_reasons(known->failure) : 0;
 
-        for (; reasons; reasons &= reasons - 1) {
-            verdict_describe(attempt, known->failure, (unsigned)__builtin_ctz(reasons),
+        while (reasons) {
+            verdict_describe(attempt, known->failure, reasons_take(&reasons),
                              reason_list_begin(&attempt->reasons));
             reason_list_end(&attempt->reasons, known->nodes);
         }

@@ -4,7 +4,24 @@
 
 #include "core/framework/attempt.h"
 
-/* Appends the text of one of a verdict's reason bits. */
+/* In a verdict, says that the bits below it are one reason's number, and not a set of reasons. */
+#define REASON_IS_NUMBERED REASON(VERDICT_REASON_BITS - 1)
+
+static inline verdict verdict_reasons(verdict failure)
+{
+    return failure & (VERDICT_UNRESOLVABLE - 1);
+}
+
+/* Removes the first of `verdict_reasons`, and returns it. */
+static inline unsigned reasons_take(verdict *reasons)
+{
+    verdict all = *reasons;
+
+    *reasons = all & REASON_IS_NUMBERED ? 0 : all & (all - 1);
+    return all & REASON_IS_NUMBERED ? all - REASON_IS_NUMBERED : (unsigned)__builtin_ctz(all);
+}
+
+/* Appends the text of one of a verdict's reasons. */
 void verdict_describe(const struct attempt *attempt, verdict failure, unsigned reason,
                       struct text *text);
 /* Appends the reason of the nodes that PreFilter left out. */

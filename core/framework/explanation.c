@@ -43,11 +43,9 @@ static void add_failed_node(struct explanation *explanation, const struct attemp
         add_node(explanation, attempt, slot, verdict_plugin(attempt, failure));
     struct text reason = {0};
 
-    for (unsigned bit = 0; bit < VERDICT_REASON_BITS; bit++) {
-        if (!(failure & REASON(bit)))
-            continue;
+    for (verdict left = verdict_reasons(failure); left;) {
         text_clear(&reason);
-        verdict_describe(attempt, failure, bit, &reason);
+        verdict_describe(attempt, failure, reasons_take(&left), &reason);
         vector_push(&node->reasons, keep(explanation, text_string(&reason)));
     }
     text_free(&reason);

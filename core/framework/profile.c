@@ -52,7 +52,8 @@ static void register_events(struct profile *profile, const struct scheduler_conf
         profile->registered_actions[registration->resource] |= registration->actions;
     }
     /* Upstream's guard against a node whose Add preCheck dropped while it was tainted not-ready. */
-    if ((node_actions & ACTION_ADD) && !(node_actions & ACTION_NODE_TAINT)) {
+    if (config->features.queue.registers_taints_with_nodes && (node_actions & ACTION_ADD) &&
+        !(node_actions & ACTION_NODE_TAINT)) {
         vector_push(&instance->registrations, (struct registration){KIND_NODE, ACTION_NODE_TAINT});
         profile->registered_actions[KIND_NODE] |= ACTION_NODE_TAINT;
     }

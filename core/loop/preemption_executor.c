@@ -8,7 +8,7 @@ enum { CALLS_PER_VICTIM = 2 };
 enum stage { CLEAR_NOMINATIONS, ALL_VICTIMS, EARLIER_VICTIMS, LAST_VICTIM, AWAIT_WATCH, FINISHED };
 
 static const enum stage synchronous_stages[] = {ALL_VICTIMS, CLEAR_NOMINATIONS, FINISHED};
-/* The gate opens before the last victim, so that the preemptor hears of that one's deletion. */
+/* The gate opens by the last victim's deletion, so that the preemptor hears of it. */
 static const enum stage asynchronous_stages[] = {CLEAR_NOMINATIONS, EARLIER_VICTIMS, LAST_VICTIM,
                                                  FINISHED};
 /* The ideal policy needs no event, but must not probe before the victims are seen to be ending. */
@@ -34,6 +34,11 @@ struct task {
     VECTOR(struct job) jobs;
     size_t unfinished_jobs;
 };
+
+static const struct features *features_of_task(const struct task *task)
+{
+    return &task->executor->scheduler->config->features;
+}
 
 static uint64_t pod_key(const struct pod *pod)
 {
@@ -103,7 +108,8 @@ static void delete_victim(struct task *task, const struct victim *victim)
         !map_put(&executor->preempted, seen->meta.uid, executor))
         record_victim(task, victim);
     if (client->preempt(client->context, victim->pod,
-                        executor->scheduler->config->preemption.grace_ns) == HTTP_NOT_FOUND)
+                        executor->scheduler->config->preemption.grace_ns) == HTTP_NOT_FOUND &&
+        !features_of_task(task)->spares_ending_victims)
         task->failed = true;
 }
 
@@ -170,7 +176,7 @@ static void add_lower_nominees(struct task *task)
 
 static void plan_stage(struct task *task)
 {
-    size_t last = task->plan.count - 1;
+    size_t count = task->plan.count;
 
     clear_jobs(task);
     if (*task->stage == CLEAR_NOMINATIONS) {
@@ -178,11 +184,13 @@ static void plan_stage(struct task *task)
     } else if (*task->stage == AWAIT_WATCH) {
         add_job(task, (struct victim){0}, 0);
     } else if (*task->stage == LAST_VICTIM) {
-        open_gate(task);
-        queue_gates_opened(&task->executor->scheduler->queue);
-        add_victims(task, last, last + 1);
+        if (!features_of_task(task)->gates_until_last_victim) {
+            open_gate(task);
+            queue_gates_opened(&task->executor->scheduler->queue);
+        }
+        add_victims(task, count - 1, count);
     } else {
-        add_victims(task, 0, *task->stage == ALL_VICTIMS ? last + 1 : last);
+        add_victims(task, 0, *task->stage == ALL_VICTIMS ? count : count - 1);
     }
 }
 
@@ -233,6 +241,19 @@ static void advance(struct task *task)
     finish(task);
 }
 
+static void drop_ending_victims(struct preemption_plan *plan)
+{
+    size_t kept = 0;
+
+    FOR_EACH (victim, *plan) {
+        if (pod_is_terminating(victim->pod))
+            object_release(victim->pod);
+        else
+            plan->items[kept++] = *victim;
+    }
+    plan->count = kept;
+}
+
 void executor_start(struct executor *executor, const struct preemption_order *order)
 {
     struct task *task = NEW(struct task);
@@ -242,6 +263,12 @@ void executor_start(struct executor *executor, const struct preemption_order *or
     *order->plan = (struct preemption_plan){0};
     object_retain(order->preemptor);
     list_append(&executor->tasks, &task->link);
+    if (features_of_task(task)->spares_ending_victims)
+        drop_ending_victims(&task->plan);
+    if (!order->done && !task->plan.count) {
+        free_task(task);
+        return;
+    }
     if (!order->done) {
         task->stage = executor->scheduler->config->features.queue.wakes_by_probe
                           ? ideal_stages

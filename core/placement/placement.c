@@ -70,9 +70,8 @@ static void ask_each_filter(struct attempt *attempt, node_slot slot, struct refu
 
         verdict failure = batch.count ? 0 : attempt->verdicts.items[slot];
 
-        for (verdict left = failure & (VERDICT_UNRESOLVABLE - 1); left; left &= left - 1)
-            vector_push(refusals,
-                        explain(attempt, slot, failure, (unsigned)__builtin_ctz(left), words));
+        for (verdict left = verdict_reasons(failure); left;)
+            vector_push(refusals, explain(attempt, slot, failure, reasons_take(&left), words));
     }
 }
 

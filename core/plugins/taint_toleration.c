@@ -1,6 +1,7 @@
 /* TaintToleration: untolerated taints keep a pod off a node, or lower the node's score. */
 #include "core/api/describe.h"
 #include "core/cache/node_memo.h"
+#include "core/framework/diagnosis.h"
 #include "core/plugins/normalize.h"
 #include "core/plugins/plugins.h"
 
@@ -16,9 +17,12 @@ struct taint_index {
 struct taint_toleration {
     struct taint_index blocking;
     struct taint_index discouraging;
-};
 
-static const char *const reasons[] = {"node(s) had untolerated taint(s)"};
+    /* Where messages name the taint, each key and value is a numbered reason. */
+    bool names_taints;
+    VECTOR(struct label) named;
+    struct map numbers; /* from key and value to a verdict */
+};
 
 static int taints_of(const struct node *node, unsigned effects)
 {
@@ -57,10 +61,34 @@ static uint32_t count_untolerated(void *self, const struct pod_shape *shape, nod
                                         index->effects, shape->tolerations);
 }
 
+/* Upstream names the first taint that keeps the pod away. */
+static uint32_t name_untolerated(void *self, const struct pod_shape *shape, node_slot slot)
+{
+    struct taint_toleration *plugin = self;
+
+    FOR_EACH (taint, plugin->blocking.cache->nodes.items[slot].node->taints) {
+        if (!(taint->effect & EFFECTS_BLOCKING) || toleration_for(shape->tolerations, taint))
+            continue;
+
+        uint64_t key = (uint64_t)taint->key << 32 | taint->value;
+        verdict *found = map_get(&plugin->numbers, key);
+
+        if (!found) {
+            found = NEW(verdict);
+            *found = VERDICT_UNRESOLVABLE | REASON_IS_NUMBERED | (verdict)plugin->named.count;
+            vector_push(&plugin->named, (struct label){taint->key, taint->value});
+            map_put(&plugin->numbers, key, found);
+        }
+        return *found;
+    }
+    return 0;
+}
+
 static void *create(const struct handle *handle)
 {
     struct taint_toleration *plugin = NEW(struct taint_toleration);
 
+    plugin->names_taints = handle->config->features.messages_name_taints;
     index_init(&plugin->blocking, handle->cache, EFFECTS_BLOCKING);
     index_init(&plugin->discouraging, handle->cache, EFFECT_PREFER_NO_SCHEDULE);
     return plugin;
@@ -72,6 +100,8 @@ static void destroy(void *self)
 
     node_memo_destroy(plugin->blocking.memo);
     node_memo_destroy(plugin->discouraging.memo);
+    vector_free(&plugin->named);
+    map_free_with(&plugin->numbers, free);
     free(plugin);
 }
 
@@ -92,12 +122,36 @@ static inline verdict judge(void *self, const struct pod *pod, node_slot slot)
                : 0;
 }
 
+static verdict judge_by_name(void *self, const struct pod *pod, node_slot slot)
+{
+    struct taint_toleration *plugin = self;
+
+    return memo_value(plugin->blocking.row, slot, name_untolerated, plugin, pod->shape);
+}
+
 static void filter(void *self, const struct pod *pod, struct filter_batch *batch)
 {
     struct taint_toleration *plugin = self;
     struct taint_index index = plugin->blocking; /* a copy stays in registers */
 
-    filter_each(batch, judge, &index, pod);
+    if (plugin->names_taints)
+        filter_each(batch, judge_by_name, plugin, pod);
+    else
+        filter_each(batch, judge, &index, pod);
+}
+
+static void describe(void *self, const struct pod *pod, unsigned reason, struct text *text)
+{
+    const struct taint_toleration *plugin = self;
+    const struct catalog *catalog = plugin->blocking.cache->catalog;
+
+    (void)pod;
+    if (plugin->names_taints)
+        text_printf(text, "node(s) had untolerated taint {%s: %s}",
+                    symbol_text(catalog, plugin->named.items[reason].key),
+                    symbol_text(catalog, plugin->named.items[reason].value));
+    else
+        text_append(text, "node(s) had untolerated taint(s)");
 }
 
 static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
@@ -157,7 +211,7 @@ const struct plugin taint_toleration_plugin = {
     .pre_filter = pre_filter,
     .filter = filter,
     .explain = explain,
-    .reasons = reasons,
+    .describe = describe,
     .node_local = true,
     .score = score,
     .default_weight = 3,

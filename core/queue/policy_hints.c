@@ -1,4 +1,4 @@
-/* `hints`: Kubernetes 1.34, where a pod moves if the hint of one of its rejectors says so. */
+/* `hints`: Kubernetes since 1.32, where a pod moves if the hint of one of its rejectors says so. */
 #include "core/queue/policy.h"
 #include "core/queue/wake.h"
 
@@ -29,6 +29,8 @@ static void room_freed(struct queue *queue, const struct pod *pod, int32_t highe
 {
     struct move_request request = wake_request(queue, event_of_room_freed(&queue->labels, pod));
 
+    if (!pod_is_assigned(pod) && !queue->host.config->features.queue.tells_of_ended_nominations)
+        return;
     request.concerns = wake_concerns_lower_priority;
     request.refused_by = "preCheck";
     request.highest_priority = highest_priority;

@@ -172,20 +172,26 @@ void queue_wake(struct queue *queue, struct queue_entry *entry, enum destination
         totals->moved++;
 }
 
+/* Where backoff can be popped, its pods have passed PreEnqueue already. */
+static void end_backoff(struct queue *queue, struct queue_entry *entry, bool trusts_pre_enqueue,
+                        struct cause cause)
+{
+    if (trusts_pre_enqueue && queue->host.config->features.queue.pops_from_backoff) {
+        lift(queue, entry);
+        put_in_active(queue, entry, cause);
+    } else {
+        queue_move(queue, entry, TO_ACTIVE, cause);
+    }
+}
+
 static void flush_backoff(void *context)
 {
     struct queue *queue = context;
     struct cause cause = queue_cause(queue, LABEL_BACKOFF_COMPLETE);
     struct queue_entry *entry;
 
-    while ((entry = backoff_next_completed(&queue->backoff))) {
-        if (queue->host.config->features.queue.pops_from_backoff) {
-            lift(queue, entry);
-            put_in_active(queue, entry, cause);
-        } else {
-            queue_move(queue, entry, TO_ACTIVE, cause);
-        }
-    }
+    while ((entry = backoff_next_completed(&queue->backoff)))
+        end_backoff(queue, entry, true, cause);
 }
 
 void queue_init(struct queue *queue, struct queue_host host, void (*on_ready)(void *context),
@@ -382,7 +388,8 @@ void queue_activate(struct queue *queue, const struct pod *pod)
         return;
     }
     if (entry->location == IN_BACKOFF)
-        queue_move(queue, entry, TO_ACTIVE, cause);
+        end_backoff(queue, entry, queue->host.config->features.queue.activation_skips_pre_enqueue,
+                    cause);
     else if (!queue->host.config->features.queue.wakes_by_probe || !entry->attempts)
         queue_wake(queue, entry, TO_ACTIVE, cause);
 }

@@ -176,7 +176,8 @@ static void hear_class(struct queue *queue, const struct move_request *request,
     struct hearing hearing;
 
     open_hearing(&hearing, queue, &request->what, class->profile, class->rejectors);
-    if (class->gate && !has_registered(class->gate, &request->what.event)) {
+    if (class->gate && !queue->host.config->features.queue.gated_pods_hear_rejectors &&
+        !has_registered(class->gate, &request->what.event)) {
         refuse_class(&hearing, class, "gate");
     } else if (request->asks_rejectors && class->rejectors && !hearing.listener_count) {
         refuse_class(&hearing, class, "registration");

@@ -68,6 +68,7 @@ static struct features row(enum release release)
         .image_volumes_raise_threshold = release >= RELEASE_1_37,
 
         .spares_ending_victims = release >= RELEASE_1_35,
+        .gates_until_last_victim = release >= RELEASE_1_35,
         .preempts_in_memory = release >= RELEASE_1_36,
 
         .groups_take_one_cycle = release >= RELEASE_1_36,

@@ -75,6 +75,7 @@ struct features {
 
     bool async_preemption;
     bool spares_ending_victims;    /* a terminating one gets no call, and a gone one no error */
+    bool gates_until_last_victim;  /* has been deleted, and not only until its calls begin */
     bool preempts_in_memory;       /* a victim at Permit or in PreBind only goes to backoff */
     bool nominates_before_waiting; /* at Permit or in PreBind */
 

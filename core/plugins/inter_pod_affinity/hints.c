@@ -1,4 +1,4 @@
-/* The queueing hints of 1.34, faults included, and the same with the faults mended. */
+/* The queueing hints of each release, faults included, and the same with the faults mended. */
 #include "core/plugins/inter_pod_affinity/affinity.h"
 
 static enum hint queue_if(bool condition)
@@ -13,6 +13,33 @@ static bool matches_all(const struct affinity *affinity, struct pod_terms terms,
                                       pod->shape->namespace, pod->shape->labels);
 }
 
+static const struct queue_features *features_in(const struct affinity *affinity)
+{
+    return &affinity->handle->config->features.queue;
+}
+
+/* Whether upstream takes these anti-affinity terms to keep their pod away from this one. */
+static bool shuns(const struct affinity *affinity, struct pod_terms terms,
+                  const struct pod_shape *other)
+{
+    struct cache *cache = affinity->handle->cache;
+
+    if (!features_in(affinity)->anti_affinity_needs_any_term)
+        return pod_terms_all_match(cache, terms, NAMESPACE_UNLABELLED, other->namespace,
+                                   other->labels);
+    FOR_EACH (term, terms) {
+        if (pod_term_matches(cache, term, NAMESPACE_UNLABELLED, other->namespace, other->labels))
+            return true;
+    }
+    return false;
+}
+
+static bool is_unplaced(const struct affinity *affinity, const struct pod *pod)
+{
+    return pod && !(features_in(affinity)->nominees_count_as_placed ? pod_holds_a_node(pod)
+                                                                    : pod_is_assigned(pod));
+}
+
 enum hint affinity_on_pod_changed(void *self, const struct pod_shape *waiting,
                                   const struct cluster_event *event)
 {
@@ -21,10 +48,19 @@ enum hint affinity_on_pod_changed(void *self, const struct pod_shape *waiting,
     struct pod_terms wanted = waiting->affinity.required;
     struct pod_terms shunned = waiting->anti_affinity.required;
 
-    if ((before && !pod_is_assigned(before)) || (after && !pod_is_assigned(after)))
+    if (event->own && features_in(self)->affinity_hears_own_labels)
+        return HINT_QUEUE;
+    if (is_unplaced(self, before) || is_unplaced(self, after))
         return HINT_SKIP;
-    return queue_if((matches_all(self, wanted, after) && !matches_all(self, wanted, before)) ||
-                    (matches_all(self, shunned, before) && !matches_all(self, shunned, after)));
+    if (matches_all(self, wanted, after) && !matches_all(self, wanted, before))
+        return HINT_QUEUE;
+    if (!before)
+        return HINT_SKIP;
+    if (after)
+        return queue_if(shuns(self, shunned, before->shape) && !shuns(self, shunned, after->shape));
+    return queue_if(shuns(self, shunned, before->shape) ||
+                    (features_in(self)->affinity_reads_deleted_terms &&
+                     shuns(self, before->shape->anti_affinity.required, waiting)));
 }
 
 static symbol domain_on(const struct node *node, const struct pod_term *term)
@@ -46,10 +82,9 @@ static bool joins_a_domain(const struct cluster_event *event, const struct pod_t
     return after != SYMBOL_ABSENT && after != domain_on(event->old_node, term);
 }
 
-enum hint affinity_on_node_changed(void *self, const struct pod_shape *waiting,
+static enum hint on_domain_changed(const struct pod_shape *waiting,
                                    const struct cluster_event *event)
 {
-    (void)self;
     FOR_EACH (term, waiting->affinity.required) {
         if (joins_a_domain(event, term))
             return HINT_QUEUE;
@@ -59,6 +94,24 @@ enum hint affinity_on_node_changed(void *self, const struct pod_shape *waiting,
             return HINT_QUEUE;
     }
     return HINT_SKIP;
+}
+
+static bool has_a_domain(const struct node *node, struct pod_terms terms)
+{
+    FOR_EACH (term, terms) {
+        if (domain_on(node, term) != SYMBOL_ABSENT)
+            return true;
+    }
+    return false;
+}
+
+enum hint affinity_on_node_changed(void *self, const struct pod_shape *waiting,
+                                   const struct cluster_event *event)
+{
+    if (features_in(self)->affinity_compares_domains)
+        return on_domain_changed(waiting, event);
+    return queue_if(has_a_domain(event->new_node, waiting->affinity.required) ||
+                    has_a_domain(event->new_node, waiting->anti_affinity.required));
 }
 
 static bool term_matches(const struct affinity *affinity, const struct pod_term *term,
@@ -114,7 +167,7 @@ enum hint affinity_corrected_on_node_changed(void *self, const struct pod_shape 
 {
     struct affinity *affinity = self;
 
-    if (affinity_on_node_changed(self, waiting, event) == HINT_QUEUE)
+    if (on_domain_changed(waiting, event) == HINT_QUEUE)
         return HINT_QUEUE;
     /* Upstream forgets that placed pods' terms may be all that holds the pod back. */
     if (!event->old_node && !waiting->affinity.required.count)

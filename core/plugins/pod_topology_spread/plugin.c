@@ -30,9 +30,13 @@ static void destroy(void *self)
     free(spread);
 }
 
-static bool is_bystander(const struct pod *pod, const struct pod_shape *waiting)
+static bool is_bystander(const struct spread *spread, const struct pod *pod,
+                         const struct pod_shape *waiting)
 {
-    return pod && (!pod_is_assigned(pod) || pod->shape->namespace != waiting->namespace);
+    bool counts_nominees = spread->handle->config->features.queue.nominees_count_as_placed;
+
+    return pod && (!(counts_nominees ? pod_holds_a_node(pod) : pod_is_assigned(pod)) ||
+                   pod->shape->namespace != waiting->namespace);
 }
 
 static bool selects(const struct spread_constraint *constraint, const struct pod *pod)
@@ -47,7 +51,8 @@ static enum hint on_pod_changed(void *self, const struct pod_shape *waiting,
     const struct pod *before = event->old_pod;
     const struct pod *after = event->new_pod;
 
-    if (!event->own && (is_bystander(before, waiting) || is_bystander(after, waiting)))
+    if (!event->own &&
+        (is_bystander(spread, before, waiting) || is_bystander(spread, after, waiting)))
         return HINT_SKIP;
 
     bool own_tolerations_changed =

@@ -8,6 +8,7 @@ struct balanced_allocation {
     const struct handle *handle;
     struct scored_resources resources;
     VECTOR(double) fractions; /* scratch: LANES for each resource */
+    VECTOR(int32_t) before;   /* scratch: the scores without the pod */
 };
 
 struct usual_pass {
@@ -30,6 +31,7 @@ static void destroy(void *self)
 
     vector_free(&plugin->resources);
     vector_free(&plugin->fractions);
+    vector_free(&plugin->before);
     free(plugin);
 }
 
@@ -116,19 +118,36 @@ LANE_KERNEL void score_nodes(struct balanced_allocation *plugin, const node_slot
     lanes_score_each(slots, count, scores, score_usual, &pass);
 }
 
+/* Turns each node's balance with the pod into how much the pod improves it: 75 for not at all. */
+static void score_change(struct balanced_allocation *plugin, const node_slot *slots, size_t count,
+                         int32_t *scores)
+{
+    const int32_t half = MAX_NODE_SCORE / 2;
+
+    FOR_EACH (resource, plugin->resources)
+        resource->request = 0;
+    vector_reserve(&plugin->before, count);
+    score_nodes(plugin, slots, count, plugin->before.items);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = half + (half + scores[i] - plugin->before.items[i]) / 2;
+}
+
 static enum scoring score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
                           int32_t *scores)
 {
     struct balanced_allocation *plugin = self;
+    const struct features *features = &plugin->handle->config->features;
     bool requests_any = false;
 
     scored_resources_fill(&plugin->resources, plugin->handle->cache,
                           plugin->handle->args->balanced_resources, &pod->shape->requests);
     FOR_EACH (resource, plugin->resources)
         requests_any |= resource->request > 0;
-    if (!requests_any)
+    if (!requests_any && features->balance_skips_best_effort)
         return SCORES_SKIPPED;
     score_nodes(plugin, slots, count, scores);
+    if (features->balance_scores_change)
+        score_change(plugin, slots, count, scores);
     return SCORES_WRITTEN;
 }
 

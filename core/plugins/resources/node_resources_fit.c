@@ -35,6 +35,8 @@ static enum status pre_filter(void *self, const struct pod *pod, struct pre_filt
 
     (void)result;
     demand_init(&fit->demand, fit->handle->cache, &pod->shape->requests, fit->handle->args);
+    if (!fit->handle->config->features.oversize_is_unresolvable)
+        fit->demand.oversize = 0;
     return STATUS_SUCCESS;
 }
 

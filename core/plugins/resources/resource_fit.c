@@ -5,7 +5,7 @@
 
 #include "core/cache/lanes.h"
 
-_Static_assert(FIT_FIRST_SCALAR + MOST_SCALARS_PER_POD <= VERDICT_REASON_BITS,
+_Static_assert(FIT_FIRST_SCALAR + MOST_SCALARS_PER_POD < VERDICT_REASON_BITS,
                "every scalar needs a reason bit");
 
 /* Only extended resources can be ignored: those with a domain outside kubernetes.io. */
@@ -36,6 +36,7 @@ void demand_init(struct demand *demand, struct cache *cache, const struct resour
     demand->amounts[LOAD_CPU] = requests->cpu_milli ? (double)requests->cpu_milli : -INFINITY;
     demand->amounts[LOAD_MEMORY] =
         requests->memory_bytes ? (double)requests->memory_bytes : -INFINITY;
+    demand->oversize = VERDICT_UNRESOLVABLE;
     demand->scalar_count = 0;
     for (size_t i = 0; i < requests->scalars.count; i++) {
         const struct scalar *scalar = &requests->scalars.items[i];
@@ -50,7 +51,7 @@ void demand_init(struct demand *demand, struct cache *cache, const struct resour
 /* The rule for one resource, for one node or for lanes of them. `when` makes a mask of a test. */
 #define SHORTAGE(when, amount, allocatable, requested, reason)   \
     ((when((amount) > (allocatable) - (requested)) & (reason)) | \
-     (when((amount) > (allocatable)) & VERDICT_UNRESOLVABLE))
+     (when((amount) > (allocatable)) & demand->oversize))
 #define ONE_MASK(test) (-(verdict)(test))
 #define LANE_MASK(test) (test)
 

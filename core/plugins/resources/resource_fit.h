@@ -19,6 +19,7 @@ struct scalar_demand {
 struct demand {
     const struct cache *cache;
     double amounts[LOAD_RESOURCES]; /* minus infinity for none, which fits even an overfull node */
+    verdict oversize;               /* joins a shortage that an empty node would have too */
     size_t scalar_count;
     struct scalar_demand scalars[MOST_SCALARS_PER_POD];
 };

@@ -6,6 +6,7 @@ static const char *const reasons[] = {"node(s) exceed max volume count"};
 
 struct node_volume_limits {
     struct cache *cache;
+    const struct features *features;
     struct attachment_index index;
     struct attachments wanted; /* by the pod in hand */
 };
@@ -15,6 +16,7 @@ static void *create(const struct handle *handle)
     struct node_volume_limits *plugin = NEW(struct node_volume_limits);
 
     plugin->cache = handle->cache;
+    plugin->features = &handle->config->features;
     attachment_index_init(&plugin->index, handle->cache);
     return plugin;
 }
@@ -131,9 +133,12 @@ static int32_t limit_of(const struct csi_node *node, symbol driver)
 static enum hint on_csi_node_updated(void *self, const struct pod_shape *waiting,
                                      const struct cluster_event *event)
 {
+    const struct node_volume_limits *plugin = self;
     const struct csi_node *new = event->new_object;
 
-    (void)self, (void)waiting;
+    (void)waiting;
+    if (!plugin->features->queue.limits_hear_csi_node_updates)
+        return HINT_SKIP;
     FOR_EACH (limit, new->limits) {
         if (limit->count > limit_of(event->old_object, limit->driver))
             return HINT_QUEUE;

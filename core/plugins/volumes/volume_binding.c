@@ -1,4 +1,6 @@
 /* VolumeBinding: a node must reach the pod's bound volumes, and offer one for each open claim. */
+#include <math.h>
+
 #include "core/api/describe.h"
 #include "core/plugins/plugins.h"
 #include "core/plugins/volumes/volume_binder.h"
@@ -108,6 +110,61 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+/* Of the volumes that the plan gives to claims of this class: the percentage left unused. */
+static int64_t spare_percentage(const struct volume_binder *binder,
+                                const struct storage_class *class)
+{
+    __int128_t requested = 0;
+    __int128_t capacity = 0;
+
+    FOR_EACH (open, binder->open) {
+        if (open->volume && open->class == class) {
+            requested += open->claim->spec.size_bytes;
+            capacity += open->volume->capacity_bytes;
+        }
+    }
+    return requested < capacity ? (int64_t)(MAX_NODE_SCORE - MAX_NODE_SCORE * requested / capacity)
+                                : 0;
+}
+
+/* The mean over the classes. Volumes still to be provisioned have no capacity here. */
+static int32_t score_plan(const struct volume_binder *binder)
+{
+    int64_t total = 0;
+    int classes = 0;
+
+    FOR_EACH (open, binder->open) {
+        const struct open_claim *first = binder->open.items;
+
+        while (first != open && (!first->volume || first->class != open->class))
+            first++;
+        if (open->volume && first == open) {
+            total += spare_percentage(binder, open->class);
+            classes++;
+        }
+    }
+    return classes ? (int32_t)lround((double)total / classes) : 0;
+}
+
+static enum scoring score(void *self, const struct pod *pod, const node_slot *slots, size_t count,
+                          int32_t *scores)
+{
+    struct volume_binder *binder = self;
+    const struct handle *handle = binder->handle;
+
+    if (!handle->config->features.scores_storage_capacity)
+        return SCORES_SKIPPED;
+    volume_binder_look_at(binder, pod);
+    scores[0] = 0;
+    if (!binder->open.count)
+        return SCORES_EQUAL;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = volume_binder_plan(binder, handle->cache->nodes.items[slots[i]].node)
+                        ? score_plan(binder)
+                        : 0;
+    return SCORES_WRITTEN;
+}
+
 static void tell_claim(const struct catalog *catalog, const struct claim *claim, struct text *words)
 {
     symbol class = claim->spec.class;
@@ -205,7 +262,6 @@ static enum hint on_csi_node_changed(void *self, const struct pod_shape *waiting
 
 const struct plugin volume_binding_plugin = {
     .name = "VolumeBinding",
-    .extends_more_upstream = true, /* a score, behind a feature gate */
     .create = create,
     .destroy = destroy,
     .pre_filter = pre_filter,
@@ -214,6 +270,8 @@ const struct plugin volume_binding_plugin = {
     .explain_rejection = explain_rejection,
     .reaches_other_nodes = placed_pod_has_volumes,
     .reasons = reasons,
+    .score = score,
+    .default_weight = 1,
     .reserve = volume_binder_reserve,
     .unreserve = volume_binder_unreserve,
     .pre_bind = volume_binder_pre_bind,

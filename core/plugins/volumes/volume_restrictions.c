@@ -8,15 +8,9 @@
 
 enum { REASON_DISK, REASON_CLAIM };
 
-static const char *const reasons[] = {
-    [REASON_DISK] = "node(s) had no available disk",
-    [REASON_CLAIM] =
-        "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
-        "mode already in-use by another pod",
-};
-
 struct volume_restrictions {
     const struct cache *cache;
+    const struct features *features;
     struct map mounts; /* `claim_key` to a size_t: how often placed pods mount it */
 
     VECTOR(symbol) exclusive; /* the ReadWriteOncePod claims of the pod in hand */
@@ -56,6 +50,7 @@ static void *create(const struct handle *handle)
     struct volume_restrictions *plugin = NEW(struct volume_restrictions);
 
     plugin->cache = handle->cache;
+    plugin->features = &handle->config->features;
     cache_subscribe(handle->cache, (struct cache_listener){plugin, .pod_changed = track_pod});
     return plugin;
 }
@@ -147,6 +142,21 @@ static void filter(void *self, const struct pod *pod, struct filter_batch *batch
     filter_each(batch, judge, self, pod);
 }
 
+static void describe(void *self, const struct pod *pod, unsigned reason, struct text *text)
+{
+    const struct volume_restrictions *plugin = self;
+
+    (void)pod;
+    if (reason == REASON_DISK)
+        text_append(text, "node(s) had no available disk");
+    else if (plugin->features->terse_exclusive_claim_message)
+        text_append(text, "node has pod using PersistentVolumeClaim with the same name and "
+                          "ReadWriteOncePod access mode");
+    else
+        text_append(text, "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod "
+                          "access mode already in-use by another pod");
+}
+
 static void explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
                     struct node_refusal *refusal)
 {
@@ -206,7 +216,7 @@ const struct plugin volume_restrictions_plugin = {
     .filter = filter,
     .explain = explain,
     .reaches_other_nodes = placed_pod_has_volumes,
-    .reasons = reasons,
+    .describe = describe,
     .events = {{KIND_POD, ACTION_DELETE}, {KIND_NODE, ACTION_ADD}, {KIND_CLAIM, ACTION_ADD}},
     .hints = {{KIND_POD, ACTION_DELETE, on_pod_deleted},
               {KIND_NODE, ACTION_ADD},

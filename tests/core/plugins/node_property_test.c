@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/base/random.h"
+#include "tests/support/default_config.h"
 #include "tests/support/node_model.h"
 #include "tests/support/test.h"
 
@@ -280,7 +281,8 @@ START_TEST(filters_and_scores_agree_with_their_definitions)
     catalog_init(&cluster.catalog);
     cache_init(&cluster.cache, &cluster.catalog);
     draw_args(&cluster, _i);
-    cluster.handle = (struct handle){&cluster.catalog, &cluster.cache, .args = &cluster.args};
+    cluster.handle = (struct handle){&cluster.catalog, &cluster.cache, .args = &cluster.args,
+                                     .config = default_config()};
     for (size_t i = 0; i < NODE_MODEL_COUNT; i++) {
         const struct plugin *plugin = node_models[i].plugin;
 

@@ -3,6 +3,7 @@
 #include "core/plugins/pod_terms.h"
 #include "sim/formats/document.h"
 #include "sim/manifests/manifest.h"
+#include "tests/support/default_config.h"
 #include "tests/support/story.h"
 
 #define ANY_POD(labels, spec)                                                                      \
@@ -133,7 +134,7 @@ static enum hint answer(const struct plugin *plugin, const struct registration *
                         const struct situation *situation)
 {
     struct plugin_args args = profile_config_default(&catalog).args;
-    struct handle handle = {&catalog, &cache, .args = &args};
+    struct handle handle = {&catalog, &cache, .args = &args, .config = default_config()};
     const struct pod *waiting = decode(situation->waiting);
     const struct object *before = decode(situation->before);
     const struct object *after = decode(situation->after);

@@ -4,6 +4,7 @@
 #include "core/api/classes.h"
 #include "core/base/random.h"
 #include "core/plugins/plugins.h"
+#include "tests/support/default_config.h"
 #include "tests/support/test.h"
 #include "tests/support/topology_model.h"
 
@@ -330,7 +331,8 @@ static void compare_under_churn(const struct topology_model *model, int iteratio
     catalog_init(&world.catalog);
     cache_init(&world.cache, &world.catalog);
     world.args = profile_config_default(&world.catalog).args;
-    world.handle = (struct handle){&world.catalog, &world.cache, .args = &world.args};
+    world.handle = (struct handle){&world.catalog, &world.cache, .args = &world.args,
+                                   .config = default_config()};
     world.self = model->plugin->create(&world.handle);
     for (size_t i = 0; i < COUNT_OF(waiting); i++)
         waiting[i] = any_pod(&world);
