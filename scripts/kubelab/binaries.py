@@ -13,9 +13,24 @@ from kubelab.errors import LabError
 
 #: The release whose default behaviour each requeue policy reproduces.
 RELEASES = {"unconditional": "1.20.3", "events": "1.31.4", "hints": "1.34.3"}
+#: The binaries of each release that `schedsim --release` takes, where conda-forge has some.
+VERSIONS = {"1.31": "1.31.4", "1.32": "1.32.3", "1.33": "1.33.4", "1.34": "1.34.3"}
+#: What a timeline can be recorded under: a policy, or a whole release.
+SCHEDULERS = RELEASES | VERSIONS
 
 HOME = Path(os.environ.get("KUBELAB_HOME", Path.home() / ".cache" / "kubelab"))
 _INSTALLING = threading.Lock()  # control planes start side by side
+
+
+def policy_of(scheduler: str) -> str:
+    if scheduler in RELEASES:
+        return scheduler
+    return "events" if VERSIONS[scheduler] == RELEASES["events"] else "hints"
+
+
+def flag_of(scheduler: str) -> str:
+    """The flag of `schedsim run` that selects it."""
+    return "--requeue" if scheduler in RELEASES else "--release"
 
 
 def require(program: str, advice: str) -> Path:

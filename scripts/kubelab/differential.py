@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubelab.binaries import RELEASES, require_schedsim
+from kubelab.binaries import RELEASES, SCHEDULERS, VERSIONS, require_schedsim
 from kubelab.control_plane import ControlPlane
 from kubelab.decisions import check as decisions
 from kubelab.decisions.generate import GENERATORS
@@ -33,15 +33,24 @@ class Tally:
     unstable: int = 0
 
 
-def try_decisions(args: argparse.Namespace, plane: ControlPlane, folder: Path) -> Tally:
-    print(f"recording {folder}", flush=True)
-    folder.mkdir(parents=True)
-    record_suite(plane, folder.name, args.seed, args.count, folder)
-    return Tally(*decisions.check_cases(args.schedsim, scenarios_in([folder])))
+def try_decisions(args: argparse.Namespace, release: str | None, out: Path) -> dict[str, Tally]:
+    """The suites of a named release go to a folder of that name."""
+    names = [Path(release or "", suite) for suite in args.suite or SUITES if suite in GENERATORS]
+    if not names:
+        return {}
+    with ControlPlane(SCHEDULERS[release or "hints"]) as plane:
+        for folder in (out / name for name in names):
+            print(f"recording {folder}", flush=True)
+            folder.mkdir(parents=True)
+            record_suite(plane, folder.name, args.seed, args.count, folder, release)
+    return {
+        str(name): Tally(*decisions.check_cases(args.schedsim, scenarios_in([out / name])))
+        for name in names
+    }
 
 
 def try_timelines(args: argparse.Namespace, folder: Path) -> Tally:
-    """A timeline counts once for each policy."""
+    """A timeline counts once for each policy or release."""
     print(f"recording {folder}", flush=True)
     paths = write_stories(RANDOM[folder.name](args.seed, args.timelines), folder)
     cases = [Case.load(path) for path in paths]
@@ -72,16 +81,16 @@ def run(args: argparse.Namespace) -> int:
     require_schedsim(args.schedsim)
     out = args.out or Path(tempfile.mkdtemp(prefix=f"kubelab-seed-{args.seed}-"))
     folders = {suite: out / suite for suite in args.suite or SUITES}
-    for folder in folders.values():
+    releases = [release for release in args.requeue or [] if release in VERSIONS]
+    for folder in [*folders.values(), *(out / release for release in releases)]:
         if folder.exists():
             raise LabError(f"{folder} exists already: choose another --out")
-    tallies = {}
-    if suites := [suite for suite in folders if suite in GENERATORS]:
-        with ControlPlane() as plane:
-            tallies = {suite: try_decisions(args, plane, folders[suite]) for suite in suites}
+    tallies: dict[str, Tally] = {}
+    for release in releases or [None]:
+        tallies |= try_decisions(args, release, out)
     tallies |= {suite: try_timelines(args, folders[suite]) for suite in folders if suite in RANDOM}
-    print(f"\n{'suite':14}{'matched':>10}{'differed':>10}{'unstable':>10}")
+    print(f"\n{'suite':20}{'matched':>10}{'differed':>10}{'unstable':>10}")
     for suite, tally in tallies.items():
-        print(f"{suite:14}{tally.matched:10}{tally.differed:10}{tally.unstable:10}")
+        print(f"{suite:20}{tally.matched:10}{tally.differed:10}{tally.unstable:10}")
     agreed = any(tally.matched for tally in tallies.values())
     return 0 if agreed and not any(tally.differed for tally in tallies.values()) else 1

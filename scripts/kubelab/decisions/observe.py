@@ -19,6 +19,8 @@ PERMANENT_KINDS = {"Namespace", "PriorityClass", "RuntimeClass"}
 VERBOSE_FILES = "--vmodule=schedule_one=10,preemption=10,default_preemption=10,binder=4"
 DRY_RUN_VICTIM = "Pod is a potential preemption victim on node"
 PATIENCE_SECONDS = 20
+#: Before this minor version, the victims are deleted before the attempt fails.
+ASYNC_PREEMPTION_SINCE = 33
 
 LOG_LINE = re.compile(r'^[IWE]\d{4} [^\]]+\] "([^"]+)"(.*)\n', re.MULTILINE)
 LOG_FIELD = re.compile(r'(\w+)=("(?:[^"\\]|\\.)*"|\S+)')
@@ -68,7 +70,7 @@ def observe(plane: ControlPlane, scenario: Json) -> Attempt:
 def _await_attempt(plane: ControlPlane, pod: Json) -> Attempt:
     key = f"{pod['metadata'].get('namespace', 'default')}/{name_of(pod)}"
     for _ in _polls("the attempt did not finish"):
-        if attempt := first_attempt(plane.scheduler_log.read_text(), key):
+        if attempt := first_attempt(plane.scheduler_log.read_text(), key, plane.minor):
             break
     assert attempt
     return attempt
@@ -91,7 +93,7 @@ def _polls(complaint: str) -> Iterator[None]:
     raise Inconclusive(complaint)
 
 
-def first_attempt(log: str, pod: str) -> Attempt | None:
+def first_attempt(log: str, pod: str, minor: int) -> Attempt | None:
     """The outcome, or None while the log is incomplete."""
     attempt = Attempt(pod)
     planned: dict[str, list[str]] = {}  # victims by node in the dry run
@@ -107,6 +109,7 @@ def first_attempt(log: str, pod: str) -> Attempt | None:
         match text:
             case "Preemptor Pod preempted victim Pod":
                 attempt.victims.append(fields["victim"])
+                attempt.node = fields["node"]
             case "Async Preemption finished completely":
                 if fields["result"] != "success" or sorted(attempt.victims) != sorted(
                     planned[fields["node"]]
@@ -137,7 +140,7 @@ def first_attempt(log: str, pod: str) -> Attempt | None:
                 attempt.message = fields["err"]
             case "Error scheduling pod; retrying":
                 raise Inconclusive(fields["err"])
-        if attempt.message and not (attempt.node and planned):
+        if attempt.message and not (attempt.node and planned and minor >= ASYNC_PREEMPTION_SINCE):
             return attempt
     return None
 

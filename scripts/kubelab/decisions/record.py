@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from kubelab.api import ApiError, Json
+from kubelab.binaries import RELEASES, SCHEDULERS, VERSIONS
 from kubelab.control_plane import ControlPlane
 from kubelab.decisions.check import filter_part, without_dra
 from kubelab.decisions.generate import GENERATORS, scenarios, to_yaml
@@ -88,11 +89,16 @@ def to_json(expected: Json) -> str:
     )
 
 
-def record_suite(plane: ControlPlane, suite: str, seed: int, count: int, out: Path) -> Counter[str]:
+def record_suite(
+    plane: ControlPlane, suite: str, seed: int, count: int, out: Path, release: str | None = None
+) -> Counter[str]:
+    """Each scenario names `release`, which is the plane's."""
     kept: Counter[str] = Counter()
     series = scenarios(suite, seed)
     while kept.total() < count:
         scenario = next(series)
+        if release:
+            scenario["scheduler"] = {"release": release, **scenario.get("scheduler", {})}
         text = to_yaml(scenario)
         try:
             expected = record(plane, suite, text)
@@ -114,11 +120,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, required=True)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True)
+    parser.add_argument("--release", choices=VERSIONS, help=f"default: {RELEASES['hints']}")
 
 
 def run(args: argparse.Namespace) -> int:
-    with ControlPlane() as plane:
+    with ControlPlane(SCHEDULERS[args.release or "hints"]) as plane:
         args.out.mkdir(parents=True, exist_ok=True)
-        kept = record_suite(plane, args.suite, args.seed, args.count, args.out)
+        kept = record_suite(plane, args.suite, args.seed, args.count, args.out, args.release)
     print(", ".join(f"{number} {kind}" for kind, number in kept.most_common()))
     return 0

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from kubelab.api import Json
-from kubelab.binaries import RELEASES, require_schedsim
+from kubelab.binaries import SCHEDULERS, flag_of, policy_of, require_schedsim
 from kubelab.errors import LabError
 from kubelab.suites import scenarios_in
 from kubelab.timelines.case import window_of
@@ -29,7 +29,7 @@ def check(schedsim: str, scenario: Path, policy: str, recording: Json) -> list[s
         path = Path(folder) / "run.db"
         try:
             process = subprocess.run(
-                [schedsim, "run", scenario, "--db", path, "--requeue", policy],
+                [schedsim, "run", scenario, "--db", path, flag_of(policy), policy],
                 capture_output=True,
                 text=True,
                 errors="replace",
@@ -45,7 +45,7 @@ def check(schedsim: str, scenario: Path, policy: str, recording: Json) -> list[s
 
 def differences(db: sqlite3.Connection, policy: str, recording: Json) -> Iterator[str]:
     runs = db.execute("SELECT requeue, status FROM runs").fetchall()
-    if runs != [(policy, "complete")]:
+    if runs != [(policy_of(policy), "complete")]:
         yield f"runs: expected one complete run of {policy}, got {runs}"
         return
     expected = recording["policies"][policy]
@@ -125,7 +125,7 @@ def check_cases(schedsim: str, scenarios: list[Path], only: str | None = None) -
                 continue
             if problems := check(schedsim, scenario, policy, recording):
                 failed += 1
-                print(f"FAIL {scenario} --requeue {policy}", *problems, sep="\n  ")
+                print(f"FAIL {scenario} {flag_of(policy)} {policy}", *problems, sep="\n  ")
             else:
                 passed += 1
     return passed, failed
@@ -135,7 +135,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = LEGEND
     parser.add_argument("schedsim", type=Path, metavar="SCHEDSIM")
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR")
-    parser.add_argument("--requeue", choices=RELEASES, help="check only this policy")
+    parser.add_argument(
+        "--requeue", "--release", choices=SCHEDULERS, help="check only this policy or release"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

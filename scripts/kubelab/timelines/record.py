@@ -1,6 +1,7 @@
 """Play scenarios against real control planes and write NAME.expected.json beside each.
 
-Every policy is played twice, on separate control planes. Only what both takes agree on is expected.
+Every policy or release is played twice, on separate control planes. Only what both takes agree on
+is expected.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kubelab.api import ApiError, Json
-from kubelab.binaries import RELEASES, install_control_plane
+from kubelab.binaries import RELEASES, SCHEDULERS, VERSIONS, install_control_plane, policy_of
 from kubelab.control_plane import ControlPlane
 from kubelab.errors import LabError
 from kubelab.timelines.case import Case, find_cases
@@ -37,8 +38,8 @@ class Studio:
     """Plays one take of each case on a control plane of its own, started on first need."""
 
     def __init__(self, policy: str, number: int, cases: list[Case], cache: Path | None) -> None:
-        self.release, self.number, self.cache = RELEASES[policy], number, cache
-        self.cases = [case for case in cases if policy in case.policies]
+        self.release, self.number, self.cache = SCHEDULERS[policy], number, cache
+        self.cases = [case for case in cases if policy_of(policy) in case.policies]
         self.takes: dict[Path, Future[Take]] = {case.path: Future() for case in self.cases}
         self.plane: ControlPlane | None = None
         self.planes = ExitStack()
@@ -110,11 +111,11 @@ def write_expectation(case: Case, studios: dict[str, list[Studio]]) -> bool:
     try:
         policies = {
             policy: {
-                "release": RELEASES[policy],
+                "release": SCHEDULERS[policy],
                 **consensus(case, [studio.takes[case.path].result() for studio in studios[policy]]),
             }
-            for policy in case.policies
-            if policy in studios
+            for policy in studios
+            if policy_of(policy) in case.policies
         }
     except (Unstable, ApiError, ValueError) as reason:
         case.expected_path.unlink(missing_ok=True)
@@ -149,6 +150,13 @@ def add_recording_arguments(parser: argparse.ArgumentParser) -> None:
         help="record timelines under this policy only; may be repeated",
     )
     parser.add_argument(
+        "--release",
+        action="append",
+        dest="requeue",
+        choices=VERSIONS,
+        help="record on this release, in place of the policies; may be repeated",
+    )
+    parser.add_argument(
         "--planes",
         type=int,
         choices=range(1, MOST_PLANES + 1),
@@ -181,8 +189,8 @@ def run(args: argparse.Namespace) -> int:
         args.cache.mkdir(parents=True, exist_ok=True)
     else:
         for policy in args.requeue or RELEASES:
-            if any(policy in case.policies for case in cases):
-                install_control_plane(RELEASES[policy])
+            if any(policy_of(policy) in case.policies for case in cases):
+                install_control_plane(SCHEDULERS[policy])
     if args.out:
         cases = copied(cases, args.out)
     recorded = record_cases(cases, args.requeue or RELEASES, args.planes, args.cache)
