@@ -1,5 +1,6 @@
 #include "sim/cluster/operations.h"
 
+#include "sim/cluster/applying.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/manifest.h"
 
@@ -151,6 +152,8 @@ enum outcome operation_apply(struct world *world, const struct operation *operat
         return create(world, operation);
     case OPERATION_UPDATE:
         return update(world, operation);
+    case OPERATION_APPLY:
+        return world_apply_decoded(world, operation->object, error);
     case OPERATION_EVICT:
         return evict(world, operation);
     case OPERATION_DRAIN:

@@ -298,6 +298,28 @@ const struct value *document_only(const struct value *documents, struct error *e
     return NULL;
 }
 
+const struct value *document_parse_head(struct arena *arena, const char *head)
+{
+    struct error ignored = {0};
+    struct value_builder builder = {.arena = arena, .file = "", .error = &ignored};
+    struct bytes text = {head, strlen(head)};
+    const struct value *first = NULL;
+
+    builder_open(&builder, VALUE_LIST);
+    if (looks_like_json(text))
+        json_parse(&builder, text.start, text.size);
+    else
+        yaml_parse(&builder, text.start, text.size, false);
+    while (builder.depth)
+        builder_close(&builder);
+    FOR_EACH (document, builder.stack.items[0]) {
+        if (!first && document->type != VALUE_NULL)
+            first = document;
+    }
+    builder_free(&builder);
+    return first;
+}
+
 const struct value *document_parse_value(struct arena *arena, const char *place, const char *text,
                                          struct error *error)
 {

@@ -34,6 +34,8 @@ const struct value *document_load(struct arena *arena, const char *path, struct 
                                   struct digest *digest, struct error *error);
 /* The one item of such a list; an error if it has none or more. Passes NULL through. */
 const struct value *document_only(const struct value *documents, struct error *error);
+/* As much of the first document as can be made of a file's first bytes; or NULL. */
+const struct value *document_parse_head(struct arena *arena, const char *head);
 /* One YAML value, such as a flag's, without line numbers. Empty text is null. */
 const struct value *document_parse_value(struct arena *arena, const char *place, const char *text,
                                          struct error *error);

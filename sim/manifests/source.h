@@ -25,13 +25,14 @@ enum operation_type {
     OPERATION_DRAIN,
     OPERATION_FAIL_NODE, /* its kubelet stops answering */
     OPERATION_RECOVER_NODE,
+    OPERATION_APPLY, /* as kubectl apply does with the object's manifest */
 };
 
 struct operation {
     int64_t at_ns;
     enum operation_type type;
     struct origin origin;
-    struct object *object; /* to load, create or update; the receiver takes this reference */
+    struct object *object; /* to load, create, update or apply; the receiver takes this reference */
 
     /* The target of the other types. `name` lasts until the source is next pulled. */
     enum kind kind;

@@ -2,7 +2,7 @@
 #include "sim/manifests/manifest.h"
 #include "sim/scenario/files.h"
 
-#define VERB_NAMES "create", "patch", "delete", "evict", "drain", "failNode", "recoverNode"
+#define VERB_NAMES "create", "apply", "patch", "delete", "evict", "drain", "failNode", "recoverNode"
 
 static const struct verb {
     const char *name;
@@ -11,6 +11,7 @@ static const struct verb {
     const char *const *keys; /* NULL where the receiver checks them */
 } verbs[] = {
     {"create", OPERATION_CREATE, KIND_LIMIT, NAMES("at", "create")},
+    {"apply", OPERATION_APPLY, KIND_LIMIT, NAMES("at", "apply")},
     {"patch", OPERATION_PATCH, KIND_LIMIT, NAMES("at", "patch", "with")},
     {"delete", OPERATION_DELETE, KIND_LIMIT, NAMES("at", "delete", "gracePeriod")},
     {"evict", OPERATION_EVICT, KIND_POD, NAMES("at", "evict", "gracePeriod")},
@@ -34,9 +35,9 @@ static const struct verb *find_verb(const struct value *event, struct error *err
         found = verb;
     }
     if (!found && value_check_keys(event, NAMES("at", VERB_NAMES, "with", "gracePeriod"), error))
-        error_at(
-            error, value_origin(event),
-            "an event needs one of create, patch, delete, evict, drain, failNode and recoverNode");
+        error_at(error, value_origin(event),
+                 "an event needs one of create, apply, patch, delete, evict, drain, "
+                 "failNode and recoverNode");
     return found;
 }
 
@@ -73,8 +74,8 @@ static bool add_event(struct scenario *scenario, const struct value *event, stru
         !value_require(event, verb->name, error) || error_is_set(error))
         return false;
     step.type = verb->type;
-    if (verb->type == OPERATION_CREATE)
-        return scenario_add_manifests(scenario, value_get(event, "create"), step, error);
+    if (verb->type == OPERATION_CREATE || verb->type == OPERATION_APPLY)
+        return scenario_add_manifests(scenario, value_get(event, verb->name), step, error);
     step.target = value_get(event, verb->name);
     if (verb->type == OPERATION_PATCH &&
         (!value_require(event, "with", error) ||

@@ -10,6 +10,7 @@
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/overlay.h"
 
 enum { MOST_MANIFESTS = 20 * 1000 * 1000 };
 
@@ -173,6 +174,7 @@ static bool add_path(struct scenario *scenario, const struct value *written, str
     if (!*written->text)
         return value_refuse(written, error, "a manifest or a path");
     path_beside(scenario->path, written->text, &path);
+    model.operand = ++scenario->files->operand_count;
 
     bool is_folder = stat(path.items, &status) == 0 && S_ISDIR(status.st_mode);
     bool ok = (is_folder ? add_folder : add_file)(scenario, path.items, origin, model, error);
@@ -185,8 +187,8 @@ static bool add_path(struct scenario *scenario, const struct value *written, str
     return ok;
 }
 
-bool scenario_add_manifests(struct scenario *scenario, const struct value *value, struct step model,
-                            struct error *error)
+static bool add_manifests(struct scenario *scenario, const struct value *value, struct step model,
+                          struct error *error)
 {
     if (!value || value->type == VALUE_NULL)
         return true;
@@ -195,8 +197,44 @@ bool scenario_add_manifests(struct scenario *scenario, const struct value *value
     if (value->type != VALUE_LIST)
         return add_path(scenario, value, model, error);
     FOR_EACH (item, *value) {
-        if (!scenario_add_manifests(scenario, item, model, error))
+        if (!add_manifests(scenario, item, model, error))
             return false;
     }
+    return true;
+}
+
+/* An object that a later file of `objects` names again is applied, once the cluster is loaded. */
+static void turn_edits_into_events(struct step_list *loads)
+{
+    VECTOR(struct overlay_entry) entries = {0};
+    size_t kept = 0;
+
+    FOR_EACH (step, *loads) {
+        if (step->kind != KIND_LIMIT)
+            vector_push(&entries, (struct overlay_entry){step->value, step->kind, step->operand});
+    }
+    overlay_assign_roles(entries.items, entries.count);
+
+    const struct overlay_entry *entry = entries.items;
+
+    FOR_EACH (step, *loads) {
+        enum overlay_role role = step->kind == KIND_LIMIT ? OVERLAY_STATE : entry++->role;
+
+        step->type = role == OVERLAY_EDIT ? OPERATION_APPLY : OPERATION_LOAD;
+        step->order = kept;
+        if (role != OVERLAY_COPY)
+            loads->items[kept++] = *step;
+    }
+    loads->count = kept;
+    vector_free(&entries);
+}
+
+bool scenario_add_manifests(struct scenario *scenario, const struct value *value, struct step model,
+                            struct error *error)
+{
+    if (!add_manifests(scenario, value, model, error))
+        return false;
+    if (model.type == OPERATION_LOAD)
+        turn_edits_into_events(&scenario->files->steps);
     return true;
 }

@@ -8,8 +8,9 @@
 struct step {
     int64_t at_ns;
     enum operation_type type;
-    enum kind kind; /* of the target, or KIND_LIMIT for a manifest that is not modelled */
-    size_t order;   /* as written */
+    enum kind kind;   /* of the target, or KIND_LIMIT for a manifest that is not modelled */
+    uint32_t operand; /* counts the paths among `objects`; 0 for what is written inline */
+    size_t order;     /* as written */
     const struct value *value; /* the manifest, or the event */
     const struct value *target;
     int64_t grace_ns;
@@ -25,6 +26,7 @@ struct scenario_files {
     struct map listed;                 /* the absolute paths among the inputs */
     struct step_list steps;            /* loads first, and then events by time */
     size_t load_count;
+    uint32_t operand_count;
     int64_t epoch_ns; /* the last time that `objects` tell of, or NEVER */
 };
 

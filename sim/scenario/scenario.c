@@ -7,6 +7,7 @@
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
 #include "sim/generators/generators.h"
+#include "sim/manifests/manifest.h"
 #include "sim/scenario/files.h"
 #include "sim/scenario/override.h"
 #include "sim/scenario/release.h"
@@ -126,14 +127,16 @@ static const struct value *read_root(struct scenario *scenario, struct error *er
     const struct value *documents =
         scenario_parse_file(scenario, scenario->path, (struct origin){0}, error);
     const struct value *first = value_items(documents).items;
-    enum kind kind = KIND_POD;
-    const char *written = value_text(value_get(first, "kind"), "");
+    const char *kind = value_text(value_get(first, "kind"), "Scenario");
 
-    if (kind_from_name(written, &kind) || strcmp(written, "List") == 0) {
-        error_at(error, value_origin(first),
-                 "this is a %s, not a Scenario; name the file under a scenario's `objects`",
-                 written);
-        return NULL;
+    /* Such as the pipe of `<(kubectl get ...)`. */
+    if (manifest_is_list(first) ||
+        (value_get(first, "metadata") && strcmp(kind, "Scenario") != 0)) {
+        const char *slash = strrchr(scenario->path, '/');
+
+        return value_with(
+            &scenario->arena, NULL, "objects",
+            value_of_text(&scenario->arena, slash ? slash + 1 : scenario->path, first));
     }
     if (first && first->type != VALUE_MAP) {
         error_at(error, value_origin(first),

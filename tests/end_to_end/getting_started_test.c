@@ -30,7 +30,7 @@ START_TEST(the_manual_has_commands_flags_and_examples_in_roff)
 {
     const char *manual = SCHEDSIM_OK("manual");
 
-    assert_contains(manual, ".SS schedsim run \\fISCENARIO\\fR\n");
+    assert_contains(manual, ".SS schedsim run \\fISCENARIO|DUMP...\\fR\n");
     assert_contains(manual, "\\fB\\-o\\fR, \\fB\\-\\-output\\fR \\fIFILE\\fR\n\\&.html");
     assert_contains(manual, "\\-\\-shards 16 \\e\n");
 }

@@ -100,7 +100,7 @@ static const struct {
 } mistakes[] = {
     {{"walk"}, "walk: unknown command"},
     {{"run"}, "usage: schedsim run SCENARIO"},
-    {{"run", BUSY, "other.yaml"}, "other.yaml: one argument too many"},
+    {{"run", BUSY, "other.yaml"}, "busy.yaml: a scenario is given alone"},
     {{"run", "missing.yaml"}, "missing.yaml"},
     {{"run", BUSY, "--sed", "1"}, "--sed: unknown flag; did you mean --seed?"},
     {{"run", BUSY, "--db"}, "--db: needs a value"},

@@ -86,6 +86,7 @@ static void write_operation(struct scribe *scribe, const struct operation *opera
     static const char *const verbs[] = {[OPERATION_LOAD] = "load",
                                         [OPERATION_CREATE] = "create",
                                         [OPERATION_UPDATE] = "update",
+                                        [OPERATION_APPLY] = "apply",
                                         [OPERATION_DELETE] = "delete"};
     const struct object *object = operation->object;
     enum kind kind = object ? object->kind : operation->kind;

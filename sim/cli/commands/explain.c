@@ -28,8 +28,7 @@ static bool read_question(const struct arguments *arguments, struct explanation 
 static struct scenario *plan_from_scenario(const struct arguments *arguments,
                                            struct planned_run *run, struct error *error)
 {
-    struct scenario *scenario =
-        load_with_flags(arguments, arguments->operands.items[0], NULL, error);
+    struct scenario *scenario = load_cluster(arguments, error);
     struct plan plan = {0};
 
     if (scenario && plan_policies(arguments, scenario, &plan, error)) {
@@ -51,7 +50,7 @@ static struct scenario *plan_run(const struct arguments *arguments, struct plann
     const char *path = arguments->operands.items[0];
     int64_t run_id = 0;
 
-    if (!file_is_a_database(path)) {
+    if (arguments->operands.count > 1 || !file_is_a_database(path)) {
         if (!arguments_have(arguments, "--run"))
             return plan_from_scenario(arguments, run, error);
         error_at(error, (struct origin){path}, "--run needs a results database");
@@ -113,9 +112,9 @@ static bool explain(const struct arguments *arguments, struct error *error)
 
 const struct command explain_command = {
     .name = "explain",
-    .operands = "SCENARIO|DB",
+    .operands = "SCENARIO|DB|DUMP...",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = ANY_NUMBER,
     .summary = "Show why one attempt ended as it did, node by node",
     .details = "Given a results database, it plays a stored run again up to that attempt.\n",
     .examples = "  schedsim explain scenario.yaml --pod default/web\n"

@@ -3,8 +3,7 @@
 
 static bool run(const struct arguments *arguments, struct error *error)
 {
-    struct scenario *scenario =
-        load_with_flags(arguments, arguments->operands.items[0], NULL, error);
+    struct scenario *scenario = load_cluster(arguments, error);
 
     if (!scenario)
         return false;
@@ -17,11 +16,12 @@ static bool run(const struct arguments *arguments, struct error *error)
 
 const struct command run_command = {
     .name = "run",
-    .operands = "SCENARIO",
+    .operands = "SCENARIO|DUMP...",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = ANY_NUMBER,
     .summary = "Play a scenario under one or more releases or requeue policies",
-    .details = "Each is one run. The runs are stored, and then shown side by side.\n",
+    .details = "Each is one run. The runs are stored, and then shown side by side.\n"
+               "Manifests that follow a dump are applied to it.\n",
     .examples = "  schedsim run scenario.yaml --requeue unconditional,events,hints\n"
                 "  schedsim run scenario.yaml --release 1.33,1.36\n"
                 "  schedsim run scenario.yaml --db results.db --audit --seed 7\n"

@@ -1,67 +1,21 @@
-#include <string.h>
-#include <sys/stat.h>
-
 #include "results/text/json_writer.h"
 #include "results/text/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
 #include "sim/cli/playing/experiment_plan.h"
 #include "sim/cli/playing/policies.h"
-#include "sim/formats/document.h"
 
 /* Any file but an experiment is checked as a scenario: its own, or one that only names it. */
-struct file_type {
+static const struct file_type {
     const char *title;
     const char *key; /* under which a scenario names it, or NULL */
-    bool in_list;
+} file_types[] = {
+    [OPERAND_SCENARIO] = {"scenario"},
+    [OPERAND_EXPERIMENT] = {"experiment"},
+    [OPERAND_SCHEDULER_CONFIG] = {"scheduler configuration", "scheduler.config"},
+    [OPERAND_MANIFESTS] = {"manifests", "objects"},
+    [OPERAND_TRACE] = {"trace"},
 };
-
-static const struct file_type scenario_type = {"scenario"};
-static const struct file_type experiment_type = {"experiment"};
-static const struct file_type config_type = {"scheduler configuration", "scheduler.config"};
-static const struct file_type manifests_type = {"manifests", "objects", true};
-static const struct file_type trace_type = {"trace", "trace.files", true};
-
-static const struct file_type *type_of_document(const struct value *document)
-{
-    const char *kind = value_text(value_get(document, "kind"), "");
-    const char *version = value_text(value_get(document, "apiVersion"), "");
-
-    if (strcmp(kind, "Experiment") == 0 || (!*kind && value_get(document, "variants")))
-        return &experiment_type;
-    if (strcmp(kind, "KubeSchedulerConfiguration") == 0)
-        return &config_type;
-    if (value_get(document, "object") || value_get(document, "resource") ||
-        value_get(document, "auditID") || strstr(version, "audit.k8s.io/") ||
-        value_get(value_items(document).items, "workloadTemplate"))
-        return &trace_type;
-    if (!*kind || strcmp(kind, "Scenario") == 0 || strstr(version, "schedsim") == version)
-        return &scenario_type;
-    return &manifests_type;
-}
-
-/* A pipe can be read only once, so it is taken for a scenario unseen. */
-static const struct file_type *type_of_file(const char *path)
-{
-    const char *extension = strrchr(path, '.') ? strrchr(path, '.') : "";
-    struct stat status;
-
-    if (stat(path, &status) != 0 || (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
-        return &scenario_type;
-    if (S_ISDIR(status.st_mode) ||
-        names_include(NAMES(".csv", ".tsv", ".swf", ".jsonl", ".log", ".gz", ".tgz", ".bz2", ".xz",
-                            ".zst", ".zip", ".tar"),
-                      extension))
-        return &trace_type;
-
-    struct arena arena = {0};
-    struct error ignored = {0}; /* the scenario's reader finds it again */
-    const struct value *documents = document_load(&arena, path, (struct origin){0}, NULL, &ignored);
-    const struct file_type *type = type_of_document(value_items(documents).items);
-
-    arena_free(&arena);
-    return type;
-}
 
 static struct scenario *load_as(const struct arguments *arguments, const char *path,
                                 const struct file_type *type, struct error *error)
@@ -69,13 +23,14 @@ static struct scenario *load_as(const struct arguments *arguments, const char *p
     struct text setting = {0};
 
     if (!type->key)
-        return load_with_flags(arguments, path, NULL, error);
-    text_printf(&setting, "%s=%s", type->key, type->in_list ? "[" : "");
+        return load_with_flags(arguments, scenario_of_cluster, (struct words){&path, 1}, NULL,
+                               error);
+    text_printf(&setting, "%s=", type->key);
     text_append_json(&setting, path);
-    text_append(&setting, type->in_list ? "]" : "");
 
     struct words first = {(const char *[]){setting.items}, 1};
-    struct scenario *scenario = load_with_flags(arguments, NULL, &first, error);
+    struct scenario *scenario =
+        load_with_flags(arguments, scenario_of_cluster, (struct words){0}, &first, error);
 
     text_free(&setting);
     return scenario;
@@ -113,13 +68,14 @@ static bool validate_experiment(const struct arguments *arguments, const char *p
 static bool validate(const struct arguments *arguments, struct error *error)
 {
     FOR_EACH (path, arguments->operands) {
-        const struct file_type *type = type_of_file(*path);
+        const struct file_type *type = &file_types[operand_type_of(*path)];
         struct notes notes = {0};
         struct error fault = {0};
         struct text line = {0};
 
-        if (type == &experiment_type ? validate_experiment(arguments, *path, &notes, &fault)
-                                     : validate_scenario(arguments, *path, type, &notes, &fault)) {
+        if (type == &file_types[OPERAND_EXPERIMENT]
+                ? validate_experiment(arguments, *path, &notes, &fault)
+                : validate_scenario(arguments, *path, type, &notes, &fault)) {
             text_append_printable(&line, *path);
             text_printf(&line, ": ok (%s)\n", type->title);
             print_text(&line, stdout);

@@ -34,7 +34,11 @@ static bool load_base(struct experiment_plan *plan, const struct arguments *argu
         vector_push(&settings, experiment->trace_files);
     FOR_EACH (setting, experiment->common)
         vector_push(&settings, *setting);
-    plan->base = load_with_flags(arguments, experiment->scenario_path, &settings, error);
+
+    struct words paths = {(const char *[]){experiment->scenario_path},
+                          experiment->scenario_path != NULL};
+
+    plan->base = load_with_flags(arguments, scenario_of_cluster, paths, &settings, error);
     vector_free(&settings);
     return plan->base != NULL;
 }

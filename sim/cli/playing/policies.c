@@ -6,6 +6,7 @@
 #include "results/summary/summary.h"
 #include "results/text/table.h"
 #include "sim/cli/output.h"
+#include "sim/scenario/operands.h"
 
 static const char *policy_choice(size_t index)
 {
@@ -46,8 +47,8 @@ static bool check_level(const char *level, struct error *error)
                     "expected summary, pods, attempts or moves, not \"%s\"", level);
 }
 
-struct scenario *load_with_flags(const struct arguments *arguments, const char *path,
-                                 const struct words *first, struct error *error)
+struct scenario *load_with_flags(const struct arguments *arguments, scenario_loader_fn *load,
+                                 struct words paths, const struct words *first, struct error *error)
 {
     const char *level = arguments_value(arguments, "--record", NULL);
     struct words overrides = {0};
@@ -69,7 +70,8 @@ struct scenario *load_with_flags(const struct arguments *arguments, const char *
         vector_push(&overrides, release_override.items);
     }
 
-    struct scenario *scenario = scenario_load(path, overrides.items, overrides.count, error);
+    struct scenario *scenario =
+        load(paths.items, paths.count, overrides.items, overrides.count, error);
 
     vector_free(&overrides);
     text_free(&level_override);
@@ -92,6 +94,11 @@ static const char *name_variant(const struct planned_run *run, struct arena *nam
 
     text_free(&both);
     return name;
+}
+
+struct scenario *load_cluster(const struct arguments *arguments, struct error *error)
+{
+    return load_with_flags(arguments, scenario_of_cluster, arguments->operands, NULL, error);
 }
 
 static bool plan_policy(const char *name, struct planned_run run, struct plan *plan,

@@ -3,6 +3,7 @@
 #define SCHEDSIM_SIM_CLI_PLAYING_POLICIES_H
 
 #include "sim/cli/playing/batch.h"
+#include "sim/scenario/operands.h"
 
 /* Its libraries are loaded before any command that has it runs. */
 #define PLUGIN_FLAG                                                                  \
@@ -19,11 +20,14 @@ extern const struct flag recording_flags[];
 choice_fn level_choice;
 
 /*
- * Loads the scenario at `path`, or an empty one for NULL, with the KEY=VALUE settings of `first`
- * (which may be NULL), and then those that --set, --record and the first --release stand for.
+ * Loads `paths` with the KEY=VALUE settings of `first` (which may be NULL), and then those that
+ * --record and --set stand for.
  */
-struct scenario *load_with_flags(const struct arguments *arguments, const char *path,
-                                 const struct words *first, struct error *error);
+struct scenario *load_with_flags(const struct arguments *arguments, scenario_loader_fn *load,
+                                 struct words paths, const struct words *first,
+                                 struct error *error);
+/* The same for a command whose operands are CLUSTER...; see `scenario_of_cluster`. */
+struct scenario *load_cluster(const struct arguments *arguments, struct error *error);
 /* Appends a run for each --release and each policy of --requeue, with --seed and --audit. */
 bool plan_policies(const struct arguments *arguments, const struct scenario *scenario,
                    struct plan *plan, struct error *error);

@@ -41,30 +41,6 @@ static struct text *add_setting(struct settings *settings, const char *start)
     return &settings->items[settings->count - 1];
 }
 
-static void add_list(struct settings *settings, const char *start, const char *const *items,
-                     size_t count)
-{
-    struct json_writer json = json_begin(add_setting(settings, start), JSON_COMPACT);
-
-    json_strings(&json, NULL, items, count);
-    json_end(&json);
-}
-
-/* After the last file or folder, without its extensions. */
-static void add_name(struct settings *settings, const char *path)
-{
-    char *copy = memory_copy_string(path);
-
-    for (size_t length = strlen(copy); length && copy[length - 1] == '/';)
-        copy[--length] = '\0';
-
-    char *name = strrchr(copy, '/') ? strrchr(copy, '/') + 1 : copy;
-
-    name[strcspn(name, ".")] = '\0';
-    text_append_json(add_setting(settings, "name="), *name && *name != '-' ? name : "trace");
-    free(copy);
-}
-
 static void add_keyed_flag(struct settings *settings, const struct given_flag *given)
 {
     struct text *setting = add_setting(settings, "trace.");
@@ -78,7 +54,7 @@ static bool add_flag(struct settings *settings, const struct given_flag *given, 
 {
     if (strcmp(given->flag->name, "--cluster") == 0) {
         add_setting(settings, "trace.nodes=0");
-        add_list(settings, "objects=", &given->value, 1);
+        text_append_json(add_setting(settings, "objects="), given->value);
     } else if (strcmp(given->flag->name, "--column") == 0) {
         const char *header = strchr(given->value, '=');
 
@@ -111,14 +87,14 @@ struct scenario *load_trace_with_flags(const struct arguments *arguments, struct
     struct words overrides = {0};
     bool valid = true;
 
-    add_name(&settings, arguments->operands.items[arguments->operands.count - 1]);
-    add_list(&settings, "trace.files=", arguments->operands.items, arguments->operands.count);
     FOR_EACH (given, arguments->flags)
         valid = valid && (!is_trace_flag(given->flag) || add_flag(&settings, given, error));
     FOR_EACH (setting, settings)
         vector_push(&overrides, text_string(setting));
 
-    struct scenario *scenario = valid ? load_with_flags(arguments, NULL, &overrides, error) : NULL;
+    struct scenario *scenario = valid ? load_with_flags(arguments, scenario_of_trace,
+                                                        arguments->operands, &overrides, error)
+                                      : NULL;
 
     FOR_EACH (setting, settings)
         text_free(setting);

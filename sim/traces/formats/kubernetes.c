@@ -14,6 +14,7 @@ static bool begin(struct reading *reading)
         .untimed = spool_create(SPOOL_MEMORY_BYTES),
         .sightings = spool_create(SPOOL_MEMORY_BYTES),
         .changes = spool_create(SPOOL_MEMORY_BYTES),
+        .pool = value_pool_create(reading->arena),
         .start_ns = NEVER,
         .snapshot_ns = NO_TIME,
     };
@@ -26,6 +27,10 @@ static void end_reading(struct recording *recording)
     spool_destroy(recording->sightings);
     recording->untimed = recording->sightings = NULL;
     text_free(&recording->file.last_listed);
+    vector_free(&recording->snapshots);
+    vector_free(&recording->overlay);
+    value_pool_destroy(recording->pool);
+    recording->pool = NULL;
     text_free(&recording->packed);
     arena_free(&recording->scratch);
 }
@@ -34,7 +39,7 @@ static bool finish(struct reading *reading)
 {
     struct recording *recording = reading->state;
 
-    if (!sightings_seal(recording, reading->error) || !history_join(reading))
+    if (!sightings_seal(reading) || !history_join(reading))
         return false;
     if (recording->end_ns - recording->start_ns > LONGEST_NS)
         return error_at(reading->error, (struct origin){recording->file.name},

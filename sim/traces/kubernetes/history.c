@@ -169,6 +169,7 @@ static struct verdict open_life(struct history *history, const struct sighting *
     *life = (struct life){
         .first = *sighting,
         .creation = {.origin = sighting->origin,
+                     .kept = sighting->kept,
                      .at_ns = MAX(key.words[0], recording->start_ns),
                      .type = is_loaded ? OPERATION_LOAD : OPERATION_CREATE,
                      .kind = sighting->kind,
@@ -328,7 +329,7 @@ static struct verdict begin(struct history *history, const struct sighting *sigh
 {
     const struct life *life = &history->life;
 
-    if (!payload->manifest_size)
+    if (!payload->manifest_size && !sighting->kept)
         return DROPPED("change to an object that no record describes");
     if (life->is_open && sighting->created_ns != NO_TIME &&
         sighting->created_ns < life->first.created_ns)

@@ -5,12 +5,15 @@
  * Whatever its form, each record becomes a sighting of one object (records.c, audit.c, sighting.c).
  * Sightings are sorted by object, and each object's are joined into the changes that are worth
  * replaying (history.c). Those are sorted by time, and each run plays them (source.c). Both sorts
- * are spools, so memory does not follow the length of the recording. Times are Unix times.
+ * are spools, so memory does not follow the length of the recording; only snapshots, which every
+ * run needs whole, are kept in it. Times are Unix times.
  */
 #ifndef SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 #define SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 
+#include "sim/manifests/overlay.h"
 #include "sim/traces/reading/options.h"
+#include "sim/values/value_pool.h"
 
 /* Sorts before every real time. */
 #define NO_TIME INT64_C(-1)
@@ -46,6 +49,7 @@ struct payload {
 
 struct sighting {
     struct origin origin;
+    const struct value *kept; /* the manifest of a snapshot, in place of a packed one */
     int64_t sequence;
     int64_t version; /* resourceVersion, or 0 */
     uint64_t name_hash;
@@ -68,6 +72,7 @@ struct sighting {
 /* An operation that is still free of any run's catalog. */
 struct recorded_change {
     struct origin origin;
+    const struct value *kept; /* as in a sighting */
     int64_t at_ns;
     int64_t grace_ns;
     enum operation_type type;
@@ -102,6 +107,9 @@ struct recording {
     bool has_changes;
 
     /* While it is read. */
+    VECTOR(struct sighting) snapshots;
+    VECTOR(struct overlay_entry) overlay; /* of each snapshot */
+    struct value_pool *pool;
     struct file_progress file;
     struct text packed;
     struct arena scratch; /* for one record */
@@ -114,8 +122,8 @@ void audit_event_read(struct reading *reading, const struct value *event);
 void sighting_add(struct reading *reading, const struct report *report);
 /* The last time that a manifest tells of, or NO_TIME. */
 int64_t manifest_last_time_ns(const struct value *manifest);
-/* Gives each sighting a time, and seals `sightings`. */
-bool sightings_seal(struct recording *recording, struct error *error);
+/* Gives each sighting a time, turns edits of a dump into changes, and seals `sightings`. */
+bool sightings_seal(struct reading *reading);
 bool history_join(struct reading *reading);
 struct source *recording_open(const void *state, const struct replay_options *options,
                               struct decoder *decoder, struct error *error);

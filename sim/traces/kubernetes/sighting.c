@@ -4,6 +4,7 @@
 #include "core/base/hash.h"
 #include "sim/manifests/field.h"
 #include "sim/traces/kubernetes/recording.h"
+#include "sim/traces/reading/contents.h"
 #include "sim/values/scalar.h"
 #include "sim/values/value_pack.h"
 
@@ -172,8 +173,6 @@ static struct sighting sighting_of(struct recording *recording, const struct rep
         .sequence = ++recording->sighting_count,
         .name_hash = hash_word(hash_string(names->namespace) + kind) ^ hash_string(names->name),
         .uid_hash = *uid ? hash_string(uid) : 0,
-        .digest = digest_of_object(report->manifest, kind),
-        .annotations_hash = digest_of(annotations, (const char *const[]){NULL}),
         .at_ns = report->at_ns == NO_TIME ? manifest_last_time_ns(report->manifest) : report->at_ns,
         .created_ns = time_at(metadata, "creationTimestamp"),
         .bound_ns = NO_TIME,
@@ -193,6 +192,13 @@ static struct sighting sighting_of(struct recording *recording, const struct rep
     if (kind == KIND_POD)
         read_pod(report, &sighting);
     return sighting;
+}
+
+static void add_digests(struct sighting *sighting, const struct value *manifest)
+{
+    sighting->digest = digest_of_object(manifest, sighting->kind);
+    sighting->annotations_hash =
+        digest_of(value_at(manifest, "metadata.annotations"), (const char *const[]){NULL});
 }
 
 static void borrow_time(struct sighting *sighting, int64_t *clock_ns)
@@ -221,19 +227,35 @@ static bool file_by_object(struct recording *recording, const struct text *bytes
     return spool_add(recording->sightings, key, bytes->items, bytes->count, error);
 }
 
-static void pack(struct recording *recording, const struct report *report,
-                 const struct sighting *sighting, const struct payload *names)
+static const struct value *without_managed_fields(struct arena *arena, const struct value *manifest)
 {
-    const struct value *metadata = value_get(report->manifest, "metadata");
+    return value_at(manifest, "metadata.managedFields")
+               ? value_with_path(arena, manifest, NAMES("metadata", "managedFields"), NULL)
+               : manifest;
+}
 
+/* `manifest` may be NULL. */
+static void pack(struct recording *recording, const struct sighting *sighting,
+                 const struct payload *names, const struct value *manifest)
+{
     text_clear(&recording->packed);
     text_append_bytes(&recording->packed, (const char *)sighting, sizeof *sighting);
     payload_append(&recording->packed, names);
-    if (!report->is_whole)
-        return;
-    metadata = value_with(&recording->scratch, metadata, "managedFields", NULL);
-    value_pack(value_with(&recording->scratch, report->manifest, "metadata", metadata),
-               &recording->packed);
+    if (manifest)
+        value_pack(without_managed_fields(&recording->scratch, manifest), &recording->packed);
+}
+
+static void keep_snapshot(struct reading *reading, struct sighting sighting,
+                          const struct value *manifest)
+{
+    struct recording *recording = reading->state;
+
+    sighting.kept =
+        value_pool_keep(recording->pool, without_managed_fields(&recording->scratch, manifest),
+                        recording->file.name);
+    vector_push(&recording->snapshots, sighting);
+    vector_push(&recording->overlay,
+                (struct overlay_entry){sighting.kept, sighting.kind, reading->contents->operand});
 }
 
 static bool check_identity(const struct value *manifest, struct error *error)
@@ -270,7 +292,12 @@ void sighting_add(struct reading *reading, const struct report *report)
     if (is_untimed && !sighting.version)
         borrow_time(&sighting, &recording->file.clock_ns);
     recording->file.clock_ns = MAX(recording->file.clock_ns, sighting.at_ns);
-    pack(recording, report, &sighting, &names);
+    if (sighting.type == SIGHTING_SNAPSHOT) {
+        keep_snapshot(reading, sighting, report->manifest);
+        return;
+    }
+    add_digests(&sighting, report->manifest);
+    pack(recording, &sighting, &names, report->is_whole ? report->manifest : NULL);
     if (is_untimed && sighting.version)
         spool_add(recording->untimed, (struct spool_key){{sighting.version}},
                   recording->packed.items, recording->packed.count, reading->error);
@@ -282,7 +309,7 @@ void sighting_add(struct reading *reading, const struct report *report)
  * Versions rise across all kinds. So no change comes before a time that an earlier one tells of,
  * and what is newer than the first change was in no opening list.
  */
-bool sightings_seal(struct recording *recording, struct error *error)
+static bool file_untimed(struct recording *recording, struct error *error)
 {
     if (!spool_seal(recording->untimed, error))
         return false;
@@ -306,7 +333,55 @@ bool sightings_seal(struct recording *recording, struct error *error)
         file_by_object(recording, &recording->packed, error);
     }
     spool_close(cursor);
+    return !error_is_set(error);
+}
+
+static void file_snapshot(struct reading *reading, struct sighting *sighting)
+{
+    struct recording *recording = reading->state;
+    struct payload names = names_of(&(struct report){.manifest = sighting->kept}, sighting->kind);
+
+    if (recording->has_changes)
+        add_digests(sighting, sighting->kept);
+    pack(recording, sighting, &names, NULL);
+    file_by_object(recording, &recording->packed, reading->error);
+}
+
+static void add_edit(struct reading *reading, const struct sighting *sighting)
+{
+    struct recording *recording = reading->state;
+    struct recorded_change change = {sighting->origin, sighting->kept, recording->start_ns,
+                                     .type = OPERATION_APPLY, .kind = sighting->kind};
+
+    text_clear(&recording->packed);
+    text_append_bytes(&recording->packed, (const char *)&change, sizeof change);
+    payload_append(&recording->packed, &(struct payload){"", "", ""});
+    spool_add(recording->changes, (struct spool_key){{change.at_ns, 0, sighting->sequence}},
+              recording->packed.items, recording->packed.count, reading->error);
+    notes_add(reading->notes, NOTE_ROWS_USED, (struct origin){0}, 1,
+              "manifest applied to the dump");
+}
+
+bool sightings_seal(struct reading *reading)
+{
+    struct recording *recording = reading->state;
+    const struct overlay_entry *overlay = recording->overlay.items;
+
+    if (!file_untimed(recording, reading->error))
+        return false;
+    overlay_assign_roles(recording->overlay.items, recording->overlay.count);
+    for (size_t i = 0; i < recording->snapshots.count; i++) {
+        if (overlay[i].role == OVERLAY_STATE)
+            file_snapshot(reading, &recording->snapshots.items[i]);
+    }
     if (!recording->has_changes)
         recording->start_ns = recording->end_ns = MAX(recording->snapshot_ns, 0);
-    return !error_is_set(error) && spool_seal(recording->sightings, error);
+    for (size_t i = 0; i < recording->snapshots.count; i++) {
+        if (overlay[i].role == OVERLAY_COPY)
+            notes_add(reading->notes, NOTE_ROWS_DROPPED, recording->snapshots.items[i].origin, 1,
+                      "object that is listed already");
+        else if (overlay[i].role != OVERLAY_STATE)
+            add_edit(reading, &recording->snapshots.items[i]);
+    }
+    return !error_is_set(reading->error) && spool_seal(recording->sightings, reading->error);
 }

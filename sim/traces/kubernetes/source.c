@@ -75,8 +75,9 @@ static bool decode(struct recording_source *source, const struct recorded_change
     arena_reset(&source->scratch);
 
     const struct value *manifest =
-        value_unpack(lasts ? &decoder->arena : &source->scratch, change->origin.file,
-                     payload->manifest, payload->manifest_size);
+        change->kept ? change->kept
+                     : value_unpack(lasts ? &decoder->arena : &source->scratch, change->origin.file,
+                                    payload->manifest, payload->manifest_size);
 
     /* The scenario's own objects may count their times from another moment. */
     decoder->epoch_ns = source->from_ns;
@@ -84,7 +85,9 @@ static bool decode(struct recording_source *source, const struct recorded_change
     decoder->epoch_ns = epoch_ns;
     if (!*object)
         return false;
-    if (!lasts)
+    if (change->type == OPERATION_APPLY)
+        return true;
+    if (!lasts && !change->kept)
         manifest_forget(*object);
     if (kind_is_workload(change->kind))
         as_editable_workload(*object)->is_recorded = source->recording->has_changes;
@@ -134,7 +137,8 @@ static enum pull pull_change(struct source *base, struct operation *operation, s
         .grace_ns = change->grace_ns,
         .target_may_be_gone = true,
     };
-    if (payload.manifest_size && !decode(source, change, &payload, &operation->object, error))
+    if ((payload.manifest_size || change->kept) &&
+        !decode(source, change, &payload, &operation->object, error))
         return PULL_ERROR;
     return PULL_OPERATION;
 }

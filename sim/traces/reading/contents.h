@@ -35,6 +35,7 @@ struct trace_contents {
 
     /* While it is read. */
     struct origin row_origin;
+    uint32_t operand; /* counts the paths that the options name */
     struct spool *tasks_by_name;
     int64_t task_count;
     int64_t first_arrival_ns;

@@ -285,6 +285,7 @@ bool contents_read_files(struct trace_contents *contents, struct error *error)
         files->type == VALUE_LIST ? *files : (struct value){.items = files, .count = 1};
 
     FOR_EACH (file, list) {
+        contents->operand++;
         if (!read_path(contents, file, error))
             return false;
     }

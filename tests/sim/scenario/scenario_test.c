@@ -209,7 +209,6 @@ static const struct {
 } refused[] = {
     {"", "s.yaml:1: the file is empty"},
     {"seed: 1\n---\nseed: 2", "s.yaml:3: a second document"},
-    {OBJECT("Pod", "p"), "this is a Pod, not a Scenario"},
     {"kind: Experiment", "kind must be Scenario"},
     {"seed: 1\nuntill: 1m", "s.yaml:2: unknown key \"untill\"; did you mean \"until\"?"},
     {"objects:\n- gone.yaml", "s.yaml:2: cannot read gone.yaml"},

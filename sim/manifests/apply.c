@@ -1,0 +1,275 @@
+#include "sim/manifests/apply.h"
+
+#include <string.h>
+
+#include "core/api/pod.h"
+#include "sim/formats/document.h"
+#include "sim/manifests/field.h"
+
+#define LAST_APPLIED_PATH NAMES("metadata", "annotations", LAST_APPLIED_ANNOTATION)
+
+/* The patchMergeKey of each list that has one. */
+static const struct {
+    const char *list;
+    const char *key;
+} merge_keys[] = {
+    {"containers", "name"},
+    {"initContainers", "name"},
+    {"env", "name"},
+    {"volumes", "name"},
+    {"imagePullSecrets", "name"},
+    {"schedulingGates", "name"},
+    {"resourceClaims", "name"},
+    {"ports", "containerPort"},
+    {"volumeMounts", "mountPath"},
+    {"volumeDevices", "devicePath"},
+    {"hostAliases", "ip"},
+    {"ownerReferences", "uid"},
+    {"topologySpreadConstraints", "topologyKey"},
+};
+
+/* One place in the three versions of an object. Any may be NULL. */
+struct versions {
+    const struct value *last;
+    const struct value *wanted;
+    const struct value *live;
+};
+
+static const struct value *item_with(const struct value *list, const char *key,
+                                     const struct value *like)
+{
+    return manifest_find_item(list, key, value_text(value_get(like, key), ""));
+}
+
+static bool tells_items_apart(const struct value *list, const char *key)
+{
+    if (value_items(list).count > MOST_MAPS_PER_LIST)
+        return false;
+    FOR_EACH (item, value_items(list)) {
+        if (!value_get(item, key) || item_with(list, key, item) != item)
+            return false;
+    }
+    return true;
+}
+
+/* NULL for a list that is replaced whole. */
+static const char *merge_key_of(struct versions list)
+{
+    for (size_t i = 0; i < COUNT_OF(merge_keys); i++) {
+        const char *key = merge_keys[i].key;
+
+        if (strcmp(list.wanted->key, merge_keys[i].list) == 0)
+            return tells_items_apart(list.wanted, key) && tells_items_apart(list.live, key) ? key
+                                                                                            : NULL;
+    }
+    return NULL;
+}
+
+static const struct value *patch_of_map(struct arena *arena, struct versions map);
+
+static const struct value *merged_list(struct arena *arena, struct versions list, const char *key)
+{
+    VECTOR(struct value) items = {0};
+
+    FOR_EACH (item, *list.wanted) {
+        struct versions same = {item_with(list.last, key, item), item,
+                                item_with(list.live, key, item)};
+
+        vector_push(&items, *value_merge(arena, same.live, patch_of_map(arena, same)));
+    }
+    FOR_EACH (item, value_items(list.live)) {
+        if (!item_with(list.wanted, key, item) && !item_with(list.last, key, item))
+            vector_push(&items, *item);
+    }
+
+    const struct value *merged = value_of_items(arena, items.items, items.count, list.wanted);
+
+    vector_free(&items);
+    return merged;
+}
+
+static struct value patch_of_member(struct arena *arena, struct versions member)
+{
+    const struct value *patch = member.wanted;
+    const char *key = patch->type == VALUE_LIST ? merge_key_of(member) : NULL;
+
+    /* A new strategy drops the old one's settings, and a selector is replaced whole. */
+    if (names_include(NAMES("strategy", "selector"), patch->key))
+        member.last = member.live;
+    if (patch->type == VALUE_MAP)
+        patch = patch_of_map(arena, member);
+    else if (key)
+        patch = merged_list(arena, member, key);
+
+    struct value keyed = *patch;
+
+    keyed.key = member.wanted->key;
+    return keyed;
+}
+
+/* An RFC 7386 patch. */
+static const struct value *patch_of_map(struct arena *arena, struct versions map)
+{
+    struct value last = map.last && map.last->type == VALUE_MAP ? *map.last : (struct value){0};
+    struct value patch = *map.wanted;
+    struct value *members = arena_alloc(arena, (patch.count + last.count) * sizeof *members);
+
+    patch.items = members;
+    patch.count = 0;
+    FOR_EACH (wanted, *map.wanted)
+        members[patch.count++] =
+            patch_of_member(arena, (struct versions){value_get(map.last, wanted->key), wanted,
+                                                     value_get(map.live, wanted->key)});
+    FOR_EACH (dropped, last) {
+        if (!value_member(map.wanted, dropped->key))
+            members[patch.count++] = (struct value){
+                .key = dropped->key, .file = patch.file, .text = "null", .line = patch.line};
+    }
+    return arena_copy(arena, &patch, sizeof patch);
+}
+
+bool manifest_is_dumped(const struct value *manifest)
+{
+    const struct value *metadata = value_get(manifest, "metadata");
+
+    return *value_text(value_get(metadata, "uid"), "") ||
+           *value_text(value_get(metadata, "resourceVersion"), "");
+}
+
+static const struct value *without(struct arena *arena, const struct value *map,
+                                   const char *const *keys)
+{
+    for (; *keys; keys++)
+        map = value_with(arena, map, *keys, NULL);
+    return map;
+}
+
+const struct value *manifest_as_written(struct arena *arena, const struct value *manifest)
+{
+    manifest = value_with_path(arena, manifest, LAST_APPLIED_PATH, NULL);
+
+    const struct value *metadata = without(
+        arena, value_get(manifest, "metadata"),
+        NAMES("uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
+              "deletionGracePeriodSeconds", "managedFields", "selfLink"));
+
+    if (!value_items(value_get(metadata, "annotations")).count)
+        metadata = value_with(arena, metadata, "annotations", NULL);
+    return value_with(arena, value_with(arena, manifest, "status", NULL), "metadata", metadata);
+}
+
+const struct value *manifest_marked_as_applied(struct arena *arena, const struct value *manifest)
+{
+    struct text json = {0};
+
+    value_write_json(manifest_as_written(arena, manifest), &json);
+    manifest = value_with_path(arena, manifest, LAST_APPLIED_PATH,
+                               value_of_text(arena, json.items, manifest));
+    text_free(&json);
+    return manifest;
+}
+
+/* NULL if there is none. */
+static const struct value *last_applied(struct arena *arena, const struct value *live)
+{
+    const char *json =
+        value_text(value_get(value_at(live, "metadata.annotations"), LAST_APPLIED_ANNOTATION), "");
+    struct error ignored = {0};
+
+    if (*json)
+        return document_only(document_parse(arena, live->file, json, strlen(json), &ignored),
+                             &ignored);
+    return manifest_is_dumped(live) ? NULL : live;
+}
+
+/* Takes out of the last applied configuration what stays even if the manifest lacks it. */
+static const struct value *removable_part(struct arena *arena, struct versions object)
+{
+    const struct value *last = manifest_as_written(arena, object.last);
+    const struct value *spec = value_with(
+        arena, value_get(object.wanted, "spec") ? value_get(last, "spec") : NULL, "replicas", NULL);
+
+    if (!value_at(object.wanted, "spec.template"))
+        spec = value_get(spec, "template") ? NULL : spec;
+    last = value_with(arena, last, "spec", without(arena, spec, NAMES("nodeName")));
+    return value_with(arena, last, "metadata",
+                      without(arena, value_get(last, "metadata"),
+                              NAMES("namespace", "ownerReferences", "finalizers")));
+}
+
+/* Where kubectl does what its user may not expect, or we do otherwise than kubectl. */
+static void note_surprises(struct decoder *decoder, struct versions object)
+{
+    const struct value *live = value_at(object.live, "spec.template.spec");
+    const struct value *wanted = value_at(object.wanted, "spec.template.spec");
+
+    if (object.last != object.live && wanted && value_at(object.last, "spec.replicas") &&
+        !value_at(object.wanted, "spec.replicas"))
+        notes_add(decoder->notes, NOTE_WARNING, value_origin(object.wanted), 1,
+                  "an applied manifest omits replicas, so the live count is kept; kubectl apply "
+                  "would reset it to 1, since the last applied configuration has it");
+    if (object.last || !wanted)
+        return;
+    FOR_EACH (member, value_items(live)) {
+        if (names_include(NAMES("affinity", "nodeSelector", "tolerations", "priorityClassName",
+                                "topologySpreadConstraints", "runtimeClassName"),
+                          member->key) &&
+            !value_member(wanted, member->key))
+            notes_add(decoder->notes, NOTE_WARNING, value_origin(wanted), 1,
+                      "an applied template omits %s, which stays, since the object was never made "
+                      "with kubectl apply; write `%s: null` to remove it",
+                      member->key, member->key);
+    }
+}
+
+struct object *manifest_apply(struct decoder *decoder, const struct object *current,
+                              const struct value *manifest, struct error *error)
+{
+    struct arena *arena = &decoder->arena;
+    struct versions object = {
+        last_applied(arena, current->manifest),
+        manifest_marked_as_applied(arena, manifest_as_written(arena, manifest)), current->manifest};
+
+    note_surprises(decoder, object);
+    object.last = removable_part(arena, object);
+    if (!kind_is_namespaced(current->kind))
+        object.wanted = value_with_path(arena, object.wanted, NAMES("metadata", "namespace"), NULL);
+    return manifest_patch(decoder, current, patch_of_map(arena, object), error);
+}
+
+#define DIFFERS(a, b, member) (memcmp(&(a)->member, &(b)->member, sizeof(a)->member) != 0)
+
+/* Lists are interned, so equal ones have equal bytes. */
+static const char *placement_rule_changed(const struct pod_shape *old, const struct pod_shape *new)
+{
+    if (DIFFERS(old, new, requests))
+        return "the resources of its containers";
+    if (DIFFERS(old, new, affinity) || DIFFERS(old, new, anti_affinity) ||
+        DIFFERS(old, new, spread))
+        return "its pod affinity or spread";
+    /* They may be narrowed while the pod is gated. */
+    if (!old->gate_count && (DIFFERS(old, new, node_selector) || DIFFERS(old, new, node_affinity)))
+        return "its node selector or affinity";
+    return DIFFERS(old, new, priority_class) ? "its priority class" : NULL;
+}
+
+const char *immutable_field_changed(const struct object *current, const struct object *next)
+{
+    if (current->kind == KIND_POD)
+        return placement_rule_changed(as_pod(current)->shape, as_pod(next)->shape);
+    if (!kind_is_workload(current->kind) || current->kind == KIND_REPLICATION_CONTROLLER)
+        return NULL;
+
+    const struct workload *old = as_workload(current);
+    const struct workload *new = as_workload(next);
+
+    if (current->kind != KIND_JOB)
+        return value_at(current->manifest, "spec.selector") && DIFFERS(old, new, selector)
+                   ? "its selector"
+                   : NULL;
+    return !old->job.suspended && old->template && new->template &&
+                   (DIFFERS(old->template, new->template, images) ||
+                    placement_rule_changed(old->template, new->template))
+               ? "its template"
+               : NULL;
+}

@@ -1,0 +1,18 @@
+/*
+ * Lasting copies of many manifests, in which what they repeat is held once. A repeated part keeps
+ * the lines of its first occurrence in the file.
+ */
+#ifndef SCHEDSIM_SIM_VALUES_VALUE_POOL_H
+#define SCHEDSIM_SIM_VALUES_VALUE_POOL_H
+
+#include "sim/values/value.h"
+
+/* The copies are made in `arena`, and outlast the pool. */
+struct value_pool *value_pool_create(struct arena *arena);
+/* The copy counts as written in `file`, which must last as long as the arena. */
+const struct value *value_pool_keep(struct value_pool *pool, const struct value *value,
+                                    const char *file);
+/* Accepts NULL. */
+void value_pool_destroy(struct value_pool *pool);
+
+#endif
