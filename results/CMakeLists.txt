@@ -4,6 +4,7 @@ target_link_libraries(schedsim_results PUBLIC schedsim_core PkgConfig::SQLITE Pk
                                               PkgConfig::YAJL Threads::Threads)
 embed_text(schedsim_results schema_sql database/schema.sql)
 embed_text(schedsim_results report_queries_sql report/queries.sql)
+embed_text(schedsim_results report_findings_sql report/findings/findings.sql)
 foreach(file chart.css chart.svg page.css page.html page.js)
   string(MAKE_C_IDENTIFIER report_${file} name)
   embed_text(schedsim_results ${name} html/templates/${file})

@@ -6,6 +6,7 @@
 
 #include "core/base/hash.h"
 #include "results/analysis/fairness.h"
+#include "results/analysis/shortfall.h"
 
 struct values {
     VECTOR_OF(double);
@@ -124,6 +125,7 @@ bool comparison_init(struct comparison *comparison, const struct run_set *set,
     memmove(variants + 1, variants, (size_t)(chosen - variants) * sizeof *variants);
     variants[0] = first;
     examine_fairness(comparison, database);
+    find_shortfalls(comparison);
     return database_ok(database, error);
 }
 
@@ -175,11 +177,9 @@ static enum verdict verdict_on(const struct estimate *change, enum preference pr
     return (change->mean < 0) == (preference == PREFER_LOWER) ? VERDICT_BETTER : VERDICT_WORSE;
 }
 
-struct difference comparison_difference(const struct comparison *comparison,
-                                        const struct variant *variant,
-                                        const struct measure *measure)
+struct difference variant_difference(const struct variant *variant, const struct variant *baseline,
+                                     const struct measure *measure)
 {
-    const struct variant *baseline = &comparison->variants.items[0];
     struct values before = {0};
     struct values after = {0};
     struct values changes = {0};
@@ -206,6 +206,19 @@ struct difference comparison_difference(const struct comparison *comparison,
     difference.relative =
         difference.baseline != 0 ? difference.change.mean / fabs(difference.baseline) : NAN;
     difference.verdict = verdict_on(&difference.change, measure->figure.preference);
+    return difference;
+}
+
+struct difference comparison_difference(const struct comparison *comparison,
+                                        const struct variant *variant,
+                                        const struct measure *measure)
+{
+    const struct variant *baseline = comparison->variants.items;
+    struct difference difference = variant_difference(variant, baseline, measure);
+
+    if (difference.verdict == VERDICT_BETTER && variant->shortfall.measure &&
+        !baseline->shortfall.measure)
+        difference.verdict = verdict_on(&difference.change, PREFER_NEITHER);
     return difference;
 }
 

@@ -22,12 +22,19 @@ struct new_misses {
     VECTOR(struct new_miss) examples; /* the first few */
 };
 
+/* Work that a variant leaves undone and another does; see shortfall.h. */
+struct shortfall {
+    const struct measure *measure; /* that counts it; NULL if there is none */
+    size_t against;                /* the variant that does best in it */
+};
+
 struct variant {
     const char *name; /* with its first run's number, if another variant has the same name */
     VECTOR(const struct stored_run *) runs;
     struct map runs_by_seed;
     VECTOR(const char *) changes; /* the paths of the settings that differ from the baseline's */
     struct new_misses new_misses;
+    struct shortfall shortfall;
 };
 
 struct comparison {
@@ -68,6 +75,9 @@ void comparison_free(struct comparison *comparison);
 /* A figure's mean over the variant's seeds. */
 struct estimate variant_estimate(const struct variant *variant, const struct measure *measure);
 /* Without a seed in common it is the difference of the means, and has no interval. */
+struct difference variant_difference(const struct variant *variant, const struct variant *baseline,
+                                     const struct measure *measure);
+/* The same against the comparison's baseline. A gain that leaves work undone is not "better". */
 struct difference comparison_difference(const struct comparison *comparison,
                                         const struct variant *variant,
                                         const struct measure *measure);

@@ -59,6 +59,17 @@ static int compare_measures(const void *a, const void *b)
     "SELECT *, ifnull(window_until_ns, ?2) AS until_ns, settings || overrides AS all_settings," \
     " audit AND level != 'summary' AS lists_misses FROM runs "
 
+/* The stored totals, and those that follow from other tables. Version 1 has no `pods_stuck`. */
+static const char totals_sql[] =
+    "SELECT 'pods_stuck' AS name, value FROM totals WHERE run_id = ?1 AND name = 'pods_waiting'"
+    " AND NOT EXISTS (SELECT 1 FROM totals WHERE run_id = ?1 AND name = 'pods_stuck')"
+    " UNION ALL SELECT name, value FROM totals WHERE run_id = ?1"
+    " UNION ALL SELECT 'sim_ns', sim_ns FROM runs WHERE run_id = ?1"
+    " UNION ALL SELECT 'workloads_short', count(*) FROM workloads JOIN runs USING (run_id)"
+    "  WHERE run_id = ?1 AND ready < desired AND short_since_ns <= sim_ns - patience_ns"
+    " UNION ALL SELECT 'workloads_down', count(*) FROM workloads"
+    "  WHERE run_id = ?1 AND lowest_ready = 0 AND lowest_desired > 0";
+
 static bool add_runs(struct run_set *set, struct database *database, const char *sql, int64_t key)
 {
     bool found = false;
@@ -86,10 +97,7 @@ static bool add_runs(struct run_set *set, struct database *database, const char 
         FOR_EACH_ROW (input, database, "SELECT digest FROM inputs WHERE run_id = ?",
                       CELLS(INTEGER_CELL(run.id)))
             run.inputs_hash += hash_string(row_text(input, "digest"));
-        FOR_EACH_ROW (total, database,
-                      "SELECT name, value FROM totals WHERE run_id = ?1 "
-                      "UNION ALL SELECT 'sim_ns', sim_ns FROM runs WHERE run_id = ?1",
-                      CELLS(INTEGER_CELL(run.id)))
+        FOR_EACH_ROW (total, database, totals_sql, CELLS(INTEGER_CELL(run.id)))
             add_value(set, &run, total);
         vector_push(&set->runs, run);
     }
@@ -131,10 +139,33 @@ double run_value(const struct stored_run *run, const struct measure *measure)
     return measure && measure->index < run->values.count ? run->values.items[measure->index] : NAN;
 }
 
+void run_write_window(const struct stored_run *run, struct text *out)
+{
+    if (run->window_from_ns == 0 && run->window_until_ns == NEVER)
+        return;
+    text_append(out, ", measured from ");
+    format_value(out, UNIT_NANOSECONDS, (double)run->window_from_ns);
+    if (run->window_until_ns != NEVER) {
+        text_append(out, " until ");
+        format_value(out, UNIT_NANOSECONDS, (double)run->window_until_ns);
+    }
+}
+
 bool measure_is_shown(const struct measure *measure, enum prominence least)
 {
     enum prominence prominence = measure->figure.prominence;
 
     return least == SHOW_ON_REQUEST ||
            (prominence <= least && (prominence < SHOW_UNLESS_ZERO || !measure->all_zero));
+}
+
+struct measure_list measures_shown(const struct run_set *set, enum prominence least)
+{
+    struct measure_list list = {0};
+
+    FOR_EACH (measure, set->measures) {
+        if (measure_is_shown(measure, least))
+            vector_push(&list, measure);
+    }
+    return list;
 }

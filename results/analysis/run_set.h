@@ -47,11 +47,21 @@ void run_set_free(struct run_set *set);
 /* Appends the runs' numbers as a JSON list, for `json_each` in a query. */
 void run_set_write_ids(const struct run_set *set, struct text *json);
 
-/* NULL if no run has a total of this name. `sim_ns` counts as one. */
+/* NULL if no run has a total of this name. `sim_ns` and the counts of workloads pass for totals. */
 const struct measure *run_set_measure(const struct run_set *set, const char *name);
 /* NAN if this run has no value. */
 double run_value(const struct stored_run *run, const struct measure *measure);
 /* Whether a table that shows figures up to this prominence has a line for the measure. */
 bool measure_is_shown(const struct measure *measure, enum prominence least);
+
+struct measure_list {
+    VECTOR_OF(const struct measure *);
+};
+
+/* Those of the set that a table of figures up to this prominence shows. The caller frees it. */
+struct measure_list measures_shown(const struct run_set *set, enum prominence least);
+
+/* Appends `, measured from ... until ...` if the run has a window. */
+void run_write_window(const struct stored_run *run, struct text *out);
 
 #endif

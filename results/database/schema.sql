@@ -42,6 +42,8 @@ CREATE TABLE runs (
     overrides       TEXT NOT NULL,    -- JSON list of KEY=VALUE, applied in order
     settings        TEXT NOT NULL,    -- JSON: the scenario with overrides, less objects and events
     version         TEXT NOT NULL,    -- of schedsim
+    patience_ns     INTEGER NOT NULL DEFAULT 0, -- what has waited less at the end was cut off by it,
+                                      -- and is not stuck; 0 if the run ended because all was at rest
     UNIQUE (invocation_id, position)
 );
 
@@ -103,11 +105,11 @@ CREATE TABLE requeues (
     event        TEXT NOT NULL,    -- kube-scheduler's label, such as AssignedPodDelete
     plugin       TEXT NOT NULL,    -- empty if none decided
     moved        INTEGER NOT NULL,
-    skipped      INTEGER NOT NULL, -- left in the pool: requeues avoided
+    skipped      INTEGER NOT NULL, -- left in the pool, and not gated: requeues avoided
     hint_calls   INTEGER NOT NULL,
     hints_queued INTEGER NOT NULL, -- calls that answered Queue
-    useful       INTEGER NOT NULL, -- the attempts that followed and chose or nominated a node
-    wasted       INTEGER NOT NULL, -- those that did neither
+    useful       INTEGER NOT NULL, -- the window's retries that followed and chose or nominated a node
+    wasted       INTEGER NOT NULL, -- those that did neither; they add up to `wasted_retries`
     PRIMARY KEY (run_id, event, plugin)
 ) WITHOUT ROWID;
 
@@ -130,7 +132,7 @@ CREATE TABLE samples (
     nodes                    REAL NOT NULL,
     cpu_requested_milli      REAL NOT NULL,
     memory_requested_bytes   REAL NOT NULL,
-    gpu_requested            REAL NOT NULL,    -- nvidia.com/gpu
+    gpu_requested            REAL NOT NULL,    -- nvidia.com/gpu, and shares of cards
     cpu_allocatable_milli    REAL NOT NULL,
     memory_allocatable_bytes REAL NOT NULL,
     gpu_allocatable          REAL NOT NULL,
@@ -184,6 +186,7 @@ CREATE TABLE drains (
     outcome             TEXT NOT NULL,    -- drained, failed, blocked, unfinished, not-started,
                                           -- node-gone or superseded
     reason              TEXT,             -- what made it fail, or still held it at the end
+    pending_uid         INTEGER,          -- a pod without a node that has spent the budget there
     replacement         TEXT,             -- the node launched in its place
     requested_ns        INTEGER NOT NULL, -- the event's time
     start_ns            INTEGER,          -- the node's turn came
@@ -250,9 +253,13 @@ CREATE TABLE workloads (
     lowest_desired INTEGER,          -- the pods wanted at that time
     lowest_at_ns   INTEGER,
     degraded_ns    INTEGER,          -- the time with fewer Ready pods than desired
+    down_ns        INTEGER,          -- the time with none
+    short_since_ns INTEGER DEFAULT 0, -- if it is still short at the end of the run; otherwise NULL
     pods_created   INTEGER NOT NULL, -- by its controller
     pods_disrupted INTEGER NOT NULL  -- preempted, evicted, or lost with a node
 );
+
+CREATE INDEX workloads_by_name ON workloads (run_id, namespace, name);
 
 -- Each wait for admission, which the scheduler never sees: a workload whose pods the API server
 -- refuses, a suspended Job, a job in a Kueue queue. The barrier is the last that it met.
@@ -289,7 +296,8 @@ CREATE TABLE template_rows (
     pod_group      TEXT,
     cpu_milli      INTEGER NOT NULL, -- requests
     memory_bytes   INTEGER NOT NULL,
-    gpus           INTEGER NOT NULL,
+    gpus           INTEGER NOT NULL, -- whole cards
+    gpu_share      REAL NOT NULL DEFAULT 0, -- of one card
     PRIMARY KEY (run_id, template_id)
 ) WITHOUT ROWID;
 
@@ -334,7 +342,7 @@ SELECT run_id, uid, namespace, name, priority, created_ns, bound_ns, node, attem
        arriving_ns + active_ns + backoff_ns + pool_ns + gated_ns + victims_ns + attempt_ns
            + permit_ns + binding_ns AS wait_ns,
        arriving_ns, active_ns, backoff_ns, pool_ns, gated_ns, victims_ns, attempt_ns, permit_ns,
-       binding_ns
+       binding_ns, gpu_share
 FROM pod_rows LEFT JOIN template_rows USING (run_id, template_id);
 
 CREATE TABLE preemption_rows (

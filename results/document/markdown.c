@@ -103,7 +103,7 @@ static void write_finding(const struct finding *finding, struct text *out)
     write_text(out, *finding->cause ? " " : "", finding->cause, "");
     write_text(out, *finding->next_step ? " " : "", finding->next_step, "\n");
     if (*finding->command)
-        text_printf(out, "\n      %s\n\n", finding->command);
+        text_printf(out, "\n        %s\n\n", finding->command);
 }
 
 void report_write_markdown(const struct document *document, struct text *out)

@@ -87,23 +87,26 @@ static int64_t template_id(struct lives *lives, const struct pod_shape *shape)
     const struct sink *sink = lives->sink;
     const struct resources *requests = &shape->requests;
     int64_t gpus = resources_get(requests, SYMBOL_GPU);
-    int64_t key[] = {shape->namespace,    shape->priority,        shape->priority_class,
-                     shape->owner.kind,   shape->owner.name,      shape->group,
-                     requests->cpu_milli, requests->memory_bytes, gpus};
+    int64_t key[] = {shape->namespace,      shape->priority,        shape->priority_class,
+                     shape->owner.kind,     shape->owner.name,      shape->group,
+                     requests->cpu_milli,   requests->memory_bytes, gpus,
+                     shape->gpu_share_milli};
     int64_t id;
 
     if (dictionary_number(&lives->templates, key, sizeof key, &id))
-        staging_add(lives->templates.table,
-                    CELLS(COLUMN("template_id", INTEGER_CELL(id)),
-                          COLUMN("namespace", name_cell(sink, shape->namespace)),
-                          COLUMN("priority", INTEGER_CELL(shape->priority)),
-                          COLUMN("priority_class", optional_name_cell(sink, shape->priority_class)),
-                          COLUMN("owner_kind", optional_name_cell(sink, shape->owner.kind)),
-                          COLUMN("owner_name", optional_name_cell(sink, shape->owner.name)),
-                          COLUMN("pod_group", optional_name_cell(sink, shape->group)),
-                          COLUMN("cpu_milli", INTEGER_CELL(requests->cpu_milli)),
-                          COLUMN("memory_bytes", INTEGER_CELL(requests->memory_bytes)),
-                          COLUMN("gpus", INTEGER_CELL(gpus))));
+        staging_add(
+            lives->templates.table,
+            CELLS(COLUMN("template_id", INTEGER_CELL(id)),
+                  COLUMN("namespace", name_cell(sink, shape->namespace)),
+                  COLUMN("priority", INTEGER_CELL(shape->priority)),
+                  COLUMN("priority_class", optional_name_cell(sink, shape->priority_class)),
+                  COLUMN("owner_kind", optional_name_cell(sink, shape->owner.kind)),
+                  COLUMN("owner_name", optional_name_cell(sink, shape->owner.name)),
+                  COLUMN("pod_group", optional_name_cell(sink, shape->group)),
+                  COLUMN("cpu_milli", INTEGER_CELL(requests->cpu_milli)),
+                  COLUMN("memory_bytes", INTEGER_CELL(requests->memory_bytes)),
+                  COLUMN("gpus", INTEGER_CELL(gpus)),
+                  COLUMN("gpu_share", REAL_CELL((double)shape->gpu_share_milli / MILLI_PER_GPU))));
     return id;
 }
 
@@ -302,15 +305,21 @@ void lives_preempt(struct lives *lives, int64_t at_ns, const struct preemption_r
 
 void lives_finish(struct lives *lives, int64_t end_ns)
 {
+    int64_t patience_ns = recording_patience_ns(&lives->sink->options, end_ns);
+    int64_t stuck = 0;
+
     LIST_FOR_EACH (link, lives->lingering)
         close_life(lives, CONTAINER_OF(link, struct life, link));
     LIST_FOR_EACH (link, lives->living) {
         struct life *life = CONTAINER_OF(link, struct life, link);
 
+        stuck += life->waiting && end_ns - life->created_ns >= patience_ns &&
+                 sink_measures(lives->sink, life->created_ns);
         end_wait(lives, life, end_ns, WAIT_UNFINISHED);
         close_life(lives, life);
     }
     latencies_finish(lives->latencies);
+    sink_total(lives->sink, "pods_stuck", (double)stuck);
     sink_total(lives->sink, "pods_preplaced", (double)lives->preplaced);
     if (lives->last_bound_ns != NEVER)
         sink_total(lives->sink, "last_bound_ns", (double)lives->last_bound_ns);

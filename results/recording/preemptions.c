@@ -105,7 +105,7 @@ static struct victim victim_of(int64_t at_ns, const struct preemption_record *re
         .budgets_broken = record->breaks_budget,
         .cpu_seconds = seconds * (double)requests->cpu_milli / 1000,
         .memory_gib_seconds = seconds * (double)requests->memory_bytes / GIB_BYTES,
-        .gpu_seconds = seconds * (double)resources_get(requests, SYMBOL_GPU),
+        .gpu_seconds = seconds * gpus_of(pod->shape),
     };
 
     return (struct victim){pod->meta.uid, at_ns, ran_ns, record->node, loss};

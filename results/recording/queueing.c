@@ -103,21 +103,25 @@ static void add_attempt_metrics(struct queueing *queueing, int64_t duration_ns,
         metrics_add(metrics, METRIC_PREEMPTION_ATTEMPTS, NULL, NULL, 1);
 }
 
+/* A pod that went from one attempt to the next without entering the pool was woken by nothing. */
+static void count_retry(struct queueing *queueing, const struct attempt_record *attempt)
+{
+    struct cause_counts *counts = counts_of(queueing, attempt->woken_by);
+    bool wasted = attempt->result == RESULT_UNSCHEDULABLE && attempt->node == SYMBOL_EMPTY;
+
+    queueing->wasted_retries += wasted;
+    counts->wasted += wasted;
+    counts->useful += !wasted;
+}
+
 void queueing_attempt(struct queueing *queueing, int64_t at_ns,
                       const struct attempt_record *attempt, int64_t number)
 {
-    bool wasted = attempt->result == RESULT_UNSCHEDULABLE && attempt->node == SYMBOL_EMPTY;
-
     add_attempt_metrics(queueing, at_ns - attempt->start_ns, attempt);
     if (sink_measures(queueing->sink, attempt->start_ns)) {
         queueing->results[attempt->result]++;
-        queueing->wasted_retries += wasted && number > 1;
-    }
-    if (attempt->woken_by.event != SYMBOL_EMPTY && attempt->result != RESULT_ERROR) {
-        struct cause_counts *counts = counts_of(queueing, attempt->woken_by);
-
-        counts->wasted += wasted;
-        counts->useful += !wasted;
+        if (number > 1 && attempt->result != RESULT_ERROR)
+            count_retry(queueing, attempt);
     }
     if (!queueing->attempts)
         return;
@@ -223,7 +227,9 @@ static void finish_requeues(struct queueing *queueing)
         const struct requeue_record *requeues = &(*counts)->requeues;
 
         add_requeues(&sum, requeues);
-        staging_add(table, CELLS(COLUMN("event", name_cell(sink, requeues->cause.event)),
+        staging_add(table, CELLS(COLUMN("event", requeues->cause.event == SYMBOL_EMPTY
+                                                     ? TEXT_CELL("ScheduleAttemptFailure")
+                                                     : name_cell(sink, requeues->cause.event)),
                                  COLUMN("plugin", name_cell(sink, requeues->cause.plugin)),
                                  COLUMN("moved", INTEGER_CELL(requeues->moved)),
                                  COLUMN("skipped", INTEGER_CELL(requeues->skipped)),

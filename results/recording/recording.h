@@ -2,6 +2,7 @@
 #ifndef SCHEDSIM_RESULTS_RECORDING_RECORDING_H
 #define SCHEDSIM_RESULTS_RECORDING_RECORDING_H
 
+#include "core/base/clock.h"
 #include "results/database/staging.h"
 
 enum recording_level { LEVEL_SUMMARY, LEVEL_PODS, LEVEL_ATTEMPTS, LEVEL_MOVES };
@@ -15,7 +16,16 @@ struct recording_options {
     int64_t from_ns;
     int64_t until_ns; /* or NEVER */
     bool audit;       /* whether missed wake-ups are looked for, so that none means 0 */
+    bool is_cut_off;  /* the run ends at a set time, and not when all is at rest */
 };
+
+/* What has waited less than this when the run ends is not stuck: it had no time. */
+static inline int64_t recording_patience_ns(const struct recording_options *options, int64_t end_ns)
+{
+    enum { LONGEST_S = 10, PARTS_OF_THE_RUN = 10 };
+
+    return options->is_cut_off ? MIN(LONGEST_S * SECOND_NS, end_ns / PARTS_OF_THE_RUN) : 0;
+}
 
 /* `catalog` and `staging` outlive the recording. */
 struct recording *recording_create(const struct recording_options *options,

@@ -1,5 +1,7 @@
 #include "results/recording/samples.h"
 
+#include <math.h>
+
 enum { MOST_SAMPLES = 512 };
 
 enum sampled_resource { SAMPLED_CPU, SAMPLED_MEMORY, SAMPLED_GPU, SAMPLED_RESOURCES };
@@ -24,14 +26,8 @@ static const char *const gauge_columns[GAUGE_COUNT] = {
     [GAUGE_ALLOCATABLE + SAMPLED_GPU] = "gpu_allocatable",
 };
 
-static const struct {
-    symbol name;
-    const char *total;
-} sampled_resources[SAMPLED_RESOURCES] = {
-    {SYMBOL_CPU, "cpu_utilization"},
-    {SYMBOL_MEMORY, "memory_utilization"},
-    {SYMBOL_GPU, "gpu_utilization"},
-};
+static const char *const utilization_totals[SAMPLED_RESOURCES] = {
+    "cpu_utilization", "memory_utilization", "gpu_utilization"};
 
 /* A gauge's integral over a span of time, up to its last change. */
 struct areas {
@@ -132,41 +128,48 @@ double samples_waiting(const struct samples *samples, enum place place)
     return samples->values[place];
 }
 
-/* What a node offers, or a pod holds; NULL if the object counts for nothing. */
-static const struct resources *resources_of(enum kind kind, const void *object)
+static void count_amounts(struct samples *samples, int64_t at_ns, int first_gauge,
+                          const struct resources *resources, double gpus, int sign)
 {
-    const struct node *node = object;
-    const struct pod *pod = object;
-
-    if (!object)
-        return NULL;
-    if (kind == KIND_NODE)
-        return &node->allocatable;
-    return pod_is_assigned(pod) && !pod_is_terminal(pod) ? &pod->shape->requests : NULL;
+    adjust(samples, at_ns, first_gauge + SAMPLED_CPU, sign * (double)resources->cpu_milli);
+    adjust(samples, at_ns, first_gauge + SAMPLED_MEMORY, sign * (double)resources->memory_bytes);
+    /* In thousandths, which add up without rounding. */
+    adjust(samples, at_ns, first_gauge + SAMPLED_GPU, sign * round(gpus * MILLI_PER_GPU));
 }
 
-static void count_object(struct samples *samples, int64_t at_ns, enum kind kind,
-                         const struct resources *resources, int sign)
+static void count_node(struct samples *samples, int64_t at_ns, const struct node *node, int sign)
 {
-    int first_gauge = kind == KIND_NODE ? GAUGE_ALLOCATABLE : GAUGE_REQUESTED;
+    if (!node)
+        return;
+    adjust(samples, at_ns, GAUGE_NODES, sign);
+    count_amounts(samples, at_ns, GAUGE_ALLOCATABLE, &node->allocatable,
+                  (double)resources_get(&node->allocatable, SYMBOL_GPU), sign);
+}
 
-    adjust(samples, at_ns, kind == KIND_NODE ? GAUGE_NODES : GAUGE_PLACED, sign);
-    for (int i = 0; i < SAMPLED_RESOURCES; i++)
-        adjust(samples, at_ns, first_gauge + i,
-               sign * (double)resources_get(resources, sampled_resources[i].name));
+static void count_pod(struct samples *samples, int64_t at_ns, const struct pod_shape *shape,
+                      int sign)
+{
+    if (!shape)
+        return;
+    adjust(samples, at_ns, GAUGE_PLACED, sign);
+    count_amounts(samples, at_ns, GAUGE_REQUESTED, &shape->requests, gpus_of(shape), sign);
+}
+
+/* NULL unless the pod holds resources. */
+static const struct pod_shape *placed_shape(const struct pod *pod)
+{
+    return pod && pod_is_assigned(pod) && !pod_is_terminal(pod) ? pod->shape : NULL;
 }
 
 void samples_observe(struct samples *samples, int64_t at_ns, const struct cluster_event *change)
 {
-    const struct resources *before = resources_of(change->resource, change->old_object);
-    const struct resources *after = resources_of(change->resource, change->new_object);
-
-    if (before == after)
-        return;
-    if (before)
-        count_object(samples, at_ns, change->resource, before, -1);
-    if (after)
-        count_object(samples, at_ns, change->resource, after, 1);
+    if (change->resource == KIND_NODE) {
+        count_node(samples, at_ns, change->old_node, -1);
+        count_node(samples, at_ns, change->new_node, 1);
+    } else if (placed_shape(change->old_pod) != placed_shape(change->new_pod)) {
+        count_pod(samples, at_ns, placed_shape(change->old_pod), -1);
+        count_pod(samples, at_ns, placed_shape(change->new_pod), 1);
+    }
 }
 
 static void add_row(const struct samples *samples, struct staged_table *table,
@@ -179,11 +182,16 @@ static void add_row(const struct samples *samples, struct staged_table *table,
         COLUMN("waiting_peak", INTEGER_CELL(interval->waiting_peak)),
     };
 
-    for (int gauge = 0; gauge < GAUGE_COUNT; gauge++)
-        cells[LEADING_CELLS + gauge] = COLUMN(
-            gauge < PLACE_COUNT ? place_name(gauge) : gauge_columns[gauge],
-            REAL_CELL(end_ns > start_ns ? interval->areas.of[gauge] / (double)(end_ns - start_ns)
-                                        : samples->values[gauge]));
+    for (int gauge = 0; gauge < GAUGE_COUNT; gauge++) {
+        bool is_gpu =
+            gauge == GAUGE_REQUESTED + SAMPLED_GPU || gauge == GAUGE_ALLOCATABLE + SAMPLED_GPU;
+        double mean = end_ns > start_ns ? interval->areas.of[gauge] / (double)(end_ns - start_ns)
+                                        : samples->values[gauge];
+
+        cells[LEADING_CELLS + gauge] =
+            COLUMN(gauge < PLACE_COUNT ? place_name(gauge) : gauge_columns[gauge],
+                   REAL_CELL(is_gpu ? mean / MILLI_PER_GPU : mean));
+    }
     staging_add(table, (struct cells){cells, COUNT_OF(cells)});
 }
 
@@ -202,7 +210,7 @@ void samples_finish(struct samples *samples, int64_t end_ns)
         double offered = samples->window.of[GAUGE_ALLOCATABLE + i];
 
         if (offered > 0)
-            sink_total(samples->sink, sampled_resources[i].total,
+            sink_total(samples->sink, utilization_totals[i],
                        samples->window.of[GAUGE_REQUESTED + i] / offered);
     }
     vector_free(&samples->intervals);

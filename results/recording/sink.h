@@ -4,6 +4,8 @@
 
 #include "results/recording/recording.h"
 
+enum { MILLI_PER_GPU = 1000 };
+
 struct total {
     char *name;
     double value;
@@ -30,6 +32,13 @@ static inline struct cell name_cell(const struct sink *sink, symbol name)
 static inline struct cell optional_name_cell(const struct sink *sink, symbol name)
 {
     return name == SYMBOL_EMPTY ? NULL_CELL : name_cell(sink, name);
+}
+
+/* Whole cards, and the share of one. */
+static inline double gpus_of(const struct pod_shape *shape)
+{
+    return (double)resources_get(&shape->requests, SYMBOL_GPU) +
+           (double)shape->gpu_share_milli / MILLI_PER_GPU;
 }
 
 /* The table, or NULL if the recording's level is below `level`. */

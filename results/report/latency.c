@@ -117,10 +117,11 @@ void add_latency_section(const struct subject *subject)
     } else {
         document_add_paragraph(subject->document, "No pod waited and was then bound.");
     }
-    subject_add_sheet(
-        subject, &(struct query_sheet){
-                     {"latency_by_priority", "Latency by priority",
-                      subject->seeds > 1 ? "Each figure is the mean of the seeds' own." : NULL},
-                     .most_rows = MOST_ROWS,
-                     .barred = BARRED("mean_ns", "p99_ns")});
+    subject_add_sheet(subject,
+                      &(struct query_sheet){
+                          {"latency_by_priority", "Latency by priority",
+                           subject->seeds > 1 ? "Each figure is the mean of the seeds' own." : NULL,
+                           .rest = IN_TABLE("priorities")},
+                          .most_rows = MOST_ROWS,
+                          .barred = BARRED("mean_ns", "p99_ns")});
 }

@@ -13,7 +13,7 @@ static const struct headline {
     const char *title;
     const char *caption;
 } headlines[] = {
-    {"latency_mean_ns", "Mean latency", "From a pod's creation to its binding."},
+    {"wait_mean_ns", "Mean wait", "For a node. Pods that never got one count too."},
     {"latency_p99_ns", "Latency p99", "One bound pod in a hundred took longer."},
     {"failed_attempts", "Failed attempts", "Scheduling cycles that placed nothing."},
 };
@@ -104,8 +104,8 @@ static void add_figures(const struct subject *subject)
 /* For a sweep: a row for each variant, to sort by any of a few figures. */
 static void add_ranking(const struct subject *subject)
 {
-    static const char *const figures[] = {"pods_bound",      "latency_mean_ns", "latency_p99_ns",
-                                          "failed_attempts", "missed_wakeups",  "victims"};
+    static const char *const figures[] = {"pods_bound",      "wait_mean_ns",   "latency_p99_ns",
+                                          "failed_attempts", "missed_wakeups", "victims"};
     struct sheet *sheet =
         document_new_sheet(subject->document, (struct sheet){"variants", "Every variant"});
 
@@ -184,12 +184,13 @@ static void add_interval_chart(const struct subject *subject, const struct headl
 }
 
 static void add_difference(const struct subject *subject, struct sheet *sheet, size_t variant,
-                           const struct measure *measure)
+                           const struct measure *measure, enum tone tone)
 {
     struct difference difference = difference_of(subject, variant, measure);
     enum unit unit = measure->figure.unit;
 
-    if (difference.verdict == VERDICT_IDENTICAL || difference.verdict == VERDICT_NO_VALUE)
+    if (difference.verdict == VERDICT_IDENTICAL || difference.verdict == VERDICT_NO_VALUE ||
+        tone_of(difference.verdict) != tone)
         return;
     subject_add_variant(subject, sheet, variant);
     add_figure_name(subject, sheet, &measure->figure);
@@ -202,10 +203,13 @@ static void add_difference(const struct subject *subject, struct sheet *sheet, s
 
 static void add_differences(const struct subject *subject)
 {
+    static const enum tone order[] = {TONE_BAD, TONE_GOOD, TONE_PLAIN};
     struct sheet *sheet = document_new_sheet(
-        subject->document, (struct sheet){"differences", "Differences from the baseline",
-                                          "Figures that are identical on every seed are left out.",
-                                          .figure_per_row = true});
+        subject->document,
+        (struct sheet){
+            "differences", "Differences from the baseline",
+            "What got worse comes first. Figures that are identical on every seed are left out.",
+            .figure_per_row = true});
 
     sheet_add_column(sheet, "variant", "Variant", COLUMN_PLAIN);
     sheet_add_column(sheet, "figure", "Figure", COLUMN_PLAIN);
@@ -214,10 +218,12 @@ static void add_differences(const struct subject *subject)
     sheet_add_column(sheet, "relative", "Change", COLUMN_CHANGE);
     add_interval_columns(sheet);
     sheet_add_column(sheet, "verdict", "Verdict", COLUMN_PLAIN);
-    FOR_EACH (measure, subject->comparison->set->measures) {
-        for (size_t variant = 1; variant < subject->detailed; variant++) {
-            if (measure_is_shown(measure, SHOW_IN_COMPARISONS))
-                add_difference(subject, sheet, variant, measure);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        FOR_EACH (measure, subject->comparison->set->measures) {
+            for (size_t variant = 1; variant < subject->detailed; variant++) {
+                if (measure_is_shown(measure, SHOW_IN_COMPARISONS))
+                    add_difference(subject, sheet, variant, measure, order[i]);
+            }
         }
     }
     if (!document_place_sheet(subject->document, sheet))

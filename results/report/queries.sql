@@ -77,7 +77,7 @@ SELECT (SELECT namespace || '/' || name FROM pods WHERE run_id = m.run_id AND ui
        run_id AS "run: Run", placeable_ns AS "placeable_ns: Placeable at",
        ifnull(woken_ns, sim_ns) - placeable_ns AS "delay_ns: Delay", event AS "event: Event",
        nullif(plugin, '') AS "plugin: Plugin", dropped_by AS "dropped_by: Dropped by",
-       iif(woken_ns IS NULL, 'never', woken_by) AS "woken_by: Woken by"
+       iif(woken_ns IS NULL, 'never', woken_by) AS "woken_by: Woken by", uid AS "uid: UID"
 FROM missed_wakeups AS m JOIN runs USING (run_id) WHERE run_id IN chosen
 ORDER BY ifnull(woken_ns, sim_ns) - placeable_ns DESC, run_id, uid
 
@@ -89,15 +89,21 @@ SELECT namespace || '/' || name AS "pod: Pod", run_id AS "run: Run",
        victims_ns AS "victims_ns: For victims",
        binding_ns AS "binding_ns: Binding",
        arriving_ns + attempt_ns + permit_ns AS "other_ns: Other",
-       attempts AS "attempts: Attempts"
-FROM pods WHERE run_id IN chosen AND latency_ns > 0 ORDER BY latency_ns DESC, run_id, uid
+       attempts AS "attempts: Attempts",
+       (SELECT replace(rejectors, ',', ', ') FROM attempts AS a WHERE a.run_id = p.run_id
+        AND a.uid = p.uid AND number = p.attempts - 1) AS "rejectors: Last rejected by",
+       (SELECT woken_by_event || ifnull(' (' || woken_by_plugin || ')', '') FROM attempts AS a
+        WHERE a.run_id = p.run_id AND a.uid = p.uid AND number = p.attempts) AS "woken_by: Woken by",
+       created_ns AS "created_ns: Created", uid AS "uid: UID"
+FROM pods AS p WHERE run_id IN chosen AND latency_ns > 0 ORDER BY latency_ns DESC, run_id, uid
 
 -- @part never_bound
 -- With max(), SQLite takes the other columns from the row that has it.
 SELECT namespace || '/' || name AS "pod: Pod", p.run_id AS "run: Run",
        count(*) / n AS "alike: Pods like it", priority AS "priority: Priority",
        max(wait_ns) AS "wait_ns: Wait", attempts AS "attempts: Attempts", fate AS "fate: Outcome",
-       replace(rejectors, ',', ', ') AS "rejectors: Last rejected by"
+       replace(rejectors, ',', ', ') AS "rejectors: Last rejected by",
+       created_ns AS "created_ns: Created", p.uid AS "uid: UID"
 FROM seeds, pods AS p
 LEFT JOIN attempt_rows AS a ON a.run_id = p.run_id AND a.uid = p.uid AND number = attempts
 LEFT JOIN outcome_rows AS o ON o.run_id = a.run_id AND o.outcome_id = a.outcome_id
@@ -121,7 +127,7 @@ SELECT (SELECT namespace || '/' || name FROM pods WHERE run_id = p.run_id AND ui
        run_id AS "run: Run", at_ns AS "at_ns: At", min(node) AS "node: Node",
        count(*) AS "victims: Victims", sum(in_vain) AS "in_vain: In vain",
        sum(lost_cpu_seconds) AS "lost_cpu_seconds: CPU seconds lost",
-       max(preemptor_wait_ns) AS "preemptor_wait_ns: Bound after"
+       max(preemptor_wait_ns) AS "preemptor_wait_ns: Bound after", preemptor_uid AS "uid: UID"
 FROM preemption_rows AS p WHERE run_id IN chosen GROUP BY run_id, preemptor_uid, at_ns
 ORDER BY sum(lost_cpu_seconds) DESC, count(*) DESC, run_id, at_ns, preemptor_uid
 
@@ -136,10 +142,10 @@ FROM preemption_loops WHERE run_id IN chosen ORDER BY rounds DESC, run_id, preem
 SELECT node AS "node: Node", run_id AS "run: Run", tool AS "tool: Tool",
        outcome AS "outcome: Outcome", start_ns AS "start_ns: Start",
        duration_ns AS "duration_ns: Duration", blocked_ns AS "blocked_ns: Blocked",
-       status_201 AS "evicted: Evicted", status_429 + status_500 AS "refused: Refused",
-       reason AS "reason: Reason"
+       status_201 AS "evicted: Evicted",
+       status_403 + status_429 + status_500 AS "refused: Refused", reason AS "reason: Reason"
 FROM drains WHERE run_id IN chosen
-ORDER BY outcome = 'drained', duration_ns DESC, blocked_ns DESC, run_id, drain_id
+ORDER BY outcome = 'drained', start_ns IS NULL, duration_ns DESC, blocked_ns DESC, run_id, drain_id
 
 -- @part drain_blockers
 SELECT namespace || '/' || name AS "blocker: Budget or pod", kind AS "kind: Kind",
@@ -153,10 +159,31 @@ SELECT namespace || '/' || name AS "workload: Workload", kind AS "kind: Kind",
        avg(desired) AS "desired: Desired", avg(ready) AS "ready: Ready at the end",
        min(1.0 * lowest_ready / lowest_desired) AS "lowest_ready_share: Lowest share Ready",
        avg(degraded_ns) AS "degraded_ns: Time degraded",
-       sum(pods_disrupted) / n AS "pods_disrupted: Pods disrupted"
+       sum(pods_disrupted) / n AS "pods_disrupted: Pods disrupted",
+       avg(down_ns) AS "down_ns: Time with none Ready"
 FROM workloads, seeds WHERE run_id IN chosen GROUP BY namespace, name, kind
-ORDER BY min(1.0 * lowest_ready / lowest_desired) NULLS LAST, avg(degraded_ns) DESC,
+ORDER BY min(iif(ready < desired AND short_since_ns NOT NULL, 1.0 * ready / desired, 1)),
+         min(1.0 * lowest_ready / lowest_desired) NULLS LAST, avg(degraded_ns) DESC,
          namespace, name, kind
+
+-- @part least_available
+SELECT kind || ' ' || namespace || '/' || name AS "workload: Workload",
+       desired AS "desired: Desired", ready AS "ready: Ready at the end",
+       lowest_ready AS "lowest_ready: Fewest Ready", lowest_at_ns AS "lowest_at_ns: At",
+       degraded_ns AS "degraded_ns: Degraded for"
+FROM workloads WHERE run_id IN chosen AND lowest_ready < lowest_desired
+ORDER BY iif(ready < desired AND short_since_ns NOT NULL, 1.0 * ready / desired, 1),
+         1.0 * lowest_ready / lowest_desired, degraded_ns DESC, namespace, name, kind
+
+-- @part slowest_drains
+SELECT node AS "node: Node", outcome AS "outcome: Outcome", duration_ns AS "duration_ns: Took",
+       status_201 AS "evicted: Evicted", status_403 + status_429 + status_500 AS "refused: Refused",
+       blocked_ns AS "blocked_ns: Blocked",
+       (SELECT kind || ' ' || namespace || '/' || name FROM drain_blockers AS b
+        WHERE b.run_id = d.run_id AND b.drain_id = d.drain_id ORDER BY blocked_ns DESC)
+           AS "blocker: Mostly by"
+FROM drains AS d WHERE run_id IN chosen
+ORDER BY outcome = 'drained', start_ns IS NULL, duration_ns DESC, drain_id
 
 -- @part node_pools
 SELECT name AS "pool: Pool", sum(launched) / n AS "launched: Launched",

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "results/report/phrases.h"
+#include "results/analysis/comparison_json.h"
+#include "results/report/findings/findings.h"
+#include "results/report/findings/phrases.h"
 #include "results/report/sections.h"
-#include "results/summary/comparison_text.h"
-#include "results/summary/summary.h"
 
 static void add_titles(const struct subject *subject)
 {
@@ -25,7 +25,7 @@ static void add_titles(const struct subject *subject)
     text_printf(&line, " · %s to schedule · %s simulated",
                 counted(subject, subject_mean(subject, 0, "pods"), "pod"),
                 document_value(document, UNIT_NANOSECONDS, subject_mean(subject, 0, "sim_ns")));
-    summary_write_window(first, &line);
+    run_write_window(first, &line);
     document->title = document_keep(document, first->scenario, MOST_CELL_BYTES);
     document->subtitle = document_keep(document, line.items, MOST_TEXT_BYTES);
     text_free(&line);
@@ -34,19 +34,9 @@ static void add_titles(const struct subject *subject)
 void report_build(const struct comparison *comparison, struct database *database,
                   struct document *document)
 {
-    size_t variants = comparison->variants.count;
-    struct subject subject = {
-        .document = document,
-        .comparison = comparison,
-        .database = database,
-        .variants = variants,
-        .charted = MIN(variants, MOST_CHARTED_VARIANTS),
-        .detailed = MIN(variants, MOST_DETAILED_VARIANTS),
-    };
+    struct subject subject = subject_of(document, comparison, database);
     struct measure_list measures = measures_shown(comparison->set, SHOW_ON_REQUEST);
 
-    FOR_EACH (variant, comparison->variants)
-        subject.seeds = MAX(subject.seeds, variant->runs.count);
     comparison_write_json(comparison, &measures, &document->comparison_json);
     vector_free(&measures);
     add_titles(&subject);

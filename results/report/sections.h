@@ -15,7 +15,5 @@ void add_over_time_section(const struct subject *subject);
 void add_queue_sections(const struct subject *subject);
 void add_disruption_sections(const struct subject *subject);
 void add_provenance_sections(const struct subject *subject);
-/* findings.c: comes last, since it reads the sheets of the others. */
-void add_findings(const struct subject *subject);
 
 #endif

@@ -80,6 +80,7 @@ static int64_t insert_run(struct database *database, int64_t invocation_id,
         COLUMN("scenario_path", optional_text_cell(run->scenario_path)),
         COLUMN("overrides", TEXT_CELL(run->overrides)),
         COLUMN("settings", TEXT_CELL(run->settings)),
+        COLUMN("patience_ns", INTEGER_CELL(recording_patience_ns(options, run->sim_ns))),
         COLUMN("version", TEXT_CELL(run->version)),
     };
 

@@ -9,17 +9,6 @@
 
 enum { MOST_VARIANTS_SIDE_BY_SIDE = 6, MOST_CHANGES_SHOWN = 5, VERDICT_COLUMN = 6 };
 
-struct measure_list measures_shown(const struct run_set *set, enum prominence least)
-{
-    struct measure_list list = {0};
-
-    FOR_EACH (measure, set->measures) {
-        if (measure_is_shown(measure, least))
-            vector_push(&list, measure);
-    }
-    return list;
-}
-
 static size_t most_seeds(const struct comparison *comparison)
 {
     size_t seeds = 0;
@@ -39,7 +28,7 @@ static void write_heading(const struct comparison *comparison, struct text *out)
         text_printf(out, ", means of %zu seeds", most_seeds(comparison));
     else
         text_printf(out, ", seed %" PRIu64, first->seed);
-    summary_write_window(first, out);
+    run_write_window(first, out);
     text_append(out, "; the baseline is ");
     text_append_printable(out, baseline->name);
     text_append(out, "\n");
@@ -177,13 +166,14 @@ static void write_variant_heading(const struct comparison *comparison,
     text_append(out, "\n");
 }
 
-void comparison_write_text(const struct comparison *comparison, const struct measure_list *measures,
-                           struct text *out)
+void comparison_write_text(const struct comparison *comparison, struct database *database,
+                           const struct measure_list *measures, struct text *out)
 {
     bool one_seed = most_seeds(comparison) == 1;
     bool fits = comparison->variants.count <= MOST_VARIANTS_SIDE_BY_SIDE;
 
     write_heading(comparison, out);
+    summary_write_findings(comparison, database, out);
     if (fits)
         write_side_by_side(comparison, measures, one_seed, out);
     for (size_t i = 1; i < comparison->variants.count; i++) {
@@ -201,4 +191,5 @@ void comparison_write_text(const struct comparison *comparison, const struct mea
     else if (one_seed)
         text_append(out, "\nOne seed allows no interval, so a difference may be noise. "
                          "`schedsim experiment` plays many.\n");
+    summary_write_notes(comparison->set, database, out);
 }

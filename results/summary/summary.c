@@ -2,22 +2,11 @@
 
 #include <inttypes.h>
 
-#include "results/summary/drain_summary.h"
+#include "results/document/formats.h"
+#include "results/report/findings/findings.h"
 #include "results/text/table.h"
 
-enum { MOST_NOTES_SHOWN = 30, MOST_LOOPS_SHOWN = 5, MOST_VICTIM_ROWS = 10 };
-
-void summary_write_window(const struct stored_run *run, struct text *out)
-{
-    if (run->window_from_ns == 0 && run->window_until_ns == NEVER)
-        return;
-    text_append(out, ", measured from ");
-    format_value(out, UNIT_NANOSECONDS, (double)run->window_from_ns);
-    if (run->window_until_ns != NEVER) {
-        text_append(out, " until ");
-        format_value(out, UNIT_NANOSECONDS, (double)run->window_until_ns);
-    }
-}
+enum { MOST_NOTES_SHOWN = 30, MOST_LISTED_ROWS = 5, MOST_VICTIM_ROWS = 10 };
 
 void summary_write_note(const char *category, const char *text, int64_t count, const char *first_at,
                         struct text *out)
@@ -38,24 +27,30 @@ void summary_write_note(const char *category, const char *text, int64_t count, c
 
 #define IN_THE_SET "run_id IN (SELECT value FROM json_each(?1))"
 
-static void write_notes(struct database *database, const char *run_ids, size_t runs,
-                        struct text *out)
+/* Those on drains that did not end are left out, since findings say the same. */
+void summary_write_notes(const struct run_set *set, struct database *database, struct text *out)
 {
+    struct text run_ids = {0};
     size_t notes = 0;
 
-    FOR_EACH_ROW (row, database,
-                  "SELECT category, text, max(count) AS count, first_at,"
-                  " count(DISTINCT run_id) AS runs,"
-                  " group_concat(DISTINCT variant) AS variants"
-                  " FROM notes JOIN runs USING (run_id)"
-                  " WHERE " IN_THE_SET " GROUP BY category, text ORDER BY min(notes.rowid)",
-                  CELLS(TEXT_CELL(run_ids))) {
+    run_set_write_ids(set, &run_ids);
+    FOR_EACH_ROW (
+        row, database,
+        "SELECT category, text, max(count) AS count, first_at,"
+        " count(DISTINCT run_id) AS runs,"
+        " group_concat(DISTINCT variant) AS variants"
+        " FROM notes JOIN runs USING (run_id)"
+        " WHERE " IN_THE_SET
+        " AND text NOT GLOB 'the drain of node *' AND text NOT GLOB 'more drains failed *'"
+        " GROUP BY category, text "
+        "ORDER BY category NOT IN ('warning', 'not modelled'), min(notes.rowid)",
+        CELLS(TEXT_CELL(run_ids.items))) {
         if (++notes > MOST_NOTES_SHOWN)
             continue;
         text_append(out, notes == 1 ? "\n" : "");
         summary_write_note(row_text(row, "category"), row_text(row, "text"),
                            row_integer(row, "count"), row_text(row, "first_at"), out);
-        if ((size_t)row_integer(row, "runs") < runs) {
+        if ((size_t)row_integer(row, "runs") < set->runs.count) {
             text_append(out, ", under ");
             text_append_printable(out, row_text(row, "variants"));
         }
@@ -63,24 +58,7 @@ static void write_notes(struct database *database, const char *run_ids, size_t r
     }
     if (notes > MOST_NOTES_SHOWN)
         text_printf(out, "... and %zu more in the table `notes`\n", notes - MOST_NOTES_SHOWN);
-}
-
-static void write_loops(struct database *database, const char *run_ids, struct text *out)
-{
-    const char *separator = "\n";
-
-    FOR_EACH_ROW (row, database,
-                  "SELECT format('preemption loop: %s took %d victims in %d rounds, lastly %s,"
-                  " and %s (%s, seed %d)', preemptor, victims, rounds, last_victim,"
-                  " iif(bound, 'was bound', 'was never bound'), variant, seed) AS line"
-                  " FROM preemption_loops JOIN runs USING (run_id) WHERE " IN_THE_SET
-                  " ORDER BY rounds DESC, run_id, preemptor_uid LIMIT ?2",
-                  CELLS(TEXT_CELL(run_ids), INTEGER_CELL(MOST_LOOPS_SHOWN))) {
-        text_append(out, separator);
-        text_append_printable(out, row_text(row, "line"));
-        text_append(out, "\n");
-        separator = "";
-    }
+    text_free(&run_ids);
 }
 
 /* A Deployment's pods are owned by its ReplicaSet, and are listed under that. */
@@ -88,6 +66,7 @@ static void write_victims(const struct run_set *set, struct database *database, 
 {
     struct table table = {.left_aligned = 1};
     struct text run_ids = {0};
+    size_t rows = 0;
 
     run_set_write_ids(set, &run_ids);
     FOR_EACH_ROW (row, database,
@@ -95,8 +74,10 @@ static void write_victims(const struct run_set *set, struct database *database, 
                   " format('%s, priority %d', iif(owner_name IS NULL, 'no owner in ' || namespace,"
                   " format('%s %s/%s', owner_kind, namespace, owner_name)), priority) AS label"
                   " FROM victims WHERE " IN_THE_SET " GROUP BY 1, 2, 3, 4"
-                  " ORDER BY sum(victims) DESC, 1, 3, 4 LIMIT ?2",
-                  CELLS(TEXT_CELL(run_ids.items), INTEGER_CELL(MOST_VICTIM_ROWS))) {
+                  " ORDER BY sum(victims) DESC, 1, 3, 4",
+                  CELLS(TEXT_CELL(run_ids.items))) {
+        if (++rows > MOST_VICTIM_ROWS)
+            continue;
         if (!table.cells.count) {
             table_add(&table, "most preempted");
             FOR_EACH (run, set->runs)
@@ -122,28 +103,59 @@ static void write_victims(const struct run_set *set, struct database *database, 
         text_append(out, "\n");
         table_finish(&table, out);
     }
+    if (rows > MOST_VICTIM_ROWS)
+        text_printf(out, "And %zu more: " IN_TABLE("victims") ".\n", rows - MOST_VICTIM_ROWS);
     text_free(&run_ids);
 }
 
-void summary_write_notes(const struct run_set *set, struct database *database, struct text *out)
+/* A plain fact is its headline alone, since the figures follow. */
+void summary_write_findings(const struct comparison *comparison, struct database *database,
+                            struct text *out)
 {
-    struct text run_ids = {0};
+    struct document document = {0};
+    struct subject subject = subject_of(&document, comparison, database);
+    bool after_fact = false;
 
-    run_set_write_ids(set, &run_ids);
-    write_notes(database, run_ids.items, set->runs.count, out);
-    write_loops(database, run_ids.items, out);
-    text_free(&run_ids);
+    add_findings(&subject);
+    FOR_EACH (finding, document.findings) {
+        bool is_fact = finding->severity == SEVERITY_FACT;
+
+        if (finding->severity == SEVERITY_CAVEAT)
+            continue;
+        text_append(out, is_fact && after_fact ? "" : "\n");
+        if (is_fact)
+            text_printf(out, "%s\n", finding->headline);
+        else
+            finding_write_text(finding, out);
+        after_fact = is_fact;
+    }
+    document_free(&document);
 }
 
-void summary_write(const struct run_set *set, struct database *database, struct text *out)
+static void write_disruptions(const struct comparison *comparison, struct database *database,
+                              struct text *out)
 {
-    const struct stored_run *first = &set->runs.items[0];
+    struct document document = {0};
+    struct subject subject = subject_of(&document, comparison, database);
+    size_t rows = MAX(MOST_LISTED_ROWS / subject.variants, 1);
+
+    document_begin_section(&document, "drains", "Drains and availability");
+    subject_add_sheet(&subject, &(struct query_sheet){{"least_available", "Lowest availability",
+                                                       .rest = IN_TABLE("workloads")},
+                                                      rows});
+    subject_add_sheet(&subject, &(struct query_sheet){{"slowest_drains", "Slowest drains",
+                                                       .rest = IN_TABLE("drains")},
+                                                      rows,
+                                                      .hides_empty_columns = true});
+    report_write_text(&document, out);
+    document_free(&document);
+}
+
+static void write_figures(const struct run_set *set, struct text *out)
+{
     struct table table = {.left_aligned = 1};
 
-    text_append_printable(out, first->scenario);
-    text_printf(out, ", seed %" PRIu64, first->seed);
-    summary_write_window(first, out);
-    text_append(out, "\n\n");
+    text_append(out, "\n");
     table_add(&table, "");
     FOR_EACH (run, set->runs)
         table_add(&table, run->variant);
@@ -156,7 +168,23 @@ void summary_write(const struct run_set *set, struct database *database, struct 
             format_value(table_cell(&table), measure->figure.unit, run_value(run, measure));
     }
     table_finish(&table, out);
-    write_victims(set, database, out);
-    drain_summary_write(set, database, out);
-    summary_write_notes(set, database, out);
+}
+
+void summary_write(const struct run_set *set, struct database *database, struct text *out)
+{
+    const struct stored_run *first = &set->runs.items[0];
+    struct comparison comparison;
+
+    text_append_printable(out, first->scenario);
+    text_printf(out, ", seed %" PRIu64, first->seed);
+    run_write_window(first, out);
+    text_append(out, "\n");
+    if (comparison_init(&comparison, set, database, NULL, &database->error)) {
+        summary_write_findings(&comparison, database, out);
+        write_figures(set, out);
+        write_disruptions(&comparison, database, out);
+        write_victims(set, database, out);
+        summary_write_notes(set, database, out);
+    }
+    comparison_free(&comparison);
 }

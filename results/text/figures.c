@@ -8,11 +8,17 @@
 
 /* In the order of their lines. docs/results.md defines each. */
 static const struct figure figures[] = {
+    {"workloads_short", "workloads left short", PREFER_LOWER, SHOW_UNLESS_ZERO},
+    {"workloads_down", "workloads with an outage", PREFER_LOWER, SHOW_UNLESS_ZERO},
     {"pods", "pods to schedule", PREFER_NEITHER, SHOW_ALWAYS},
     {"pods_preplaced", "pods placed already", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"pods_resubmitted", "pods resubmitted", PREFER_NEITHER, SHOW_UNLESS_ZERO},
     {"pods_bound", "pods bound", PREFER_HIGHER, SHOW_ALWAYS},
     {"pods_waiting", "pods still waiting", PREFER_LOWER, SHOW_ALWAYS},
+    {"pods_stuck", "pods stuck without a node", PREFER_LOWER, SHOW_IN_COMPARISONS},
+    {"pods_refused", "pods refused by admission", PREFER_LOWER, SHOW_UNLESS_ZERO},
+    {"pods_held", "pods suspended or queued", PREFER_LOWER, SHOW_UNLESS_ZERO},
+    {"hold_mean_ns", "mean wait for admission", PREFER_LOWER, SHOW_UNLESS_ZERO},
     {"pods_abandoned", "pods deleted while waiting", PREFER_LOWER, SHOW_UNLESS_ZERO},
     {"latency_p50_ns", "latency p50", PREFER_LOWER, SHOW_ALWAYS},
     {"latency_p90_ns", "latency p90", PREFER_LOWER, SHOW_ALWAYS},

@@ -38,6 +38,7 @@ static void read_pod(struct pod_timeline *timeline, struct database *database, s
                   "SELECT namespace || '/' || name AS pod,"
                   " format('priority %d, %dm CPU, %.0f MiB', priority, cpu_milli,"
                   "  memory_bytes / 1048576.0) || iif(gpus, format(', %d GPU', gpus), '')"
+                  "  || iif(gpu_share, format(', %g of a GPU', gpu_share), '')"
                   "  || ifnull(', of ' || owner_kind || ' ' || owner_name, '')"
                   "  || ifnull(', in the group ' || pod_group, '') AS description,"
                   " iif(bound_ns IS NULL, fate, 'bound') AS outcome, * FROM pods" OF_THE_POD,

@@ -176,19 +176,3 @@ bool arguments_integer(const struct arguments *arguments, const char *flag, int6
 
     return !word || read_integer_word(flag, word, least, most, out, error);
 }
-
-void text_append_shell_word(struct text *text, const char *word)
-{
-    bool plain = *word != '\0';
-
-    for (const char *next = word; *next; next++)
-        plain = plain && (isalnum((unsigned char)*next) || strchr("%+,-./:=@_", *next));
-    text_append(text, plain ? "" : "'");
-    for (; *word; word++) {
-        if (*word == '\'')
-            text_append(text, "'\\''");
-        else
-            text_append_bytes(text, word, 1);
-    }
-    text_append(text, plain ? "" : "'");
-}

@@ -3,7 +3,7 @@
 #define SCHEDSIM_SIM_CLI_ARGUMENTS_H
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "results/text/shell.h"
 
 /* One of the few words that something can be, for shell completion; NULL past the last. */
 typedef const char *choice_fn(size_t index);
@@ -69,8 +69,5 @@ bool arguments_integer(const struct arguments *arguments, const char *flag, int6
 /* The same for any word; an error blames `place`. */
 bool read_integer_word(const char *place, const char *word, int64_t least, int64_t most,
                        int64_t *out, struct error *error);
-
-/* Appends `word`, in quotes if a POSIX shell would not take it as one word as it stands. */
-void text_append_shell_word(struct text *text, const char *word);
 
 #endif

@@ -17,6 +17,8 @@ void availability_observe(struct availability *availability, struct readiness no
     struct readiness before = availability->latest;
 
     availability->latest = now;
+    if (before.ready >= before.desired)
+        availability->short_since_ns = now.at_ns;
     if (!availability->up) {
         if (now.desired > 0 && now.ready >= now.desired)
             availability_begin(availability);
@@ -24,6 +26,8 @@ void availability_observe(struct availability *availability, struct readiness no
     }
     if (before.ready < before.desired)
         availability->degraded_ns += now.at_ns - before.at_ns;
+    if (before.ready == 0 && before.desired > 0)
+        availability->down_ns += now.at_ns - before.at_ns;
     if (now.ready < before.ready && is_lower_share(now, availability->lowest))
         availability->lowest = now;
 }

@@ -17,6 +17,9 @@ struct availability {
     struct readiness latest;
     struct readiness lowest; /* the least share of the desired pods that a loss left Ready */
     int64_t degraded_ns;     /* with fewer Ready pods than desired, up to `latest` */
+    int64_t down_ns;         /* of that, with none Ready */
+    int64_t short_since_ns;  /* if `latest` has too few; also before it was up */
+    bool deleted;            /* so it lacks nothing any more */
     int64_t pods_created;
     int64_t pods_disrupted;
 };

@@ -337,6 +337,7 @@ static void lose_workload(struct family *family)
 {
     struct families *families = family->families;
 
+    family->availability.deleted = true;
     family_emit_row(family);
     for (size_t i = 0; i < families->daemon_sets.count; i++) {
         if (families->daemon_sets.items[i] == family)
@@ -382,6 +383,9 @@ void family_emit_row(struct family *family)
 
     const struct availability *seen = &family->availability;
     const struct world *world = family->world;
+    /* Without kubelets no pod becomes Ready. */
+    bool is_short = family->counts.ready < family->desired && !seen->deleted &&
+                    world->model.kubelet && !family_is_of_kind(family, KIND_JOB);
     const struct cell cells[] = {
         COLUMN("namespace", TEXT_CELL(world_text(world, family->key.namespace))),
         COLUMN("kind", TEXT_CELL(world_text(world, family->key.owner.kind))),
@@ -395,6 +399,8 @@ void family_emit_row(struct family *family)
         COLUMN("degraded_ns", seen->up ? INTEGER_CELL(seen->degraded_ns) : NULL_CELL),
         COLUMN("pods_created", INTEGER_CELL(seen->pods_created)),
         COLUMN("pods_disrupted", INTEGER_CELL(seen->pods_disrupted)),
+        COLUMN("down_ns", seen->up ? INTEGER_CELL(seen->down_ns) : NULL_CELL),
+        COLUMN("short_since_ns", is_short ? INTEGER_CELL(seen->short_since_ns) : NULL_CELL),
     };
 
     world_emit_row(world, "workloads", cells, COUNT_OF(cells));

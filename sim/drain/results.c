@@ -1,8 +1,5 @@
 /* What drains leave in the results: rows, totals, and warnings that name what stopped them. */
-#include <inttypes.h>
-
-#include "core/api/workload.h"
-#include "sim/drain/drain.h"
+#include "sim/drain/reasons.h"
 
 /* More drains that went wrong than this share one warning; the table has them all. */
 enum { MOST_WARNINGS = 5 };
@@ -39,66 +36,6 @@ static const char *outcome_name(const struct drain *drain)
     return is_blocked(drain) ? "blocked" : "unfinished";
 }
 
-static void append_name(struct text *text, const struct world *world, const struct object *object)
-{
-    text_printf(text, "%s/%s", world_text(world, object->namespace), object->name);
-}
-
-static void describe_blocker(struct text *text, const struct world *world,
-                             const struct blocker *blocker)
-{
-    text_append(text, blocker->kind == BLOCKER_BUDGET ? "PodDisruptionBudget " : "pod ");
-    append_name(text, world, blocker->object);
-    if (blocker->kind == BLOCKER_DO_NOT_DISRUPT) {
-        text_append(text, " is marked karpenter.sh/do-not-disrupt");
-        return;
-    }
-    if (blocker->kind == BLOCKER_SEVERAL_BUDGETS) {
-        text_append(text, " has more than one PodDisruptionBudget (status 500)");
-        return;
-    }
-
-    const struct budget *budget = api_current(world->api, blocker->object);
-
-    text_append(text, " refuses the eviction");
-    if (budget) {
-        text_printf(text, " (%" PRId32 " of %" PRId32 " pods healthy, %" PRId32 " must stay)",
-                    budget->current_healthy, budget->expected_pods, budget->desired_healthy);
-    }
-}
-
-static void describe_lingering_pod(struct text *text, const struct drain *drain)
-{
-    const struct world *world = drain->drains->world;
-
-    LIST_FOR_EACH (link, api_pods_on_node(world->api, drain->node)) {
-        const struct pod *pod = pod_on_node_at(link);
-
-        if (pod_is_terminating(pod)) {
-            text_append(text, "pod ");
-            append_name(text, world, &pod->meta);
-            text_append(text, " is still terminating");
-            return;
-        }
-    }
-}
-
-/* Why the node was not drained, as far as there is a reason to give. */
-static void describe(struct text *text, const struct drain *drain)
-{
-    if (drain->outcome != DRAIN_OPEN && drain->outcome != DRAIN_FAILED)
-        return;
-    text_append(text, text_string(&drain->failure));
-    FOR_EACH (blocker, drain->blockers) {
-        if ((*blocker)->time.holders > 0) {
-            text_append(text, text->count ? "; " : "");
-            describe_blocker(text, drain->drains->world, *blocker);
-        }
-    }
-    if (text->count == 0 && drain->evicting_ns != NEVER)
-        describe_lingering_pod(text, drain);
-}
-
 static void emit_blockers(const struct drain *drain)
 {
     const struct world *world = drain->drains->world;
@@ -118,7 +55,7 @@ static void emit_blockers(const struct drain *drain)
     }
 }
 
-static void emit_drain(const struct drain *drain, const struct text *reason)
+static void emit_drain(const struct drain *drain, const struct drain_reason *reason)
 {
     const struct world *world = drain->drains->world;
     const struct drain_counts *counts = &drain->counts;
@@ -127,7 +64,7 @@ static void emit_drain(const struct drain *drain, const struct text *reason)
         COLUMN("node", TEXT_CELL(world_text(world, drain->node))),
         COLUMN("tool", TEXT_CELL(drain_tool_name(drain->settings->tool))),
         COLUMN("outcome", TEXT_CELL(outcome_name(drain))),
-        COLUMN("reason", reason->count ? TEXT_CELL(text_string(reason)) : NULL_CELL),
+        COLUMN("reason", reason->text.count ? TEXT_CELL(reason->text.items) : NULL_CELL),
         COLUMN("replacement",
                drain->replacement ? TEXT_CELL(world_text(world, drain->replacement)) : NULL_CELL),
         COLUMN("requested_ns", INTEGER_CELL(drain->requested_ns)),
@@ -147,6 +84,7 @@ static void emit_drain(const struct drain *drain, const struct text *reason)
         COLUMN("status_500", INTEGER_CELL(counts->calls[CALLS_500])),
         COLUMN("deletes", INTEGER_CELL(counts->deletes)),
         COLUMN("wrong_pod_evictions", INTEGER_CELL(counts->wrong_pod_evictions)),
+        COLUMN("pending_uid", reason->pending_uid ? INTEGER_CELL(reason->pending_uid) : NULL_CELL),
     };
 
     world_emit_row(world, "drains", cells, COUNT_OF(cells));
@@ -218,7 +156,7 @@ static void emit_totals(const struct drains *drains)
 
 void drains_report(struct drains *drains)
 {
-    struct text reason = {0};
+    struct drain_reasons reasons = drain_reasons_find(drains);
     size_t warnings = 0;
 
     FOR_EACH (each, drains->all) {
@@ -227,16 +165,18 @@ void drains_report(struct drains *drains)
 
         if (cut_short)
             blockers_stop(&drain->blockers, drain_now_ns(drain));
-        text_clear(&reason);
-        describe(&reason, drain);
+
+        struct drain_reason reason = drain_reason_of(&reasons, drain);
+
         emit_drain(drain, &reason);
         emit_blockers(drain);
         if (cut_short || drain->outcome == DRAIN_FAILED)
-            warn(drain, &reason, &warnings);
+            warn(drain, &reason.text, &warnings);
+        text_free(&reason.text);
     }
     if (drains->all.count) {
         emit_totals(drains);
         emit_mean_waits(drains);
     }
-    text_free(&reason);
+    drain_reasons_free(&reasons);
 }

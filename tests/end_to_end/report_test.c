@@ -111,7 +111,7 @@ START_TEST(the_findings_name_the_stranded_pods_and_their_cause)
 
     const char *report = reported("r.md");
 
-    assert_contains(report, "But “hints” binds fewer pods: none against 2.");
+    assert_contains(report, "“hints” leaves work undone, so it wins on no figure.");
     assert_contains(report, "were left waiting 2 times under “hints”.");
     assert_contains(report, "The main cause is the hint of InterPodAffinity on ");
     assert_contains(report, sql_text(DB, "SELECT ' Longest: ' || namespace || '/' || name"

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "results/analysis/comparison_json.h"
 #include "results/analysis/threshold.h"
 #include "results/summary/comparison_text.h"
-#include "results/summary/summary.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
 #include "sim/cli/selection.h"
@@ -137,8 +137,7 @@ static bool print_comparison(const struct arguments *arguments, const struct com
     if (valid && arguments_have(arguments, "--json")) {
         comparison_write_json(comparison, &measures, &out);
     } else if (valid) {
-        comparison_write_text(comparison, &measures, &out);
-        summary_write_notes(comparison->set, database, &out);
+        comparison_write_text(comparison, database, &measures, &out);
     }
     print_text(&out, stdout);
     valid =

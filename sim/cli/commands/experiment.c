@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "results/summary/comparison_text.h"
-#include "results/summary/summary.h"
 #include "results/text/table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
@@ -58,8 +57,7 @@ static bool write_comparison(struct database *database, int64_t invocation_id, c
         comparison_init(&comparison, &set, database, baseline, error)) {
         struct measure_list measures = measures_shown(&set, SHOW_IN_COMPARISONS);
 
-        comparison_write_text(&comparison, &measures, out);
-        summary_write_notes(&set, database, out);
+        comparison_write_text(&comparison, database, &measures, out);
         text_append(out, "\n");
         vector_free(&measures);
     }

@@ -19,6 +19,7 @@ bool read_recording_options(const struct scenario *scenario, struct recording_op
         !value_read_duration(value_get(window, "until"), &options->until_ns, error))
         return false;
     options->level = (enum recording_level)level;
+    options->is_cut_off = scenario->until_ns != NEVER || scenario->trace;
     if (options->from_ns >= options->until_ns)
         return error_at(error, value_origin(value_get(window, "until")),
                         "the measurement window must end after it begins");

@@ -1,6 +1,7 @@
+#include "results/analysis/comparison_json.h"
+
 #include <math.h>
 
-#include "results/summary/comparison_text.h"
 #include "results/text/json_writer.h"
 
 static void write_estimate(const struct estimate *estimate, struct json_writer *json)
