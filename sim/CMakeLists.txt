@@ -6,6 +6,7 @@ add_library(schedsim_sim STATIC ${sources})
 target_link_libraries(schedsim_sim PUBLIC schedsim_results PkgConfig::YAML PkgConfig::YAJL
                                           PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
                                           Threads::Threads ${CMAKE_DL_LIBS} m)
+embed_text(schedsim_sim hunt_themes hunt/themes.yaml)
 
 add_executable(schedsim ${command_sources})
 target_link_libraries(schedsim PRIVATE schedsim_sim)

@@ -12,7 +12,13 @@
 
 enum { ERROR_MESSAGE_BYTES = 1024 };
 
-enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_FINDING =
+        3, /* a command did its work, and has printed what it found: there is no message */
+};
 
 /* A place in the input. `file` may be a flag's text or NULL; `line` is 0 if there is none. */
 struct origin {

@@ -134,6 +134,7 @@ struct scheduler_config {
     enum gang_mode gang_mode;
     int64_t gang_timeout_ns; /* at Permit, for a group that states none; NEVER for its form's */
     VECTOR(struct hint_override) hint_overrides;
+    bool corrects_all_hints;                      /* and mends the queue's own faults too */
     VECTOR(const struct plugin *) loaded_plugins; /* on unless disabled, after the built-in ones */
     VECTOR(struct hint_replacement) hint_replacements;
     VECTOR(const char *) custom_kinds; /* their names, from KIND_FIRST_CUSTOM */

@@ -36,7 +36,8 @@ static void register_events(struct profile *profile, const struct scheduler_conf
 
     if (!asks_hints && plugin->events[0].actions)
         list = plugin->events;
-    else if (asks_hints && mode == HINT_MODE_CORRECTED)
+    else if (asks_hints && (mode == HINT_MODE_CORRECTED || config->corrects_all_hints) &&
+             plugin->corrected_hints[0].actions)
         list = plugin->corrected_hints;
     for (size_t i = 0; i < MOST_REGISTRATIONS && list[i].actions; i++)
         vector_push(&instance->registrations, list[i]);

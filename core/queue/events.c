@@ -92,6 +92,13 @@ static symbol label_of(struct event_labels *labels, size_t row, enum action acti
     return *label;
 }
 
+symbol event_label(struct event_labels *labels, enum kind kind, enum action action)
+{
+    bool is_of_waiter = action & (ACTION_POD_TOLERATION | ACTION_POD_GATES_ELIMINATED);
+
+    return label_of(labels, is_of_waiter ? (size_t)UNASSIGNED_PODS : kind, action);
+}
+
 struct splitter {
     struct event_labels *labels;
     struct event_list *events;

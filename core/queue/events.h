@@ -41,6 +41,10 @@ struct event_labels {
 void event_labels_init(struct event_labels *labels, struct catalog *catalog,
                        const struct scheduler_config *config);
 
+/* Of one action. A pod's tolerations and gates change while it waits; all else, once it is placed.
+ */
+symbol event_label(struct event_labels *labels, enum kind kind, enum action action);
+
 /* One event for each aspect that changed, in upstream's order. A node's update may give none. */
 void events_of_change(struct event_labels *labels, const void *old, const void *new,
                       struct event_list *events);

@@ -18,6 +18,7 @@
     X(distribute_command) \
     X(report_command) \
     X(why_command) \
+    X(hunt_command) \
     X(metrics_command) \
     X(calibrate_command) \
     X(merge_command) \

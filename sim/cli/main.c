@@ -28,9 +28,9 @@ static void write_overview(struct text *out)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         text_printf(out, "%.*s\n", (int)strcspn(commands[i]->examples, "\n"),
                     commands[i]->examples);
-    text_append(out,
-                "\n`schedsim COMMAND --help` describes a command; `schedsim --version` gives "
-                "the version.\nExit status: 0 done; 2 bad usage or bad input; 1 anything else.\n");
+    text_append(out, "\n`schedsim COMMAND --help` describes a command; `schedsim --version` gives "
+                     "the version.\nExit status: 0 done; 2 bad usage or bad input; 3 a finding; 1 "
+                     "anything else.\n");
 }
 
 static void write_help(const struct command *command, struct text *out)
@@ -129,7 +129,7 @@ int main(int argc, char **argv)
     print_text(&out, stdout);
     if (fflush(stdout) != 0 || ferror(stdout))
         error_failed(&error, "cannot write to standard output: %s", strerror(errno));
-    if (error_is_set(&error))
+    if (error_is_set(&error) && error.status != EXIT_FINDING)
         print_error(&error);
     return (int)error.status;
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -100,4 +101,16 @@ bool output_file_write(const char *path, const struct text *content, struct erro
     text_free(&temporary);
     free(resolved);
     return done;
+}
+
+bool output_folder_make(const char *path, struct error *error)
+{
+    char *copy = memory_copy_string(path);
+    bool made = mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST ||
+                (errno == ENOENT && *path && output_folder_make(dirname(copy), error) &&
+                 mkdir(path, ACCESSPERMS) == 0) ||
+                error_at(error, (struct origin){path}, "%s", strerror(errno));
+
+    free(copy);
+    return made;
 }

@@ -9,5 +9,7 @@
 bool output_file_check(const char *path, const char *signature, struct error *error);
 /* Writes beside `path`, or beside the file that it links to, and then renames. */
 bool output_file_write(const char *path, const struct text *content, struct error *error);
+/* Makes the folder, and those above it, unless it is there. */
+bool output_folder_make(const char *path, struct error *error);
 
 #endif

@@ -363,6 +363,11 @@ const struct api_server *simulation_api(const struct simulation *simulation)
     return simulation->world.api;
 }
 
+struct scheduler *simulation_scheduler(const struct simulation *simulation)
+{
+    return simulation->scheduler;
+}
+
 void simulation_destroy(struct simulation *simulation)
 {
     if (!simulation)

@@ -31,7 +31,10 @@ static bool read_queue(const struct value *queue, struct scheduler_config *confi
 static bool read_hints(struct decoder *decoder, const struct value *hints,
                        struct scheduler_config *config, struct error *error)
 {
-    if (!value_expect(hints, VALUE_MAP, error))
+    config->corrects_all_hints = strcmp(value_text(hints, ""), "corrected") == 0;
+    if (value_is_scalar(hints) && !config->corrects_all_hints)
+        return value_refuse(hints, error, "corrected, or a map by plugin");
+    if (!config->corrects_all_hints && !value_expect(hints, VALUE_MAP, error))
         return false;
     FOR_EACH (member, value_items(hints)) {
         /* A tool that converts YAML to JSON turns an unquoted `off` into false. */

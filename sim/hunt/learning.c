@@ -1,0 +1,270 @@
+#include "sim/hunt/learning.h"
+
+#include "sim/extensions/libraries.h"
+#include "sim/formats/document.h"
+#include "sim/values/scalar.h"
+
+enum {
+    CASES_ON_TRIAL = 10,
+    CASES_AFTER_FRUIT = 20,
+    MOST_LEARNED_FACETS = 20,
+    MOST_LEARNED_ROLES = 6,
+    MOST_VALUES = 3,
+};
+
+#define FACET_SHARE 0.8
+#define ROLE_SHARE 0.7
+
+static size_t below(struct learner *learner, size_t bound)
+{
+    return (size_t)random_below(&learner->random, bound);
+}
+
+static const char *one_of(struct learner *learner, const char *const *names)
+{
+    size_t count = 0;
+
+    while (names[count])
+        count++;
+    return names[below(learner, count)];
+}
+
+static const char *constant_or(struct learner *learner, const struct string_list *constants,
+                               const char *fallback)
+{
+    return constants->count ? constants->items[below(learner, constants->count)] : fallback;
+}
+
+enum guess { GUESS_CONSTANTS, GUESS_COUNTS, GUESS_AMOUNTS, GUESS_TRUTHS, GUESS_NAMES, GUESS_WORDS };
+
+static const char *guess_value(struct learner *learner, enum guess guess, size_t index)
+{
+    switch (guess) {
+    case GUESS_CONSTANTS:
+        return constant_or(learner, &learner->constants->words, NAMES("a", "b", "c")[index]);
+    case GUESS_COUNTS:
+        return one_of(learner, NAMES("0", "1", "1", "2", "2", "3", "4"));
+    case GUESS_AMOUNTS:
+        return one_of(learner, NAMES("0", "1", "2", "5", "10", "50", "100", "1000", "2000", "4000",
+                                     "10000000000"));
+    case GUESS_TRUTHS:
+        return NAMES("true", "false", "true")[index];
+    case GUESS_NAMES:
+        return one_of(learner, NAMES("n1", "n1", "n2", "n2", "p1", "p2", "default", "other"));
+    default:
+        /* A compiler may leave no trace of a constant this short. */
+        return one_of(learner, NAMES("a", "b", "c", "x", "y", "on", "off", "yes", "no", "ok", "up",
+                                     "v1", "v2"));
+    }
+}
+
+static const struct value *guess_values(struct learner *learner)
+{
+    static const enum guess guesses[] = {GUESS_CONSTANTS, GUESS_CONSTANTS, GUESS_CONSTANTS,
+                                         GUESS_COUNTS,    GUESS_COUNTS,    GUESS_AMOUNTS,
+                                         GUESS_TRUTHS,    GUESS_NAMES,     GUESS_WORDS};
+    enum guess guess = guesses[below(learner, COUNT_OF(guesses))];
+    struct value items[MOST_VALUES];
+    size_t count = MOST_VALUES - below(learner, 2);
+
+    for (size_t i = 0; i < count; i++)
+        items[i] = (struct value){.text = guess_value(learner, guess, i), .type = VALUE_STRING};
+    return value_of_items(learner->arena, items, count, items);
+}
+
+static const struct value *label_values(struct learner *learner)
+{
+    return below(learner, 2) ? learner->shared_values : guess_values(learner);
+}
+
+/* Unlike a label, a field may be a number or a boolean. */
+static const struct value *field_values(struct learner *learner)
+{
+    const struct value *strings = label_values(learner);
+    struct value items[MOST_VALUES];
+
+    for (size_t i = 0; i < strings->count; i++) {
+        items[i] = strings->items[i];
+        if (strspn(items[i].text, "0123456789") ||
+            names_include(NAMES("true", "false"), items[i].text))
+            items[i].type = scalar_type(items[i].text);
+    }
+    return value_of_items(learner->arena, items, strings->count, strings);
+}
+
+/* NULL if a key has made it no YAML. Frees the text. */
+static const struct value *parsed(struct learner *learner, struct text *yaml)
+{
+    const struct value *value =
+        document_parse_value(learner->arena, "hunt", text_string(yaml), &(struct error){0});
+
+    text_free(yaml);
+    return value;
+}
+
+static void add_facet(struct learner *learner, enum kind kind, const char *parent, const char *key,
+                      const struct value *values, enum facet_changes changes)
+{
+    struct text path = {0};
+
+    if (!values || learner->theme.facets.count == MOST_LEARNED_FACETS)
+        return;
+    text_printf(&path, "%s%s", parent, key);
+    vector_push(&learner->theme.facets,
+                (struct facet){known_kind_name(kind),
+                               arena_copy_string(learner->arena, path.items, path.count), values,
+                               FACET_SHARE, changes});
+    text_free(&path);
+}
+
+static void learn_field(struct learner *learner, const struct plugin_read *read)
+{
+    char *path = memory_copy_string(read->key);
+
+    for (char *dot = path; (dot = strchr(dot, '.'));)
+        *dot = ' ';
+    /* These say which object it is, or where. */
+    if (strncmp(path, "metadata", strlen("metadata")) != 0 &&
+        !names_include(NAMES("kind", "apiVersion", "spec nodeName"), path))
+        add_facet(learner, read->kind, "", path, field_values(learner),
+                  read->kind == KIND_POD ? CHANGES_NEVER : CHANGES_FREELY);
+    free(path);
+}
+
+static void learn_resource(struct learner *learner, const char *name)
+{
+    bool in_bytes = names_include(NAMES("memory", "ephemeral-storage"), name);
+    bool resizable = names_include(NAMES("cpu", "memory"), name);
+    struct text offers = {0};
+    struct text requests = {0};
+
+    text_append(&offers, in_bytes ? "[2Gi, 4Gi, 8Gi, 64Gi]" : "[2, 4, 8, 64]");
+    add_facet(learner, KIND_NODE, "status allocatable ", name, parsed(learner, &offers),
+              CHANGES_FREELY);
+    if (strcmp(name, "pods") == 0)
+        return;
+    text_append(&requests, in_bytes ? "[512Mi, 1Gi, 2Gi, 4Gi]" : "[1, 2, 3, 4]");
+    /* An extended resource must have a limit, which is then its request too. */
+    add_facet(learner, KIND_POD,
+              resizable ? "spec containers 0 resources requests "
+                        : "spec containers 0 resources limits ",
+              name, parsed(learner, &requests), resizable ? CHANGES_RESIZING : CHANGES_NEVER);
+}
+
+static void learn_taints(struct learner *learner)
+{
+    const struct constants *constants = learner->constants;
+    const char *key =
+        constant_or(learner, constants->keys.count ? &constants->keys : &constants->words, "a");
+    const char *value = learner->shared_values->items[0].text;
+    struct text taints = {0};
+    struct text tolerations = {0};
+
+    text_printf(&taints,
+                "[[{key: '%s', value: '%s', effect: PreferNoSchedule}], [{key: '%s', value: '%s', "
+                "effect: NoSchedule}]]",
+                key, value, key, value);
+    add_facet(learner, KIND_NODE, "spec ", "taints", parsed(learner, &taints), CHANGES_FREELY);
+    text_printf(&tolerations, "[[{key: '%s', value: '%s'}]]", key, value);
+    add_facet(learner, KIND_POD, "spec ", "tolerations", parsed(learner, &tolerations),
+              CHANGES_ONWARD);
+}
+
+static void learn_condition(struct learner *learner, const struct plugin_read *read)
+{
+    const char *type =
+        read->key ? read->key : constant_or(learner, &learner->constants->words, "Ready");
+    struct text conditions = {0};
+
+    text_printf(&conditions, "[[{type: '%s', status: 'True'}], [{type: '%s', status: 'False'}]]",
+                type, type);
+    add_facet(learner, read->kind, "status ", "conditions", parsed(learner, &conditions),
+              CHANGES_FREELY);
+}
+
+static void add_role(struct learner *learner, enum kind kind, const char *space, const char *name)
+{
+    struct arena *arena = learner->arena;
+    const char *group = kind < KIND_FIRST_CUSTOM ? kind_descriptor(kind)->groups[0] : "example.com";
+    struct text yaml = {0};
+
+    /* Every case has its nodes and pods. */
+    if (kind == KIND_NODE || kind == KIND_POD || learner->theme.roles.count == MOST_LEARNED_ROLES)
+        return;
+    text_printf(&yaml, "{apiVersion: %s%sv1, kind: %s}", group, *group ? "/" : "",
+                known_kind_name(kind));
+
+    const struct value *manifest = parsed(learner, &yaml);
+
+    if (!manifest)
+        return;
+    manifest = value_with_path(arena, manifest, NAMES("metadata", "name"),
+                               value_of_text(arena, name, manifest));
+    if (known_kind_is_namespaced(kind) && space && strcmp(space, "default") != 0)
+        manifest = value_with_path(arena, manifest, NAMES("metadata", "namespace"),
+                                   value_of_text(arena, space, manifest));
+    vector_push(&learner->theme.roles, (struct role){known_kind_name(kind), manifest,
+                                                     kind == KIND_NAMESPACE ? 1 : ROLE_SHARE});
+}
+
+static void learn_key(struct learner *learner, const struct plugin_read *read, const char *parent)
+{
+    const char *key = read->key ? read->key : constant_or(learner, &learner->constants->keys, "a");
+
+    add_facet(learner, read->kind, parent, key, label_values(learner), CHANGES_FREELY);
+    if (read->kind == KIND_NAMESPACE)
+        add_role(learner, KIND_NAMESPACE, NULL, "default");
+}
+
+static bool is_new(struct learner *learner, const struct plugin_read *read)
+{
+    uint64_t hash = hash_word((uint64_t)read->type * KIND_LIMIT +
+                              (read->type == READS_RESOURCE ? 0 : read->kind));
+
+    hash = hash_word(hash ^ hash_string(read->key ? read->key : ""));
+    return !map_put(&learner->seen, hash ^ hash_string(read->space ? read->space : ""), learner);
+}
+
+void learner_note_read(void *context, const struct plugin_read *read)
+{
+    struct learner *learner = context;
+
+    if (!is_new(learner, read))
+        return;
+    if (read->type == READS_LABEL) {
+        learn_key(learner, read, "metadata labels ");
+    } else if (read->type == READS_ANNOTATION) {
+        learn_key(learner, read, "metadata annotations ");
+    } else if (read->type == READS_TAINTS || read->type == READS_TOLERATIONS) {
+        learn_taints(learner);
+    } else if (read->type == READS_CONDITION) {
+        learn_condition(learner, read);
+    } else if (read->type == READS_OBJECT && read->key) {
+        add_role(learner, read->kind, read->space, read->key);
+    } else if (read->type == READS_OBJECT) {
+        FOR_EACH (name, *learner->shared_values)
+            add_role(learner, read->kind, one_of(learner, NAMES("default", "default", "other")),
+                     name->text);
+    } else if (read->key && read->type == READS_FIELD) {
+        learn_field(learner, read);
+    } else if (read->key) {
+        learn_resource(learner, read->key);
+    }
+}
+
+void learner_advance(struct learner *learner, bool fruitful)
+{
+    if (fruitful)
+        learner->cases_left = CASES_AFTER_FRUIT;
+    if (learner->cases_left--)
+        return;
+    learner_free(learner);
+    learner->shared_values = guess_values(learner);
+    learner->cases_left = CASES_ON_TRIAL;
+}
+
+void learner_free(struct learner *learner)
+{
+    theme_free(&learner->theme);
+    map_free(&learner->seen);
+}

@@ -1,0 +1,234 @@
+#include "sim/hunt/playing.h"
+
+#include "core/loop/inspection.h"
+#include "sim/extensions/libraries.h"
+#include "sim/run/simulation.h"
+
+/* A case has a few pods and events, so one that comes to rest stays far below each of these. */
+enum { MOST_STEPS = 3000, ENDLESS_FAILURES = 25, ENDLESS_PREEMPTIONS = 20 };
+
+struct followed_pod {
+    uint64_t uid;
+    const char *namespace;
+    const char *name;
+    int64_t attempts;
+    int64_t failures;
+    bool has_open_miss;
+    struct missed_wakeup_record miss; /* without its pod */
+};
+
+struct observer {
+    const struct play *play;
+    struct play_result *result;
+    struct catalog catalog;
+    struct notes notes;
+    struct recorder recorder;
+    struct scenario *scenario;
+    struct simulation *simulation;
+    VECTOR(struct followed_pod) pods;
+    int64_t preemptions;
+};
+
+static const char *keep(const struct observer *observer, const char *text)
+{
+    return arena_copy_string(observer->play->arena, text, strlen(text));
+}
+
+static const char *text_of(const struct observer *observer, symbol name)
+{
+    return symbol_text(&observer->catalog, name);
+}
+
+/* By name, as an explanation counts attempts. */
+static struct followed_pod *follow(struct observer *observer, const struct pod *pod)
+{
+    FOR_EACH (followed, observer->pods) {
+        if (strcmp(followed->name, pod->meta.name) == 0)
+            return followed;
+    }
+    vector_push(
+        &observer->pods,
+        (struct followed_pod){.namespace = keep(observer, text_of(observer, pod->meta.namespace)),
+                              .name = keep(observer, pod->meta.name)});
+    return &observer->pods.items[observer->pods.count - 1];
+}
+
+static void report(struct observer *observer, enum problem problem, const struct followed_pod *pod,
+                   struct cause cause)
+{
+    observer->result->symptom = (struct symptom){
+        .problem = problem,
+        .namespace = pod->namespace,
+        .name = pod->name,
+        .plugin = keep(observer, text_of(observer, cause.plugin)),
+        .event = keep(observer, text_of(observer, cause.event)),
+        .reason = "",
+        .attempts = pod->attempts,
+        .node = "",
+        .dropped_by = "",
+    };
+}
+
+static struct hint_count *count_of(const struct observer *observer, struct cause cause)
+{
+    return hint_tally_at(observer->play->tally, text_of(observer, cause.plugin),
+                         text_of(observer, cause.event));
+}
+
+static void count_wake_up(struct observer *observer, const struct attempt_record *attempt)
+{
+    struct hint_count *count = count_of(observer, attempt->woken_by);
+
+    count->woken++;
+    count->in_vain += !attempt->node;
+    observer->result->loaded_hint_helped |= attempt->node && library_plugin_named(count->plugin);
+}
+
+/*
+ * Upstream means to keep trying in a cluster without nodes, and a loaded plugin is right to answer
+ * Error for the nonsense that it may be fed.
+ */
+static bool is_needless_failure(const struct attempt_record *attempt)
+{
+    return attempt->result == RESULT_ERROR
+               ? !library_at(0)
+               : attempt->result == RESULT_UNSCHEDULABLE && attempt->rejectors;
+}
+
+static void on_attempt(struct observer *observer, const struct attempt_record *attempt)
+{
+    struct followed_pod *pod = follow(observer, attempt->pod);
+
+    if (observer->play->tally && attempt->woken_by.plugin)
+        count_wake_up(observer, attempt);
+    if (!is_needless_failure(attempt) || ++pod->failures < ENDLESS_FAILURES ||
+        observer->result->symptom.problem)
+        return;
+
+    symbol plugin = attempt->woken_by.plugin ? attempt->woken_by.plugin : attempt->rejectors;
+
+    if (attempt->pod->shape->group)
+        plugin = symbol_intern(&observer->catalog, "GangScheduling");
+    report(observer, PROBLEM_ENDLESS_RETRIES, pod, (struct cause){.plugin = plugin});
+    observer->result->symptom.reason =
+        attempt->result == RESULT_ERROR ? keep(observer, attempt->message) : "";
+}
+
+static void on_miss(struct observer *observer, const struct missed_wakeup_record *miss)
+{
+    struct followed_pod *pod = follow(observer, miss->pod);
+
+    observer->result->missed_any = true;
+    pod->uid = miss->pod->meta.uid;
+    pod->has_open_miss = miss->woken_ns == NEVER;
+    pod->miss = *miss;
+}
+
+static void observe(void *context, const struct record *record)
+{
+    struct observer *observer = context;
+
+    if (record->type == RECORD_MOVE && record->move.place == PLACE_ATTEMPT)
+        follow(observer, record->move.pod)->attempts++;
+    else if (record->type == RECORD_ATTEMPT)
+        on_attempt(observer, &record->attempt);
+    else if (record->type == RECORD_MISSED_WAKEUP)
+        on_miss(observer, &record->missed_wakeup);
+    else if (record->type == RECORD_REQUEUE && observer->play->tally)
+        count_of(observer, record->requeue.cause)->heard = true;
+    else if (record->type == RECORD_PREEMPTION && ++observer->preemptions == ENDLESS_PREEMPTIONS)
+        report(observer, PROBLEM_PREEMPTION_LOOP, follow(observer, record->preemption.preemptor),
+               (struct cause){.plugin = symbol_intern(&observer->catalog, "DefaultPreemption")});
+}
+
+/* A miss counts only if the pod is still stranded: one that lasted an instant has harmed nobody. */
+static void find_stranded_pod(struct observer *observer)
+{
+    struct symptom *symptom = &observer->result->symptom;
+    struct stranding stranding;
+
+    FOR_EACH (pod, observer->pods) {
+        if (!pod->has_open_miss ||
+            !scheduler_strands(simulation_scheduler(observer->simulation), pod->uid, &stranding))
+            continue;
+        report(observer, PROBLEM_MISSED_WAKEUP, pod,
+               (struct cause){pod->miss.cause.event,
+                              stranding.gate ? stranding.gate : pod->miss.cause.plugin});
+        symptom->node = keep(observer, text_of(observer, stranding.node));
+        symptom->dropped_by = pod->miss.dropped_by;
+        symptom->placeable_ns = pod->miss.placeable_ns;
+        symptom->was_gated = stranding.gate;
+        return;
+    }
+}
+
+static bool set_up(struct observer *observer, struct error *error)
+{
+    const struct play *play = observer->play;
+    static const struct value off = {.text = "false", .type = VALUE_BOOLEAN};
+
+    catalog_init(&observer->catalog);
+    observer->recorder = (struct recorder){observe, observer};
+    /* The flush would hide what is looked for. */
+    observer->scenario = scenario_derive(
+        &(struct scenario){.own_root = value_with_path(play->arena, play->scenario,
+                                                       NAMES("scheduler", "queue", "flush"), &off)},
+        NULL, 0, error);
+    if (!observer->scenario)
+        return false;
+    observer->simulation =
+        simulation_create(&(struct run_request){.scenario = observer->scenario,
+                                                .requeue = observer->scenario->requeue,
+                                                .seed = observer->scenario->seed,
+                                                .audit = true,
+                                                .most_steps = MOST_STEPS,
+                                                .catalog = &observer->catalog,
+                                                .notes = &observer->notes,
+                                                .recorder = &observer->recorder,
+                                                .explanation = play->explanation,
+                                                .reads = play->reads},
+                          error);
+    return observer->simulation != NULL;
+}
+
+static void tear_down(struct observer *observer)
+{
+    simulation_destroy(observer->simulation);
+    scenario_free(observer->scenario);
+    notes_free(&observer->notes);
+    catalog_free(&observer->catalog);
+    vector_free(&observer->pods);
+}
+
+bool play_scenario(const struct play *play, struct play_result *result, struct error *error)
+{
+    struct observer observer = {play, result};
+    bool played = set_up(&observer, error);
+
+    *result = (struct play_result){0};
+    if (played && play->bypassed)
+        result->bypassed_any =
+            scheduler_bypass_loaded_hints(simulation_scheduler(observer.simulation),
+                                          symbol_intern(&observer.catalog, play->bypassed));
+    played = played && simulation_run(observer.simulation, error);
+    if (played && !result->symptom.problem &&
+        simulation_now_ns(observer.simulation) == observer.scenario->until_ns)
+        find_stranded_pod(&observer);
+    tear_down(&observer);
+    return played;
+}
+
+bool list_registrations(const struct value *scenario, struct hint_tally *tally, struct error *error)
+{
+    struct observer observer = {&(struct play){scenario, &tally->arena, tally}};
+    struct cause_list registered = {0};
+    bool valid = set_up(&observer, error);
+
+    if (valid)
+        scheduler_list_registrations(simulation_scheduler(observer.simulation), &registered);
+    FOR_EACH (cause, registered)
+        count_of(&observer, *cause);
+    vector_free(&registered);
+    tear_down(&observer);
+    return valid;
+}

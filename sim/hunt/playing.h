@@ -1,0 +1,58 @@
+/* Plays one small scenario with the audit on, and tells what was wrong at its end. */
+#ifndef SCHEDSIM_SIM_HUNT_PLAYING_H
+#define SCHEDSIM_SIM_HUNT_PLAYING_H
+
+#include "core/framework/explanation.h"
+#include "sim/extensions/reads.h"
+#include "sim/hunt/tally.h"
+#include "sim/values/value.h"
+
+enum problem {
+    PROBLEM_NONE,
+    PROBLEM_MISSED_WAKEUP,
+    PROBLEM_ENDLESS_RETRIES,
+    PROBLEM_PREEMPTION_LOOP
+};
+
+/* Its strings are never NULL. */
+struct symptom {
+    enum problem problem;
+    const char *namespace; /* of the pod */
+    const char *name;
+    const char *plugin;
+    const char *event;
+    const char *reason; /* that the plugin gave for the pod's last failure */
+    int64_t attempts;
+
+    /* Of a missed wake-up. */
+    const char *node; /* where the pod fits */
+    const char *dropped_by;
+    int64_t placeable_ns;
+    bool was_gated;
+
+    bool known;
+};
+
+struct play {
+    const struct value *scenario;
+    struct arena *arena; /* for the symptom's strings */
+    /* Each of these may be NULL. */
+    struct hint_tally *tally;
+    const struct read_observer *reads;
+    struct explanation *explanation;
+    const char *bypassed; /* see `scheduler_bypass_loaded_hints` */
+};
+
+struct play_result {
+    struct symptom symptom;
+    bool missed_any;         /* the audit has a row, if only for a pod that was woken later */
+    bool loaded_hint_helped; /* a loaded plugin rejected a pod, and later woke it to some purpose */
+    bool bypassed_any;
+};
+
+bool play_scenario(const struct play *play, struct play_result *result, struct error *error);
+/* Makes a count for each event that a plugin registers under the scenario's settings. */
+bool list_registrations(const struct value *scenario, struct hint_tally *tally,
+                        struct error *error);
+
+#endif
