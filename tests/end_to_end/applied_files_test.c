@@ -59,7 +59,7 @@ START_TEST(a_manifest_is_applied_as_kubectl_would)
         if (edits[_i].warning)
             assert_contains(summary, edits[_i].warning);
         else
-            ck_assert_ptr_null(strstr(summary, "warning"));
+            ck_assert(!strstr(summary, "omits") && !strstr(summary, "refuses"));
     }
 }
 END_TEST
