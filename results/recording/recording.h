@@ -22,9 +22,9 @@ struct recording_options {
 /* What has waited less than this when the run ends is not stuck: it had no time. */
 static inline int64_t recording_patience_ns(const struct recording_options *options, int64_t end_ns)
 {
-    enum { LONGEST_S = 10, PARTS_OF_THE_RUN = 10 };
+    enum { PARTS_OF_THE_RUN = 10 };
 
-    return options->is_cut_off ? MIN(LONGEST_S * SECOND_NS, end_ns / PARTS_OF_THE_RUN) : 0;
+    return options->is_cut_off ? MIN(MINUTE_NS, end_ns / PARTS_OF_THE_RUN) : 0;
 }
 
 /* `catalog` and `staging` outlive the recording. */

@@ -92,7 +92,7 @@ SELECT namespace || '/' || name AS "pod: Pod", run_id AS "run: Run",
        attempts AS "attempts: Attempts",
        (SELECT replace(rejectors, ',', ', ') FROM attempts AS a WHERE a.run_id = p.run_id
         AND a.uid = p.uid AND number = p.attempts - 1) AS "rejectors: Last rejected by",
-       (SELECT woken_by_event || ifnull(' (' || woken_by_plugin || ')', '') FROM attempts AS a
+       (SELECT woken_by_event FROM attempts AS a
         WHERE a.run_id = p.run_id AND a.uid = p.uid AND number = p.attempts) AS "woken_by: Woken by",
        created_ns AS "created_ns: Created", uid AS "uid: UID"
 FROM pods AS p WHERE run_id IN chosen AND latency_ns > 0 ORDER BY latency_ns DESC, run_id, uid
@@ -172,6 +172,7 @@ SELECT kind || ' ' || namespace || '/' || name AS "workload: Workload",
        lowest_ready AS "lowest_ready: Fewest Ready", lowest_at_ns AS "lowest_at_ns: At",
        degraded_ns AS "degraded_ns: Degraded for"
 FROM workloads WHERE run_id IN chosen AND lowest_ready < lowest_desired
+  AND (lowest_at_ns > 0 OR pods_disrupted OR ready < desired)
 ORDER BY iif(ready < desired AND short_since_ns NOT NULL, 1.0 * ready / desired, 1),
          1.0 * lowest_ready / lowest_desired, degraded_ns DESC, namespace, name, kind
 

@@ -1,6 +1,7 @@
 #include "results/report/report.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "results/analysis/comparison_json.h"
 #include "results/report/findings/findings.h"
@@ -31,6 +32,15 @@ static void add_titles(const struct subject *subject)
     text_free(&line);
 }
 
+static bool finds_disruption(const struct document *document)
+{
+    FOR_EACH (finding, document->findings) {
+        if (finding->severity <= SEVERITY_WARNING && strcmp(finding->section, "drains") == 0)
+            return true;
+    }
+    return false;
+}
+
 void report_build(const struct comparison *comparison, struct database *database,
                   struct document *document)
 {
@@ -40,12 +50,18 @@ void report_build(const struct comparison *comparison, struct database *database
     comparison_write_json(comparison, &measures, &document->comparison_json);
     vector_free(&measures);
     add_titles(&subject);
+    add_findings(&subject);
+
+    bool leads_with_disruption = finds_disruption(document);
+
+    if (leads_with_disruption)
+        add_disruption_sections(&subject);
     add_overview_section(&subject);
     add_intervals_section(&subject);
     add_latency_section(&subject);
     add_over_time_section(&subject);
     add_queue_sections(&subject);
-    add_disruption_sections(&subject);
+    if (!leads_with_disruption)
+        add_disruption_sections(&subject);
     add_provenance_sections(&subject);
-    add_findings(&subject);
 }

@@ -223,7 +223,11 @@ static size_t count_rows(const struct subject *subject, const char *part, size_t
 static void hide_empty_columns(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->columns.count; i++) {
-        if (!sheet_column_is_text(sheet, i) && sheet_column_peak(sheet, i) == 0)
+        bool is_empty = !sheet_column_is_text(sheet, i);
+
+        for (size_t row = 0; row < sheet_row_count(sheet); row++)
+            is_empty = is_empty && !(fabs(sheet_row(sheet, row)[i].number) > 0);
+        if (is_empty)
             sheet->columns.items[i].style = COLUMN_HIDDEN;
     }
 }

@@ -83,6 +83,12 @@ static void write_side_by_side(const struct comparison *comparison,
     table_finish(&table, out);
 }
 
+static void write_bound(struct text *out, enum unit unit, double value, double like_ns)
+{
+    text_append(out, value > 0 ? "+" : "");
+    format_value_like(out, unit, value, like_ns);
+}
+
 static void add_difference_row(struct table *table, const struct figure *figure,
                                const struct difference *difference)
 {
@@ -94,11 +100,12 @@ static void add_difference_row(struct table *table, const struct figure *figure,
     format_change(table_cell(table), UNIT_FRACTION, difference->relative);
 
     struct text *interval = table_cell(table);
+    double like_ns = fmax(fabs(difference->change.low), fabs(difference->change.high));
 
-    format_change(interval, figure->unit, difference->change.low);
+    write_bound(interval, figure->unit, difference->change.low, like_ns);
     if (!isnan(difference->change.high)) {
         text_append(interval, " to ");
-        format_change(interval, figure->unit, difference->change.high);
+        write_bound(interval, figure->unit, difference->change.high, like_ns);
     }
     table_add(table, verdict_name(difference->verdict));
 }

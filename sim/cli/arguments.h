@@ -35,7 +35,7 @@ struct arguments {
     struct text command_line;        /* quoted for a shell */
 };
 
-enum { MOST_FLAG_LISTS = 3, ANY_NUMBER = -1 };
+enum { MOST_FLAG_LISTS = 4, ANY_NUMBER = -1 };
 
 struct command {
     const char *name;

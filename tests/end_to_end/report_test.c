@@ -70,7 +70,7 @@ START_TEST(a_winner_is_named_only_if_the_seeds_bear_it_out)
     store_failed_attempts(contests[_i].under_new);
     assert_contains(reported("r.md"), contests[_i].finding);
     assert_contains(reported("r.md"), "## Intervals");
-    assert_contains(reported("r.md"), "of their wait ");
+    assert_contains(reported("r.md"), "of its wait, ");
 }
 END_TEST
 

@@ -4,6 +4,7 @@
 const LONG_TABLE_ROWS = 16;
 const SHORTENED_TABLE_ROWS = 12;
 const LONG_TEXT_CHARACTERS = 44;
+const LIST_OF_NAMES = /\w, \w/;
 const TIP_OFFSET_PX = 14;
 
 function addAction(parent, label, act) {
@@ -41,6 +42,7 @@ function addVariantChoice(table) {
   const byVariant = table.tHead.rows[0].cells[0].dataset.name === "variant";
   if (!byVariant || variants.size < 2 || rows.length <= 2 * variants.size) return null;
   const select = document.createElement("select");
+  select.autocomplete = "off";
   select.setAttribute("aria-label", "Variant");
   select.append(new Option("Every variant", ""), ...[...variants].map((v) => new Option(v, v)));
   table.parentNode.before(select);
@@ -86,9 +88,10 @@ function prepareTable(table) {
   }
   for (const cell of table.querySelectorAll("td.text")) {
     cell.classList.toggle("prose", cell.textContent.length > LONG_TEXT_CHARACTERS);
+    cell.classList.toggle("list", LIST_OF_NAMES.test(cell.textContent));
   }
   select?.addEventListener("change", show);
-  addEventListener("pageshow", () => setTimeout(show));
+  addEventListener("pageshow", show);
   show();
 }
 

@@ -28,7 +28,7 @@ static const char *describe_wait(const struct subject *subject)
         }
         if (sum_ns > 0)
             sentence =
-                WORDS(" Pods spent %s of their wait %s.",
+                WORDS(" For %s of its wait, a pod was %s.",
                       SHARE(row_real(row, place_name(longest)) / sum_ns), place_meaning(longest));
     }
     return sentence;
@@ -38,8 +38,9 @@ static void find_outcome(const struct subject *subject)
 {
     double pods = subject_mean(subject, 0, "pods");
     double bound = subject_mean(subject, 0, "pods_bound");
-    bool has_new_pods =
-        subject_mean(subject, 0, "pods_waiting") > subject_mean(subject, 0, "pods_stuck");
+    double waiting = subject_mean(subject, 0, "pods_waiting");
+    bool rest_are_new = waiting > 0 && subject_mean(subject, 0, "pods_stuck") == 0 &&
+                        subject_mean(subject, 0, "pods_abandoned") == 0;
     struct finding finding = {SEVERITY_FACT, .section = "latency"};
 
     if (!(pods > 0)) {
@@ -52,16 +53,19 @@ static void find_outcome(const struct subject *subject)
     } else {
         finding.headline =
             bound == pods
-                ? WORDS("Every pod that needed a node got one%s.", under(subject, 0))
+                ? WORDS("Every pod that needed a node got one%s: %s in all.", under(subject, 0),
+                        NUMBER(pods))
                 : WORDS("%s of %s %s bound%s.", NUMBER(bound), counted(subject, pods, "pod"),
                         bound == 1 ? "was" : "were", under(subject, 0));
         finding.cause =
-            WORDS("Half of those took at most %s, 99%% at most %s, and the slowest %s.%s%s",
+            WORDS("Half of those took at most %s, 99%% at most %s, and the slowest %s.%s",
                   figure_in_words(subject, 0, "latency_p50_ns"),
                   figure_in_words(subject, 0, "latency_p99_ns"),
-                  figure_in_words(subject, 0, "latency_max_ns"), describe_wait(subject),
-                  has_new_pods ? " Some had only just arrived when the run ended." : "");
+                  figure_in_words(subject, 0, "latency_max_ns"), describe_wait(subject));
     }
+    if (rest_are_new)
+        finding.headline =
+            WORDS("%s Those that still waited had only just arrived.", finding.headline);
     document_add_finding(subject->document, finding);
 }
 

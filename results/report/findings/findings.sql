@@ -69,6 +69,13 @@ SELECT * FROM temp.waiters
 WHERE run_id IN chosen AND state != 'gone' AND workload_kind || '/' || namespace || '/' || workload = ?2
 ORDER BY pods DESC, wait_ns DESC
 
+-- @part lingering_of_workload
+-- A StatefulSet replaces no pod that still exists, and by default makes none after it either.
+SELECT *, namespace || '/' || name AS pod, count(*) AS pods FROM pods
+WHERE run_id IN chosen AND ended_ns IS NULL AND fate NOT IN ('waiting', 'running')
+  AND owner_kind = 'StatefulSet' AND owner_kind || '/' || namespace || '/' || owner_name = ?2
+HAVING pods
+
 -- @part hold_of_workload
 SELECT cause FROM holds WHERE run_id IN chosen AND outcome IN ('waiting', 'refused')
 AND kind || '/' || namespace || '/' || name = ?2

@@ -8,6 +8,22 @@ static const char *name_workload(const struct subject *subject, sqlite3_stmt *ro
     return WORDS("%s %s", row_text(row, "kind"), row_text(row, "label"));
 }
 
+static const char *describe_lingering_pod(const struct subject *subject, int64_t run_id,
+                                          const char *workload, struct finding *finding)
+{
+    const char *cause = "";
+
+    FOR_FIRST_OF_RUN (row, subject, "lingering_of_workload", run_id, TEXT_CELL(workload)) {
+        cause = WORDS(
+            "%s is still terminating on %s, and a StatefulSet waits until such a pod is gone.",
+            row_text(row, "pod"), row_text(row, "node"));
+        finding->next_step =
+            "If that node is down, delete it, or taint it node.kubernetes.io/out-of-service.";
+        suggest_why(subject, row, finding);
+    }
+    return cause;
+}
+
 /* Its pods wait for a node, or admission refuses them, or else they have nodes and are not Ready.
  */
 static void explain_shortage(const struct subject *subject, sqlite3_stmt *workload,
@@ -24,6 +40,8 @@ static void explain_shortage(const struct subject *subject, sqlite3_stmt *worklo
         cause = WORDS("%s%s", cause, describe_waiter(subject, row));
         suggest_why(subject, row, finding);
     }
+    if (!*cause)
+        cause = describe_lingering_pod(subject, run_id, key.items, finding);
     if (!*cause && subject_count(subject, "summary_run_count") == 0)
         cause = "None of its pods waits for a node: the missing ones are not Ready where they are, "
                 "or were not made.";

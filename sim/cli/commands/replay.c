@@ -23,6 +23,6 @@ const struct command replay_command = {
                 "  schedsim replay nodes.csv pods.csv --nodes 100 --speedup 50 --from 115d\n"
                 "  schedsim replay clusterdata-2011-2/ --sample 10% --to 1h\n"
                 "  schedsim replay jobs.csv --column arrival=submitted --cluster nodes.yaml\n",
-    .flags = {trace_flags, scenario_flags, recording_flags},
+    .flags = {trace_flags, scenario_flags, recording_flags, FLAGS(FAIL_ON_MISSED_FLAG)},
     .run = replay,
 };

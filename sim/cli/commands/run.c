@@ -26,6 +26,6 @@ const struct command run_command = {
                 "  schedsim run scenario.yaml --release 1.33,1.36\n"
                 "  schedsim run scenario.yaml --db results.db --audit --seed 7\n"
                 "  schedsim run scenario.yaml --set scheduler.config.podMaxBackoffSeconds=1\n",
-    .flags = {scenario_flags, recording_flags},
+    .flags = {scenario_flags, recording_flags, FLAGS(FAIL_ON_MISSED_FLAG)},
     .run = run,
 };

@@ -127,7 +127,8 @@ static bool plan_release(const struct arguments *arguments, const struct scenari
     struct planned_run run = {
         .scenario = scenario,
         .seed = (uint64_t)seed,
-        .audit = arguments_have(arguments, "--audit"),
+        .audit =
+            arguments_have(arguments, "--audit") || arguments_have(arguments, "--fail-on-missed"),
     };
     char *names = memory_copy_string(
         arguments_value(arguments, "--requeue", requeue_policy_name(scenario->requeue)));
@@ -191,6 +192,17 @@ static bool print_summary(struct database *database, int64_t invocation_id, stru
     return database_ok(database, error);
 }
 
+static bool check_none_missed(struct database *database, int64_t invocation_id, struct error *error)
+{
+    int64_t missed = database_integer(database,
+                                      "SELECT sum(value) FROM totals JOIN runs USING (run_id)"
+                                      " WHERE invocation_id = ? AND name = 'missed_wakeups'",
+                                      CELLS(INTEGER_CELL(invocation_id)), 0);
+
+    return database_ok(database, error) &&
+           (!missed || error_failed(error, "missed wake-ups: %" PRId64, missed));
+}
+
 bool play_policies(const struct arguments *arguments, const struct scenario *scenario,
                    struct error *error)
 {
@@ -203,7 +215,9 @@ bool play_policies(const struct arguments *arguments, const struct scenario *sce
     struct invocation invocation = {.planned_runs = (int64_t)plan.count};
 
     done = done && batch_play(arguments, &plan, threads, database, &invocation, error) &&
-           print_summary(database, invocation.id, error);
+           print_summary(database, invocation.id, error) &&
+           (!arguments_have(arguments, "--fail-on-missed") ||
+            check_none_missed(database, invocation.id, error));
     database_close(database);
     plan_free(&plan);
     return done;

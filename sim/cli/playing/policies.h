@@ -16,6 +16,10 @@
 extern const struct flag scenario_flags[];
 /* --db, --record, --audit and --jobs: how runs are played and stored. */
 extern const struct flag recording_flags[];
+#define FAIL_ON_MISSED_FLAG                                                       \
+    {                                                                             \
+        "--fail-on-missed", NULL, "audit, and exit with 1 if a wake-up is missed" \
+    }
 /* Of --record. */
 choice_fn level_choice;
 
