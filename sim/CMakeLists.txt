@@ -5,6 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 add_library(schedsim_sim STATIC ${sources})
 target_link_libraries(schedsim_sim PUBLIC schedsim_results PkgConfig::YAML PkgConfig::YAJL
                                           PkgConfig::ARCHIVE PkgConfig::GSL PkgConfig::SQLITE
+                                          PkgConfig::ICU PkgConfig::ICU_COMMON PkgConfig::ZLIB
                                           Threads::Threads ${CMAKE_DL_LIBS} m)
 embed_text(schedsim_sim hunt_themes hunt/themes.yaml)
 

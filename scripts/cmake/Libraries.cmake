@@ -19,10 +19,13 @@ set(LEAST_SQLITE 3.38)
 
 require_library(ARCHIVE libarchive libarchive-dev)
 require_library(GSL gsl libgsl-dev)
+require_library(ICU icu-i18n libicu-dev)
+require_library(ICU_COMMON icu-uc libicu-dev)
 require_library(SQLITE sqlite3>=${LEAST_SQLITE} libsqlite3-dev)
 require_library(XXHASH libxxhash libxxhash-dev)
 require_library(YAJL yajl libyajl-dev)
 require_library(YAML yaml-0.1 libyaml-dev)
+require_library(ZLIB zlib zlib1g-dev)
 
 if(missing_modules)
   message(FATAL_ERROR "pkg-config cannot find:${missing_modules}\n"

@@ -1,72 +1,18 @@
 #include "sim/formats/document.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <iconv.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "sim/formats/stream.h"
 #include "sim/formats/syntax_advice.h"
 #include "sim/formats/value_builder.h"
 
-enum { SMALLEST_READ_BYTES = 1 << 16 };
-
 struct bytes {
     const char *start;
     size_t size;
 };
-
-static bool starts_with(struct bytes text, const char *prefix, size_t size)
-{
-    return text.size >= size && memcmp(text.start, prefix, size) == 0;
-}
-
-/* The name that iconv has for the text's encoding; NULL for UTF-8. */
-static const char *wide_encoding(struct bytes text)
-{
-    if (starts_with(text, "\xFF\xFE\0\0", 4) || starts_with(text, "\0\0\xFE\xFF", 4))
-        return "UTF-32";
-    if (starts_with(text, "\xFF\xFE", 2) || starts_with(text, "\xFE\xFF", 2))
-        return "UTF-16";
-    if (text.size >= 2 && !text.start[0] != !text.start[1])
-        return text.start[0] ? "UTF-16LE" : "UTF-16BE";
-    return NULL;
-}
-
-static bool convert_to_utf8(struct bytes text, const char *encoding, struct text *utf8)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-
-    if ((intptr_t)converter == -1)
-        return false;
-    vector_reserve(utf8, 2 * text.size);
-
-    char *in = (char *)text.start;
-    char *out = utf8->items;
-    size_t room = utf8->capacity;
-    bool ok = iconv(converter, &in, &text.size, &out, &room) != (size_t)-1;
-
-    utf8->count = (size_t)(out - utf8->items);
-    iconv_close(converter);
-    return ok;
-}
-
-static struct bytes without_mark(struct bytes text)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-
-    while (starts_with(text, mark, strlen(mark)))
-        text = (struct bytes){text.start + strlen(mark), text.size - strlen(mark)};
-    return text;
-}
 
 /*
  * JSON begins with brackets and then a quote or a closing bracket; YAML's flow style seldom does.
@@ -147,142 +93,56 @@ static const struct value *parse_utf8(struct arena *arena, const char *file, str
 const struct value *document_parse(struct arena *arena, const char *file, const char *bytes,
                                    size_t size, struct error *error)
 {
-    struct bytes text = {bytes, size};
-    const char *encoding = wide_encoding(text);
-    struct text utf8 = {0};
-    const struct value *documents = NULL;
-
-    file = arena_copy_string(arena, file, strlen(file));
-    if (!encoding)
-        return parse_utf8(arena, file, without_mark(text), error);
-    if (convert_to_utf8(text, encoding, &utf8))
-        documents =
-            parse_utf8(arena, file, without_mark((struct bytes){utf8.items, utf8.count}), error);
-    else
-        error_at(error, (struct origin){file, 1}, "the file begins as %s text, but is not",
-                 encoding);
-    text_free(&utf8);
-    return documents;
+    return parse_utf8(arena, arena_copy_string(arena, file, strlen(file)),
+                      (struct bytes){bytes, size}, error);
 }
 
-/* Returns 0 or an errno. */
-static int read_all(int descriptor, struct text *content)
+bool document_finish(struct stream *stream, struct digest *digest, struct error *error)
 {
-    struct stat status;
+    const char *text = stream_finish(stream, error);
 
-    if (fstat(descriptor, &status) != 0)
-        return errno;
-    for (size_t expected = (size_t)status.st_size; expected <= LARGEST_DOCUMENT_BYTES;
-         expected = MAX(expected, content->count)) {
-        vector_reserve(content, MAX(expected + 1, SMALLEST_READ_BYTES));
-
-        ssize_t size =
-            read(descriptor, content->items + content->count, content->capacity - content->count);
-
-        if (size == 0)
-            return 0;
-        if (size < 0 && errno != EINTR)
-            return errno;
-        content->count += (size_t)MAX(size, 0);
-    }
-    return EFBIG;
-}
-
-static bool read_file(const char *path, struct origin named_at, struct text *content,
-                      struct error *error)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    int failure = descriptor < 0 ? errno : read_all(descriptor, content);
-    const char *cause = failure == EFBIG ? "it is larger than 2 GiB" : strerror(failure);
-
-    if (descriptor >= 0)
-        close(descriptor);
-    if (failure && named_at.file)
-        return error_at(error, named_at, "cannot read %s: %s", path, cause);
-    return !failure || error_at(error, (struct origin){path}, "cannot read: %s", cause);
-}
-
-/* gzip, zstd, xz or bzip2. */
-static bool is_compressed(struct bytes content)
-{
-    static const char *const marks[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\xFD\x37\x7A\x58\x5A",
-                                        "BZh"};
-
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (starts_with(content, marks[i], strlen(marks[i])))
-            return true;
-    }
-    return false;
-}
-
-static bool read_only_member(struct stream *stream, const char *path, struct text *plain,
-                             struct error *error)
-{
-    if (!stream_next_member(stream, error))
-        return !error_is_set(error);
-    if (stream_is_archive(stream))
-        return error_at(error, (struct origin){path}, "this is an archive: unpack it first");
-    for (size_t size = 1; size; plain->count += size) {
-        if (plain->count > LARGEST_DOCUMENT_BYTES)
-            return error_at(error, (struct origin){path}, "unpacked, it is larger than 2 GiB");
-        vector_reserve(plain, plain->count + SMALLEST_READ_BYTES);
-        size = stream_read(stream, plain->items + plain->count, SMALLEST_READ_BYTES, error);
-    }
-    return !error_is_set(error);
-}
-
-static const struct value *parse_compressed(struct arena *arena, const char *path,
-                                            struct bytes packed, struct error *error)
-{
-    struct stream *stream = stream_open_memory(path, packed.start, packed.size, arena, error);
-    struct text plain = {0};
-    const struct value *documents = NULL;
-
-    if (!stream)
-        return NULL;
-    if (read_only_member(stream, path, &plain, error))
-        documents = document_parse(arena, path, plain.items ? plain.items : "", plain.count, error);
-    stream_close(stream);
-    text_free(&plain);
-    return documents;
-}
-
-static struct digest digest_of(const struct text *content)
-{
-    XXH128_hash_t hash = XXH3_128bits(content->items, content->count);
-    struct digest digest;
-
-    snprintf(digest.text, sizeof digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-    return digest;
+    if (text && digest)
+        snprintf(digest->text, sizeof digest->text, "%s", text);
+    return text != NULL;
 }
 
 bool digest_file(const char *path, struct digest *digest, struct error *error)
 {
-    struct text content = {0};
-    bool is_read = read_file(path, (struct origin){0}, &content, error);
+    struct arena names = {0};
+    struct stream *stream = stream_open_named(path, (struct origin){0}, &names, error);
+    bool is_read = stream && document_finish(stream, digest, error);
 
-    if (is_read)
-        *digest = digest_of(&content);
-    text_free(&content);
+    stream_close(stream);
+    arena_free(&names);
     return is_read;
+}
+
+static bool read_only_member(struct stream *stream, const char *path, struct text *text,
+                             struct error *error)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0 && (size_t)status.st_size > LARGEST_DOCUMENT_BYTES)
+        return error_at(error, (struct origin){path}, "cannot read: it is larger than 2 GiB");
+    if (!stream_next_member(stream, error))
+        return !error_is_set(error);
+    if (stream_is_archive(stream))
+        return error_at(error, (struct origin){path}, "this is an archive: unpack it first");
+    return stream_read_rest(stream, LARGEST_DOCUMENT_BYTES, text, error);
 }
 
 const struct value *document_load(struct arena *arena, const char *path, struct origin named_at,
                                   struct digest *digest, struct error *error)
 {
-    struct text content = {0};
+    struct stream *stream = stream_open_named(path, named_at, arena, error);
+    struct text text = {0};
     const struct value *documents = NULL;
 
-    if (read_file(path, named_at, &content, error)) {
-        struct bytes bytes = {content.items, content.count};
-
-        documents = is_compressed(bytes)
-                        ? parse_compressed(arena, path, bytes, error)
-                        : document_parse(arena, path, bytes.start, bytes.size, error);
-    }
-    if (documents && digest)
-        *digest = digest_of(&content);
-    text_free(&content);
+    if (stream && read_only_member(stream, path, &text, error) &&
+        document_finish(stream, digest, error))
+        documents = document_parse(arena, path, text_string(&text), text.count, error);
+    stream_close(stream);
+    text_free(&text);
     return documents;
 }
 
@@ -302,7 +162,9 @@ const struct value *document_parse_head(struct arena *arena, const char *head)
 {
     struct error ignored = {0};
     struct value_builder builder = {.arena = arena, .file = "", .error = &ignored};
-    struct bytes text = {head, strlen(head)};
+    /* libyaml looks ahead, and would stop at the control characters of a container's log. */
+    const char *log = strstr(head, "\n==== ");
+    struct bytes text = {head, log ? (size_t)(log - head) : strlen(head)};
     const struct value *first = NULL;
 
     builder_open(&builder, VALUE_LIST);
@@ -318,6 +180,23 @@ const struct value *document_parse_head(struct arena *arena, const char *head)
     }
     builder_free(&builder);
     return first;
+}
+
+bool document_head_is_json(const char *file, const char *head)
+{
+    struct bytes text = {head, strlen(head)};
+
+    if (!looks_like_json(text) || path_has_extension(file, JSON_EXTENSIONS))
+        return looks_like_json(text);
+    if (path_has_extension(file, YAML_EXTENSIONS) && strstr(head, "\n---"))
+        return false;
+
+    struct arena arena = {0};
+    bool is_flow_style = !parse_as(SYNTAX_JSON, &arena, file, text, &(struct error){0}) &&
+                         parse_as(SYNTAX_YAML, &arena, file, text, &(struct error){0});
+
+    arena_free(&arena);
+    return !is_flow_style;
 }
 
 const struct value *document_parse_value(struct arena *arena, const char *place, const char *text,

@@ -25,8 +25,7 @@ struct json_reader {
 struct json_stream {
     struct json_reader reader;
     struct value_builder builder;
-    struct arena arena;
-    json_read_fn *read;
+    text_read_fn *read;
     void *context;
     bool ended;
     bool cut_short;
@@ -36,6 +35,9 @@ struct json_stream {
 
 static const char *find_newline(const char *from, const char *end)
 {
+    if (from < end && *from == '\n')
+        return from;
+
     const char *found = memchr(from, '\n', (size_t)(end - from));
 
     return found ? found : end;
@@ -76,11 +78,9 @@ static struct value_builder *at_token(struct json_reader *reader)
 static int add_scalar(void *reader, enum value_type type, const char *text, size_t length)
 {
     struct value_builder *builder = at_token(reader);
-    const char *copy = builder_string(builder, text, length);
 
-    if (copy)
-        builder_add(builder, type, copy);
-    return copy != NULL;
+    builder_add(builder, type, builder_string(builder, text, length));
+    return true;
 }
 
 static int on_null(void *reader)
@@ -110,7 +110,7 @@ static int on_key(void *reader, const unsigned char *text, size_t length)
     struct value_builder *builder = at_token(reader);
 
     builder->key = builder_string(builder, (const char *)text, length);
-    return builder->key != NULL;
+    return true;
 }
 
 static int on_map(void *reader)
@@ -123,9 +123,13 @@ static int on_list(void *reader)
     return builder_open(at_token(reader), VALUE_LIST);
 }
 
-static int on_close(void *reader)
+static int on_close(void *context)
 {
-    return builder_close(((struct json_reader *)reader)->builder);
+    struct json_reader *reader = context;
+
+    if (builder_close(reader->builder) && builder_offer_item(reader->builder))
+        reader->value_bytes = 0;
+    return !error_is_set(reader->builder->error);
 }
 
 static void begin_value(struct json_reader *reader)
@@ -245,17 +249,21 @@ bool json_parse(struct value_builder *builder, const char *bytes, size_t size)
     return finish(&reader);
 }
 
-struct json_stream *json_stream_open(const char *file, json_read_fn *read, void *context)
+struct json_stream *json_stream_open(const char *file, text_read_fn *read, void *context)
 {
     struct json_stream *stream = NEW(struct json_stream);
 
-    stream->builder.arena = &stream->arena;
     stream->builder.file = file;
     stream->reader = (struct json_reader){.builder = &stream->builder, .line = 1};
     stream->read = read;
     stream->context = context;
     set_chunk(&stream->reader, stream->chunk, 0);
     return stream;
+}
+
+void json_stream_take_items(struct json_stream *stream, struct item_taker taker)
+{
+    stream->builder.taker = taker;
 }
 
 static bool refill(struct json_stream *stream, struct error *error)
@@ -274,7 +282,6 @@ const struct value *json_stream_next(struct json_stream *stream, struct error *e
     struct json_reader *reader = &stream->reader;
 
     builder_reset(&stream->builder);
-    arena_reset(&stream->arena);
     stream->builder.error = error;
     while (!stream->ended && (reader->parser || !stream->builder.stack.count)) {
         if (reader->next == reader->end) {
@@ -306,6 +313,5 @@ void json_stream_close(struct json_stream *stream)
         return;
     end_value(&stream->reader);
     builder_free(&stream->builder);
-    arena_free(&stream->arena);
     free(stream);
 }

@@ -1,22 +1,25 @@
 #include "sim/formats/stream.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 #include "core/base/vector.h"
 #include "sim/formats/unpack.h"
 
-enum { CHUNK_BYTES = STREAM_HEAD_BYTES, MOST_UTF8_PER_BYTE = 3 };
+enum { CHUNK_BYTES = STREAM_HEAD_BYTES, MOST_UTF8_PER_BYTE = 3, PIVOT_UNITS = 1024 };
 
 struct stream {
     struct unpacker *unpacker;
     struct origin origin;
-    const char *encoding; /* NULL if the member needs no conversion */
-    iconv_t converter;
+    UConverter *from; /* NULL if the member needs no conversion */
+    UConverter *to;
+    UChar pivot[PIVOT_UNITS];
+    UChar *pivot_start;
+    UChar *pivot_end;
     char raw[CHUNK_BYTES]; /* read and not yet converted */
-    size_t raw_count;
-    VECTOR(char) text; /* converted; unread from `position` on */
+    VECTOR(char) text;     /* converted; unread from `position` on */
     size_t position;
     char line_end;
     char head[STREAM_HEAD_BYTES + 1];
@@ -48,6 +51,20 @@ struct stream *stream_open(const char *path, struct arena *names, struct error *
     return open_file(fopen(path, "rbe"), path, names, error);
 }
 
+struct stream *stream_open_named(const char *path, struct origin named_at, struct arena *names,
+                                 struct error *error)
+{
+    FILE *file = fopen(path, "rbe");
+
+    if (file)
+        return open_file(file, path, names, error);
+    if (named_at.file)
+        error_at(error, named_at, "cannot read %s: %s", path, strerror(errno));
+    else
+        error_at(error, (struct origin){path}, "cannot read: %s", strerror(errno));
+    return NULL;
+}
+
 struct stream *stream_open_memory(const char *name, const void *bytes, size_t size,
                                   struct arena *names, struct error *error)
 {
@@ -56,9 +73,9 @@ struct stream *stream_open_memory(const char *name, const void *bytes, size_t si
 
 static void close_converter(struct stream *stream)
 {
-    if (stream->encoding)
-        iconv_close(stream->converter);
-    stream->encoding = NULL;
+    ucnv_close(stream->from);
+    ucnv_close(stream->to);
+    stream->from = stream->to = NULL;
 }
 
 void stream_close(struct stream *stream)
@@ -71,55 +88,25 @@ void stream_close(struct stream *stream)
     free(stream);
 }
 
-/* Whether each byte that opens a UTF-8 sequence is followed by the rest, as far as can be seen. */
-static bool looks_like_utf8(const unsigned char *bytes, size_t size)
+/* Appends `size` bytes of `raw` to `text`. None means that the member has ended. */
+static bool convert(struct stream *stream, size_t size, struct error *error)
 {
-    int owed = 0;
+    vector_reserve(&stream->text, stream->text.count + (size + 2) * MOST_UTF8_PER_BYTE);
 
-    for (size_t i = 0; i < size; i++) {
-        bool continues = (bytes[i] & 0xc0) == 0x80;
-
-        if (continues != (owed > 0))
-            return false;
-        owed = continues ? owed - 1 : (bytes[i] >= 0xc0) + (bytes[i] >= 0xe0) + (bytes[i] >= 0xf0);
-    }
-    return true;
-}
-
-static const char *detect_encoding(const char *bytes, size_t size)
-{
-    if (size >= 4) {
-        if (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
-            return "UTF-16LE";
-        if (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]))
-            return "UTF-16BE";
-    }
-    if (memchr(bytes, '\0', size) || looks_like_utf8((const unsigned char *)bytes, size))
-        return NULL;
-    return "WINDOWS-1252";
-}
-
-/* Moves `raw` to the end of `text`, but for a character that is not whole yet. */
-static bool convert(struct stream *stream, struct error *error)
-{
-    size_t room = stream->raw_count * MOST_UTF8_PER_BYTE;
-
-    vector_reserve(&stream->text, stream->text.count + room + 1);
-
-    char *in = stream->raw;
+    const char *in = stream->raw;
     char *out = stream->text.items + stream->text.count;
+    UErrorCode status = U_ZERO_ERROR;
 
-    if (!stream->encoding) {
-        out = mempcpy(out, in, stream->raw_count);
-        stream->raw_count = 0;
-    } else if (iconv(stream->converter, &in, &stream->raw_count, &out, &room) == (size_t)-1 &&
-               errno != EINVAL) {
-        return error_at(error, (struct origin){stream->origin.file},
-                        "is neither UTF-8 nor valid %s; save it as UTF-8", stream->encoding);
-    }
-    memmove(stream->raw, in, stream->raw_count);
+    if (stream->from)
+        ucnv_convertEx(stream->to, stream->from, &out, stream->text.items + stream->text.capacity,
+                       &in, in + size, stream->pivot, &stream->pivot_start, &stream->pivot_end,
+                       stream->pivot + PIVOT_UNITS, false, size == 0, &status);
+    else
+        out = mempcpy(out, in, size);
     stream->text.count = (size_t)(out - stream->text.items);
-    return true;
+    return U_SUCCESS(status) || error_at(error, (struct origin){stream->origin.file},
+                                         "begins as %s text, but is not; save it as UTF-8",
+                                         ucnv_getName(stream->from, &(UErrorCode){U_ZERO_ERROR}));
 }
 
 /* Drops the text that was read and appends more. Returns false if there is no more. */
@@ -129,24 +116,54 @@ static bool refill(struct stream *stream, struct error *error)
     memmove(stream->text.items, stream->text.items + stream->position, stream->text.count);
     stream->position = 0;
 
-    size_t count = unpacker_read(stream->unpacker, stream->raw + stream->raw_count,
-                                 CHUNK_BYTES - stream->raw_count, error);
+    size_t size = unpacker_read(stream->unpacker, stream->raw, CHUNK_BYTES, error);
 
-    stream->raw_count += count;
-    return count && convert(stream, error);
+    return convert(stream, size, error) && size;
 }
 
-static bool open_converter(struct stream *stream, struct error *error)
+/* ICU's name for the encoding; NULL for UTF-8, and for binary data. */
+static const char *detect_encoding(const char *bytes, size_t size)
 {
-    const char *encoding = detect_encoding(stream->raw, stream->raw_count);
+    /* The first wins in which ICU has this much confidence: plain ASCII earns UTF-8 only 15. */
+    static const struct {
+        const char *name;
+        int32_t confidence;
+    } encodings[] = {
+        {"UTF-32LE", 80}, {"UTF-32BE", 80}, {"UTF-16LE", 30}, {"UTF-16BE", 30}, {"UTF-8", 15},
+    };
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = ucsdet_open(&status);
+    int32_t count = 0;
+    size_t best = COUNT_OF(encodings);
+
+    ucsdet_setText(detector, bytes, (int32_t)size, &status);
+    for (const UCharsetMatch **match = ucsdet_detectAll(detector, &count, &status); count > 0;
+         count--, match++) {
+        for (size_t i = 0; i < best; i++) {
+            if (strcmp(ucsdet_getName(*match, &status), encodings[i].name) == 0 &&
+                ucsdet_getConfidence(*match, &status) >= encodings[i].confidence)
+                best = i;
+        }
+    }
+    ucsdet_close(detector);
+    if (best == COUNT_OF(encodings))
+        return memchr(bytes, '\0', size) ? NULL : "windows-1252";
+    return strcmp(encodings[best].name, "UTF-8") == 0 ? NULL : encodings[best].name;
+}
+
+static bool open_converter(struct stream *stream, size_t size, struct error *error)
+{
+    const char *encoding = detect_encoding(stream->raw, size);
+    UErrorCode status = U_ZERO_ERROR;
 
     if (!encoding)
         return true;
-    stream->converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)stream->converter == -1)
-        return error_at(error, stream->origin, "is in %s, which this system cannot read", encoding);
-    stream->encoding = encoding;
-    return true;
+    stream->from = ucnv_open(encoding, &status);
+    stream->to = ucnv_open("UTF-8", &status);
+    stream->pivot_start = stream->pivot_end = stream->pivot;
+    ucnv_setToUCallBack(stream->from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    return U_SUCCESS(status) ||
+           error_at(error, stream->origin, "is in %s, which this system cannot read", encoding);
 }
 
 static void keep_head(struct stream *stream)
@@ -155,8 +172,9 @@ static void keep_head(struct stream *stream)
     size_t mark_size = strlen(byte_order_mark);
     const char *text = stream->text.items;
 
-    if (stream->text.count >= mark_size && memcmp(text, byte_order_mark, mark_size) == 0)
-        stream->position = mark_size;
+    while (stream->text.count >= stream->position + mark_size &&
+           memcmp(text + stream->position, byte_order_mark, mark_size) == 0)
+        stream->position += mark_size;
 
     size_t size = MIN(stream->text.count - stream->position, (size_t)STREAM_HEAD_BYTES);
 
@@ -174,8 +192,11 @@ bool stream_next_member(struct stream *stream, struct error *error)
     close_converter(stream);
     stream->origin = (struct origin){name};
     stream->text.count = stream->position = 0;
-    stream->raw_count = unpacker_read(stream->unpacker, stream->raw, CHUNK_BYTES, error);
-    if (error_is_set(error) || !open_converter(stream, error) || !convert(stream, error))
+
+    size_t size = unpacker_read(stream->unpacker, stream->raw, CHUNK_BYTES, error);
+
+    if (error_is_set(error) || !open_converter(stream, size, error) ||
+        !convert(stream, size, error))
         return false;
     keep_head(stream);
     return true;

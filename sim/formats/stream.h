@@ -2,8 +2,8 @@
  * The text in a file, in one pass and bounded memory, however it was packed or saved.
  *
  * A file has members: one if it is plain or compressed (gzip, bzip2, xz, zstd), and one for each
- * file inside if it is a tar or zip archive. UTF-16 and Windows-1252 come out as UTF-8, without a
- * byte order mark. Binary data comes out as it is.
+ * file inside if it is a tar or zip archive. UTF-16, UTF-32 and Windows-1252 come out as UTF-8,
+ * without a byte order mark. Binary data comes out as it is.
  *
  * A function that returns nothing at the end does the same on failure: ask `error_is_set`.
  */
@@ -21,6 +21,10 @@ enum {
 
 /* The path "-" is standard input. The names of members are kept in `names`, for origins. */
 struct stream *stream_open(const char *path, struct arena *names, struct error *error);
+/* The same for a file that something names: `named_at`, if it has a file, is blamed for its lack.
+ */
+struct stream *stream_open_named(const char *path, struct origin named_at, struct arena *names,
+                                 struct error *error);
 /* The same over bytes that outlive the stream. */
 struct stream *stream_open_memory(const char *name, const void *bytes, size_t size,
                                   struct arena *names, struct error *error);

@@ -2,6 +2,7 @@
 
 #include <regex.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A longer line was written by a program. */
@@ -55,4 +56,18 @@ void syntax_advise(const char *text, size_t size, int64_t line, struct error *er
             return;
         }
     }
+}
+
+void syntax_advise_on_head(const char *file, const char *head, struct error *error)
+{
+    enum { DECIMAL = 10 };
+    char *cause = NULL;
+
+    if (!error_is_set(error) || strncmp(error->message, file, strlen(file)) != 0)
+        return;
+
+    int64_t line = strtoll(error->message + strlen(file) + 1, &cause, DECIMAL);
+
+    if (strstr(cause, ": bad ") == cause)
+        syntax_advise(head, strlen(head), line, error);
 }

@@ -36,6 +36,17 @@ static bool is_recent(const struct recent_string *recent, struct fingerprint pri
             memcmp(recent->text, text, print.length) == 0);
 }
 
+static const char *copy_without_nuls(struct arena *arena, const char *text, size_t length)
+{
+    struct text replaced = {0};
+
+    for (size_t i = 0; i < length; i++)
+        text_append(&replaced, text[i] ? (char[]){text[i], '\0'} : "\uFFFD");
+    text = arena_copy_string(arena, replaced.items, replaced.count);
+    text_free(&replaced);
+    return text;
+}
+
 const char *builder_string(struct value_builder *builder, const char *text, size_t length)
 {
     struct fingerprint print = fingerprint_of(text, length);
@@ -44,10 +55,8 @@ const char *builder_string(struct value_builder *builder, const char *text, size
 
     if (is_recent(recent, print, text))
         return recent->text;
-    if (memchr(text, '\0', length)) {
-        error_at(builder->error, builder_origin(builder), "a string holds a NUL character");
-        return NULL;
-    }
+    if (memchr(text, '\0', length))
+        return copy_without_nuls(builder->arena, text, length);
     *recent = (struct recent_string){arena_copy_string(builder->arena, text, length), print};
     return recent->text;
 }
@@ -64,11 +73,22 @@ void builder_add(struct value_builder *builder, enum value_type type, const char
     builder->key = NULL;
 }
 
+static bool opens_items(const struct value_builder *builder)
+{
+    return builder->taker.take && (builder->depth == builder->top_depth ||
+                                   (builder->depth == builder->top_depth + 1 && builder->key &&
+                                    strcmp(builder->key, "items") == 0));
+}
+
 bool builder_open(struct value_builder *builder, enum value_type type)
 {
     if (builder->depth == DEEPEST_NESTING)
         return error_at(builder->error, builder_origin(builder), "nested more than %d levels deep",
                         DEEPEST_NESTING - 1);
+    if (type == VALUE_LIST && opens_items(builder)) {
+        builder->items_depth = builder->depth + 1;
+        builder->arena = &builder->item_arena;
+    }
     builder->open_at[builder->depth++] = builder->stack.count;
     builder_add(builder, type, NULL);
     return true;
@@ -79,26 +99,32 @@ struct value *builder_container(const struct value_builder *builder)
     return builder->depth ? &builder->stack.items[builder->open_at[builder->depth - 1]] : NULL;
 }
 
-static bool check_keys_differ(const struct value *map, struct error *error)
+/* Templates often write a label twice, to no harm. The repetition is dropped. */
+static bool check_keys_differ(struct value *map, struct value *members, struct error *error)
 {
     struct value_index index = {0};
-    const struct value *first = NULL;
+    uint32_t kept = 1;
 
     if (map->count > MOST_KEYS_PER_MAP)
         return error_at(error, value_origin(map), "a map has more than %d keys", MOST_KEYS_PER_MAP);
-    for (size_t i = 1; i < map->count && !first; i++) {
-        const struct value *member = &map->items[i];
+    for (const struct value *member = members + 1; member < members + map->count; member++) {
+        const struct value *first = value_index_find(&index, members, kept, member->key);
 
-        first = value_index_find(&index, map->items, i, member->key);
-        if (first)
+        if (!first) {
+            members[kept++] = *member;
+            continue;
+        }
+
+        bool opens_manifest = names_include(NAMES("apiVersion", "kind"), member->key);
+
+        if (opens_manifest || !value_equal(first, member))
             error_at(error, value_origin(member),
                      "the key \"%s\" is written twice (first on line %d)%s", member->key,
-                     (int)first->line,
-                     names_include(NAMES("apiVersion", "kind"), member->key) ? "; is a --- missing?"
-                                                                             : "");
+                     (int)first->line, opens_manifest ? "; is a --- missing?" : "");
     }
     value_index_free(&index);
-    return !first;
+    map->count = kept;
+    return !error_is_set(error);
 }
 
 bool builder_close(struct value_builder *builder)
@@ -108,20 +134,61 @@ bool builder_close(struct value_builder *builder)
     size_t count = builder->stack.count - first;
 
     container->count = (uint32_t)count;
-    container->items = arena_copy(builder->arena, container + 1, count * sizeof *container);
+
+    bool ok = container->type != VALUE_MAP || count < 2 ||
+              check_keys_differ(container, container + 1, builder->error);
+
+    container->items =
+        arena_copy(builder->arena, container + 1, container->count * sizeof *container);
     builder->stack.count = first;
-    return container->type != VALUE_MAP || count < 2 ||
-           check_keys_differ(container, builder->error);
+    if (builder->depth < builder->items_depth)
+        builder->items_depth = 0;
+    return ok;
+}
+
+static void forget(struct value_builder *builder, struct arena *arena)
+{
+    if (builder->keeps_memory)
+        return;
+    arena_reset(arena);
+    memset(builder->recent, 0, sizeof builder->recent);
+}
+
+bool builder_offer_item(struct value_builder *builder)
+{
+    if (!builder->items_depth || builder->depth != builder->items_depth)
+        return false;
+
+    const struct value *list = builder_container(builder);
+    const struct value *item = &builder->stack.items[builder->stack.count - 1];
+    const struct value *top = &builder->stack.items[builder->open_at[builder->top_depth]];
+    struct value holder = *top;
+
+    holder.items = top + 1;
+    holder.count = (uint32_t)(list - top);
+    /* What follows an item that was left stays too, in its order. */
+    if (item != list + 1 || item->type != VALUE_MAP ||
+        !builder->taker.take(builder->taker.context, item, top == list ? NULL : &holder))
+        return false;
+    builder->stack.count--;
+    forget(builder, &builder->item_arena);
+    return true;
 }
 
 void builder_reset(struct value_builder *builder)
 {
     builder->key = NULL;
-    builder->stack.count = builder->depth = 0;
-    memset(builder->recent, 0, sizeof builder->recent);
+    builder->stack.count = builder->depth = builder->top_depth;
+    builder->items_depth = 0;
+    builder->arena = &builder->own_arena;
+    forget(builder, &builder->own_arena);
+    if (!builder->keeps_memory)
+        arena_reset(&builder->item_arena);
 }
 
 void builder_free(struct value_builder *builder)
 {
     vector_free(&builder->stack);
+    arena_free(&builder->own_arena);
+    arena_free(&builder->item_arena);
 }

@@ -22,6 +22,14 @@ struct value_builder {
     const char *key; /* of the next value, in a map */
     bool malformed;  /* the parser gave up, at `line` */
 
+    /* For a stream, whose own arena holds one top-level value and `item_arena` one of its items. */
+    struct item_taker taker;
+    size_t top_depth;   /* between top-level values */
+    size_t items_depth; /* within the list of items, or 0 */
+    bool keeps_memory;  /* since anchors point into it */
+    struct arena own_arena;
+    struct arena item_arena;
+
     VECTOR(struct value) stack;      /* each open container, followed by its items so far */
     size_t open_at[DEEPEST_NESTING]; /* where in the stack */
     size_t depth;
@@ -33,7 +41,7 @@ struct value_builder {
 };
 
 struct origin builder_origin(const struct value_builder *builder);
-/* A copy in the arena, or NULL if the text holds a NUL. */
+/* A copy in the arena, with U+FFFD for each NUL. */
 const char *builder_string(struct value_builder *builder, const char *text, size_t length);
 /* Adds a scalar, or an empty container. `text` must last as long as the arena. */
 void builder_add(struct value_builder *builder, enum value_type type, const char *text);
@@ -41,7 +49,9 @@ bool builder_open(struct value_builder *builder, enum value_type type);
 bool builder_close(struct value_builder *builder);
 /* The innermost open container, or NULL. */
 struct value *builder_container(const struct value_builder *builder);
-/* Forgets everything, also the strings, so that the arena may be reset. */
+/* Offers the container just closed to the taker, if it is an item. Returns whether it was taken. */
+bool builder_offer_item(struct value_builder *builder);
+/* Makes a stream's builder forget the last top-level value. */
 void builder_reset(struct value_builder *builder);
 void builder_free(struct value_builder *builder);
 

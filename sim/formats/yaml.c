@@ -2,6 +2,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "core/base/exhaustion.h"
 #include "core/base/hash.h"
 #include "sim/formats/value_builder.h"
 #include "sim/values/scalar.h"
@@ -33,6 +34,7 @@ struct yaml_reader {
     struct map anchors;
     struct arena anchor_arena;
     size_t alias_bytes;
+    size_t value_bytes;                              /* read since the last document or item */
     struct open_container open[DEEPEST_NESTING + 1]; /* by the builder's depth */
 };
 
@@ -82,6 +84,7 @@ static bool complete(struct yaml_reader *reader, const char *anchor_name, struct
             anchor = arena_alloc(&reader->anchor_arena, sizeof *anchor);
             map_insert(&reader->anchors, hash_string(anchor_name), anchor);
         }
+        builder->keeps_memory = true;
         *anchor = (struct anchor){anchor_name, *value, extent};
     }
     parent->extent.bytes += extent.bytes;
@@ -113,8 +116,6 @@ static bool on_scalar(struct yaml_reader *reader, const yaml_event_t *event)
     const char *text =
         builder_string(reader->builder, (const char *)event->data.scalar.value, length);
 
-    if (!text)
-        return false;
     if (expects_key(reader) && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
         reader->open[reader->builder->depth].merges |= strcmp(text, MERGE_KEY) == 0;
     builder_add(reader->builder,
@@ -194,9 +195,13 @@ static bool on_close(struct yaml_reader *reader)
 {
     struct open_container closed = reader->open[reader->builder->depth];
 
-    return builder_close(reader->builder) &&
-           (!closed.merges || expand_merge(reader->builder, last_value(reader))) &&
-           complete(reader, closed.anchor, closed.extent);
+    if (!builder_close(reader->builder) ||
+        (closed.merges && !expand_merge(reader->builder, last_value(reader))) ||
+        !complete(reader, closed.anchor, closed.extent))
+        return false;
+    if (builder_offer_item(reader->builder))
+        reader->value_bytes = 0;
+    return !error_is_set(reader->builder->error);
 }
 
 static bool on_event(struct yaml_reader *reader, const yaml_event_t *event)
@@ -222,15 +227,16 @@ static bool on_event(struct yaml_reader *reader, const yaml_event_t *event)
     }
 }
 
-/* Errors in the encoding come with a byte offset, and the others with a line. */
-static int64_t line_of_problem(const yaml_parser_t *parser, const char *bytes, size_t size)
+/* An error in the encoding is found ahead of the scanner, at the end of the decoded text. */
+static int64_t line_of_problem(const yaml_parser_t *parser)
 {
-    int64_t line = 1;
-
     if (parser->error != YAML_READER_ERROR)
-        return line + (int64_t)parser->problem_mark.line;
-    for (size_t i = 0; i < MIN(parser->problem_offset, size); i++)
-        line += bytes[i] == '\n';
+        return 1 + (int64_t)parser->problem_mark.line;
+
+    int64_t line = 1 + (int64_t)parser->mark.line;
+
+    for (const yaml_char_t *next = parser->buffer.pointer; next < parser->buffer.last; next++)
+        line += *next == '\n';
     return line;
 }
 
@@ -254,28 +260,95 @@ static bool report_problem(const struct yaml_reader *reader, const yaml_parser_t
     return false;
 }
 
+/* Returns whether there was another document, and a sound one. */
+static bool parse_document(struct yaml_reader *reader, yaml_parser_t *parser)
+{
+    for (;;) {
+        yaml_event_t event;
+
+        if (!yaml_parser_parse(parser, &event))
+            return report_problem(reader, parser, line_of_problem(parser));
+
+        bool ok = on_event(reader, &event);
+        yaml_event_type_t type = event.type;
+
+        yaml_event_delete(&event);
+        if (!ok || type == YAML_STREAM_END_EVENT || type == YAML_NO_EVENT)
+            return false;
+        if (type == YAML_DOCUMENT_END_EVENT)
+            return true;
+    }
+}
+
+static void end_reading(struct yaml_reader *reader, yaml_parser_t *parser)
+{
+    yaml_parser_delete(parser);
+    map_free(&reader->anchors);
+    arena_free(&reader->anchor_arena);
+}
+
 bool yaml_parse(struct value_builder *builder, const char *bytes, size_t size, bool counts_lines)
 {
     struct yaml_reader reader = {.builder = builder, .counts_lines = counts_lines};
     yaml_parser_t parser;
-    bool ok = true;
 
     if (!yaml_parser_initialize(&parser))
         return error_failed(builder->error, "out of memory");
     yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, size);
-    for (bool ended = false; ok && !ended;) {
-        yaml_event_t event;
+    while (parse_document(&reader, &parser))
+        continue;
+    end_reading(&reader, &parser);
+    return !error_is_set(builder->error);
+}
 
-        if (!yaml_parser_parse(&parser, &event)) {
-            ok = report_problem(&reader, &parser, line_of_problem(&parser, bytes, size));
-            break;
-        }
-        ok = on_event(&reader, &event);
-        ended = event.type == YAML_STREAM_END_EVENT;
-        yaml_event_delete(&event);
-    }
-    yaml_parser_delete(&parser);
-    map_free(&reader.anchors);
-    arena_free(&reader.anchor_arena);
-    return ok;
+struct yaml_stream {
+    struct yaml_reader reader;
+    struct value_builder builder;
+    yaml_parser_t parser;
+    text_read_fn *read;
+    void *context;
+};
+
+static int read_for_parser(void *context, unsigned char *buffer, size_t size, size_t *size_read)
+{
+    struct yaml_stream *stream = context;
+    ssize_t count = stream->read(stream->context, (char *)buffer, size, stream->builder.error);
+
+    *size_read = (size_t)MAX(count, 0);
+    stream->reader.value_bytes += *size_read;
+    return count >= 0 && (stream->reader.value_bytes <= LARGEST_DOCUMENT_BYTES ||
+                          fail(&stream->reader, "one document is larger than 2 GiB"));
+}
+
+struct yaml_stream *yaml_stream_open(const char *file, text_read_fn *read, void *context,
+                                     struct item_taker taker)
+{
+    struct yaml_stream *stream = NEW(struct yaml_stream);
+
+    stream->reader = (struct yaml_reader){.builder = &stream->builder, .counts_lines = true};
+    stream->read = read;
+    stream->context = context;
+    stream->builder.file = file;
+    builder_open(&stream->builder, VALUE_LIST);
+    stream->builder.top_depth = 1;
+    stream->builder.taker = taker;
+    if (!yaml_parser_initialize(&stream->parser))
+        memory_exhausted();
+    yaml_parser_set_input(&stream->parser, read_for_parser, stream);
+    return stream;
+}
+
+const struct value *yaml_stream_next(struct yaml_stream *stream, struct error *error)
+{
+    builder_reset(&stream->builder);
+    stream->builder.error = error;
+    stream->reader.value_bytes = 0;
+    return parse_document(&stream->reader, &stream->parser) ? last_value(&stream->reader) : NULL;
+}
+
+void yaml_stream_close(struct yaml_stream *stream)
+{
+    end_reading(&stream->reader, &stream->parser);
+    builder_free(&stream->builder);
+    free(stream);
 }

@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
+#include "sim/manifests/dump.h"
 #include "sim/manifests/manifest.h"
 #include "sim/manifests/overlay.h"
 
@@ -46,8 +47,11 @@ static bool has_path(const void *value, const void *key)
     return strcmp(((const struct parsed_file *)value)->documents->file, key) == 0;
 }
 
-const struct value *scenario_parse_file(struct scenario *scenario, const char *path,
-                                        struct origin named_at, struct error *error)
+enum reading_mode { AS_DOCUMENTS, AS_NAMED_MANIFESTS, AS_FOUND_MANIFESTS };
+
+static const struct value *parse_once(struct scenario *scenario, const char *path,
+                                      struct origin named_at, enum reading_mode mode,
+                                      struct error *error)
 {
     uint64_t hash = hash_string(path);
     struct parsed_file *file = NULL;
@@ -56,13 +60,23 @@ const struct value *scenario_parse_file(struct scenario *scenario, const char *p
         file = map_find(&files->parsed, hash, has_path, path);
     if (!file) {
         file = arena_alloc(&scenario->arena, sizeof *file);
-        file->documents = document_load(&scenario->arena, path, named_at, &file->digest, error);
+        file->documents =
+            mode == AS_DOCUMENTS
+                ? document_load(&scenario->arena, path, named_at, &file->digest, error)
+                : dump_load(&scenario->arena, path, named_at, mode == AS_NAMED_MANIFESTS,
+                            &file->digest, error);
         if (!file->documents)
             return NULL;
         map_insert(&scenario->files->parsed, hash, file);
     }
     scenario_add_input(scenario, path, file->digest.text);
     return file->documents;
+}
+
+const struct value *scenario_parse_file(struct scenario *scenario, const char *path,
+                                        struct origin named_at, struct error *error)
+{
+    return parse_once(scenario, path, named_at, AS_DOCUMENTS, error);
 }
 
 const struct value *scenario_read_file(struct scenario *scenario, const struct value *path,
@@ -124,9 +138,9 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 }
 
 static bool add_file(struct scenario *scenario, const char *path, struct origin named_at,
-                     struct step model, struct error *error)
+                     enum reading_mode mode, struct step model, struct error *error)
 {
-    const struct value *documents = scenario_parse_file(scenario, path, named_at, error);
+    const struct value *documents = parse_once(scenario, path, named_at, mode, error);
 
     return documents && add_document(scenario, documents, model, error);
 }
@@ -155,7 +169,7 @@ static bool add_folder(struct scenario *scenario, const char *folder, struct ori
         if (lstat(path.items, &status) == 0 && S_ISDIR(status.st_mode))
             ok = ok && add_folder(scenario, path.items, named_at, model, error);
         else if (is_named_as_manifest(entries[i]->d_name))
-            ok = ok && add_file(scenario, path.items, named_at, model, error);
+            ok = ok && add_file(scenario, path.items, named_at, AS_FOUND_MANIFESTS, model, error);
         free(entries[i]);
     }
     free((void *)entries);
@@ -177,11 +191,10 @@ static bool add_path(struct scenario *scenario, const struct value *written, str
     model.operand = ++scenario->files->operand_count;
 
     bool is_folder = stat(path.items, &status) == 0 && S_ISDIR(status.st_mode);
-    bool ok = (is_folder ? add_folder : add_file)(scenario, path.items, origin, model, error);
+    bool ok = is_folder ? add_folder(scenario, path.items, origin, model, error)
+                        : add_file(scenario, path.items, origin, AS_NAMED_MANIFESTS, model, error);
 
-    /* An empty List is an answer. An empty file is more likely a command that failed. */
-    if (ok && count_before == scenario->files->steps.count &&
-        (is_folder || !scenario_parse_file(scenario, path.items, origin, error)->count))
+    if (ok && is_folder && count_before == scenario->files->steps.count)
         ok = error_at(error, origin, "%s holds no manifests", path.items);
     text_free(&path);
     return ok;

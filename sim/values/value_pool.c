@@ -12,7 +12,7 @@ enum { RECENT_COUNT = 1 << 13 };
 
 struct value_pool {
     struct arena *arena;
-    const char *file;
+    bool shares_parts;
     VECTOR(struct value) stack; /* the copied items of each container on the way */
     struct recent_text {
         uint64_t hash;
@@ -66,7 +66,7 @@ static const struct value *keep_items(struct value_pool *pool, const struct valu
 
     struct recent_items *recent = &pool->lists[hash % RECENT_COUNT];
 
-    if (recent->hash != hash || recent->count != count ||
+    if (!pool->shares_parts || recent->hash != hash || recent->count != count ||
         !are_the_same(recent->items, items, count))
         *recent = (struct recent_items){hash, arena_copy(pool->arena, items, count * sizeof *items),
                                         count};
@@ -78,7 +78,6 @@ static void push_copy(struct value_pool *pool, const struct value *value)
     struct value copy = *value;
     size_t first = pool->stack.count;
 
-    copy.file = pool->file;
     copy.key = value->key ? keep_text(pool, value->key) : NULL;
     if (value->type != VALUE_LIST && value->type != VALUE_MAP) {
         copy.text = keep_text(pool, value->text);
@@ -93,9 +92,9 @@ static void push_copy(struct value_pool *pool, const struct value *value)
 }
 
 const struct value *value_pool_keep(struct value_pool *pool, const struct value *value,
-                                    const char *file)
+                                    bool shares_parts)
 {
-    pool->file = file;
+    pool->shares_parts = shares_parts;
     pool->stack.count = 0;
     push_copy(pool, value);
     return arena_copy(pool->arena, pool->stack.items, sizeof *value);

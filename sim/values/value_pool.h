@@ -9,9 +9,9 @@
 
 /* The copies are made in `arena`, and outlast the pool. */
 struct value_pool *value_pool_create(struct arena *arena);
-/* The copy counts as written in `file`, which must last as long as the arena. */
+/* Only texts are shared unless `shares_parts`. The name of the value's file is not copied. */
 const struct value *value_pool_keep(struct value_pool *pool, const struct value *value,
-                                    const char *file);
+                                    bool shares_parts);
 /* Accepts NULL. */
 void value_pool_destroy(struct value_pool *pool);
 

@@ -1,11 +1,12 @@
 /* One format for all that users record of a cluster, so that files of several forms are merged. */
 #include <inttypes.h>
 
+#include "sim/manifests/dump.h"
 #include "sim/traces/kubernetes/recording.h"
 
 static bool recognises(const struct stream *stream)
 {
-    return record_is_recognised(stream_head(stream));
+    return dump_is_recognised(stream_head(stream));
 }
 
 static bool begin(struct reading *reading)

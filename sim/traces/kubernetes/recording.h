@@ -116,7 +116,6 @@ struct recording {
 };
 
 /* Each function that reads counts its record under one cause, at once or in `history_join`. */
-bool record_is_recognised(const char *head);
 bool records_read(struct reading *reading, struct stream *stream);
 void audit_event_read(struct reading *reading, const struct value *event);
 void sighting_add(struct reading *reading, const struct report *report);

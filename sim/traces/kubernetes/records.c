@@ -2,36 +2,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/manifests/dump.h"
 #include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
+#include "sim/traces/reading/contents.h"
 #include "sim/values/scalar.h"
-
-#define BLANKS " \t\r\n"
-
-static bool is_json(const char *head)
-{
-    head += strspn(head, BLANKS "[");
-    return *head == '{' && head[1 + strspn(head + 1, BLANKS)] == '"';
-}
-
-/* Whether the text has this key in JSON or YAML, and not merely the word. */
-static bool has_key(const char *head, const char *key)
-{
-    for (const char *at = head; (at = strstr(at, key)); at++) {
-        const char *after = at + strlen(key);
-
-        after += *after == '"';
-        if ((at == head || strchr(BLANKS "\"{,", at[-1])) && after[strspn(after, " ")] == ':')
-            return true;
-    }
-    return false;
-}
-
-bool record_is_recognised(const char *head)
-{
-    return has_key(head, "auditID") || ((has_key(head, "kind") || has_key(head, "apiVersion")) &&
-                                        (has_key(head, "metadata") || has_key(head, "items")));
-}
 
 /* RFC 3339, or Unix seconds as jq's `now` gives them. */
 static bool read_stamp(const struct value *stamp, int64_t *at_ns, struct error *error)
@@ -128,84 +103,28 @@ static void read_record(struct reading *reading, const struct value *record)
     sighting_add(reading, &(struct report){SIGHTING_SNAPSHOT, NO_TIME, record, .is_whole = true});
 }
 
-/* `list` is the List that holds the document, or NULL. */
-static bool read_document(struct reading *reading, const struct value *document,
-                          const struct value *list)
+static void take_record(void *context, const struct value *record)
 {
+    struct reading *reading = context;
     struct recording *recording = reading->state;
-    const struct value *holder = manifest_is_list(document) ? document : NULL;
-    const struct value *items = holder ? value_get(holder, "items") : document;
 
-    if (holder || document->type == VALUE_LIST) {
-        if (!value_expect(items, VALUE_LIST, reading->error))
-            return false;
-        FOR_EACH (item, value_items(items)) {
-            if (!read_document(reading, item, holder))
-                return false;
-        }
-        return true;
-    }
     arena_reset(&recording->scratch);
-    begin_row(reading, value_origin(document));
-    read_record(reading, manifest_in_list(&recording->scratch, document, list));
-    return end_row(reading);
+    begin_row(reading, value_origin(record));
+    read_record(reading, record);
+    end_row(reading);
 }
 
-static ssize_t read_bytes(void *stream, char *buffer, size_t size, struct error *error)
+static void recover(void *context, bool is_last_event)
 {
-    size_t count = stream_read(stream, buffer, size, error);
+    struct reading *reading = context;
+    const struct recording *recording = reading->state;
 
-    return error_is_set(error) ? -1 : (ssize_t)count;
-}
-
-/* Returns whether to read on, after an error in the text. */
-static bool recover(struct reading *reading, struct json_stream *json, struct origin origin,
-                    bool is_first)
-{
-    begin_row(reading, origin);
-    if (json_stream_was_cut_short(json) && !is_first) {
+    begin_row(reading, (struct origin){recording->file.name});
+    if (is_last_event) {
         *reading->error = (struct error){0};
         drop_row(reading, "cut short by the end of the recording");
-        return false;
     }
-    if (!end_row(reading))
-        return false;
-    json_stream_skip_line(json);
-    return !json_stream_was_cut_short(json);
-}
-
-static void read_json(struct reading *reading, struct stream *stream)
-{
-    struct origin origin = {stream_origin(stream).file};
-    struct json_stream *json = json_stream_open(origin.file, read_bytes, stream);
-
-    for (bool is_first = true, reads_on = true; reads_on; is_first = false) {
-        const struct value *document = json_stream_next(json, reading->error);
-
-        if (document)
-            reads_on = read_document(reading, document, NULL);
-        else
-            reads_on = error_is_set(reading->error) && recover(reading, json, origin, is_first);
-    }
-    json_stream_close(json);
-}
-
-static void read_yaml(struct reading *reading, struct stream *stream)
-{
-    struct text text = {0};
-    struct arena arena = {0};
-    const char *file = stream_origin(stream).file;
-
-    if (stream_read_rest(stream, LARGEST_DOCUMENT_BYTES, &text, reading->error)) {
-        const struct value *documents =
-            document_parse(&arena, file, text_string(&text), text.count, reading->error);
-
-        text_free(&text);
-        if (documents)
-            read_document(reading, documents, NULL);
-    }
-    text_free(&text);
-    arena_free(&arena);
+    end_row(reading);
 }
 
 bool records_read(struct reading *reading, struct stream *stream)
@@ -215,9 +134,6 @@ bool records_read(struct reading *reading, struct stream *stream)
     text_free(&recording->file.last_listed);
     recording->file =
         (struct file_progress){.name = stream_origin(stream).file, .clock_ns = NO_TIME};
-    if (is_json(stream_head(stream)))
-        read_json(reading, stream);
-    else
-        read_yaml(reading, stream);
-    return !error_is_set(reading->error);
+    return dump_read(stream, reading->contents->file_was_named,
+                     (struct dump_visitor){take_record, recover, reading}, reading->error);
 }

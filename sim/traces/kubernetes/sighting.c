@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "sim/manifests/dump.h"
 #include "sim/manifests/field.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/traces/reading/contents.h"
@@ -227,13 +228,6 @@ static bool file_by_object(struct recording *recording, const struct text *bytes
     return spool_add(recording->sightings, key, bytes->items, bytes->count, error);
 }
 
-static const struct value *without_managed_fields(struct arena *arena, const struct value *manifest)
-{
-    return value_at(manifest, "metadata.managedFields")
-               ? value_with_path(arena, manifest, NAMES("metadata", "managedFields"), NULL)
-               : manifest;
-}
-
 /* `manifest` may be NULL. */
 static void pack(struct recording *recording, const struct sighting *sighting,
                  const struct payload *names, const struct value *manifest)
@@ -242,7 +236,9 @@ static void pack(struct recording *recording, const struct sighting *sighting,
     text_append_bytes(&recording->packed, (const char *)sighting, sizeof *sighting);
     payload_append(&recording->packed, names);
     if (manifest)
-        value_pack(without_managed_fields(&recording->scratch, manifest), &recording->packed);
+        value_pack(value_with_path(&recording->scratch, manifest,
+                                   NAMES("metadata", "managedFields"), NULL),
+                   &recording->packed);
 }
 
 static void keep_snapshot(struct reading *reading, struct sighting sighting,
@@ -250,9 +246,7 @@ static void keep_snapshot(struct reading *reading, struct sighting sighting,
 {
     struct recording *recording = reading->state;
 
-    sighting.kept =
-        value_pool_keep(recording->pool, without_managed_fields(&recording->scratch, manifest),
-                        recording->file.name);
+    sighting.kept = manifest_keep(recording->pool, &recording->scratch, manifest);
     vector_push(&recording->snapshots, sighting);
     vector_push(&recording->overlay,
                 (struct overlay_entry){sighting.kept, sighting.kind, reading->contents->operand});

@@ -35,7 +35,8 @@ struct trace_contents {
 
     /* While it is read. */
     struct origin row_origin;
-    uint32_t operand; /* counts the paths that the options name */
+    bool file_was_named; /* and not found in a folder or archive */
+    uint32_t operand;    /* counts the paths that the options name */
     struct spool *tasks_by_name;
     int64_t task_count;
     int64_t first_arrival_ns;

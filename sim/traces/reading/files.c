@@ -4,7 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "sim/manifests/dump.h"
 #include "sim/traces/reading/contents.h"
+
+#define PASSED_OVER "files passed over, since no format fits them"
 
 enum { MOST_TRACE_FILES = 100000, LIKELIER_COLUMNS_FACTOR = 3 };
 
@@ -161,10 +164,12 @@ static bool read_member(struct trace_contents *contents, struct stream *stream, 
                         struct error *error)
 {
     const struct trace_format *named = contents->options.format;
-    struct match match = detect(contents, stream);
+    bool is_log = !was_named && !named && dump_is_log(stream);
+    struct match match = is_log ? (struct match){0} : detect(contents, stream);
     struct origin origin = stream_origin(stream);
     struct reading reading;
 
+    contents->file_was_named = was_named;
     if (!fits(&match) && was_named && named && !named->tables)
         match = (struct match){named};
     if (!fits(&match)) {
@@ -172,8 +177,7 @@ static bool read_member(struct trace_contents *contents, struct stream *stream, 
 
         explain_mismatch(contents, stream, &match, &cause);
         error_at(was_named ? error : &contents->first_mismatch, origin, "%s", cause.items);
-        notes_add(&contents->notes, NOTE_WARNING, origin, 1,
-                  "files passed over, since no format fits them");
+        notes_add(&contents->notes, NOTE_WARNING, origin, 1, PASSED_OVER);
         text_free(&cause);
         return !was_named;
     }
@@ -288,6 +292,11 @@ bool contents_read_files(struct trace_contents *contents, struct error *error)
         contents->operand++;
         if (!read_path(contents, file, error))
             return false;
+    }
+    FOR_EACH (note, contents->notes) {
+        /* Most files of a bundle are no manifests, and its user knows. */
+        if (contents_has_operations(contents) && strcmp((*note)->text, PASSED_OVER) == 0)
+            (*note)->category = NOTE_INFO;
     }
     if (contents->parts.count)
         return check_renames_used(contents, error) && contents_seal(contents, error);

@@ -77,7 +77,6 @@ static const struct {
     {"a: {{ .Values.x }}", "unfilled {{ template }}"},
     {"{\"a\": 1,\n\"b\": [1,\n", "f:3: bad JSON: the input ends in the middle of a value"},
     {"{\"a\": 1\n\"b\": 2}", "f:2: bad JSON: after key and value"},
-    {"{\"a\": \"x\\u0000y\"}", "f:1: a string holds a NUL"},
 };
 
 START_TEST(names_the_line_and_the_cause)
@@ -92,18 +91,53 @@ START_TEST(a_file_named_as_json_must_be_json)
     assert_contains(parsed_bytes("f.json", text, strlen(text)), "remove the comma");
 }
 
-START_TEST(reads_utf_16_with_or_without_a_mark)
-{
-    static const char little[] = "\xFF\xFE"
-                                 "a\0:\0 \0\xE9\0";
-    static const char big[] = "\xFE\xFF\0a\0:\0 \0\xE9";
-    const char *json = "[{\"a\":\"\xC3\xA9\"}]";
+#define BYTES(literal) literal, sizeof(literal) - 1
 
-    ck_assert_str_eq(parsed_bytes("f", little, sizeof little - 1), json);
-    ck_assert_str_eq(parsed_bytes("f", big, sizeof big - 1), json);
-    ck_assert_str_eq(parsed_bytes("f", little + 2, sizeof little - 3), json);
-    assert_contains(parsed_bytes("f", little, sizeof little - 2), "begins as UTF-16");
+static const struct {
+    const char *bytes;
+    size_t size;
+} encoded[] = {
+    {BYTES("\xEF\xBB\xBF"
+           "a: \xC3\xA9")},
+    {BYTES("\xFF\xFE"
+           "a\0:\0 \0\xE9\0")},
+    {BYTES("\xFE\xFF\0a\0:\0 \0\xE9")},
+    {BYTES("a\0:\0 \0\xE9\0")},
+    {BYTES("\0a\0:\0 \0\xE9")},
+    {BYTES("\xFF\xFE\0\0a\0\0\0:\0\0\0 \0\0\0\xE9\0\0\0")},
+    {BYTES("a: \xE9\r\n")},
+};
+
+static const struct value *loaded(const char *bytes, size_t size, struct error *error)
+{
+    FILE *file = fopen("f", "wb");
+
+    ck_assert(file && fwrite(bytes, size, 1, file) == 1 && fclose(file) == 0);
+    return document_only(document_load(&arena, "f", (struct origin){0}, NULL, error), error);
 }
+
+START_TEST(reads_each_encoding_with_or_without_a_mark)
+{
+    const struct value *root = loaded(encoded[_i].bytes, encoded[_i].size, &(struct error){0});
+
+    ck_assert_str_eq(value_text(value_get(root, "a"), ""), "\xC3\xA9");
+}
+END_TEST
+
+START_TEST(half_a_character_is_refused)
+{
+    struct error error = {0};
+
+    loaded(encoded[1].bytes, encoded[1].size - 1, &error);
+    assert_contains(error.message, "begins as UTF-16");
+}
+END_TEST
+
+START_TEST(a_nul_in_a_string_is_replaced)
+{
+    ck_assert_str_eq(parsed("[\"x\\u0000y\"]"), "[[\"x\uFFFDy\"]]");
+}
+END_TEST
 
 START_TEST(a_member_has_the_line_of_its_key)
 {
@@ -212,14 +246,8 @@ START_TEST(a_compressed_file_is_read_in_place)
 {
     static const char gzip[] = "\x1F\x8B\x08\x00\x00\x00\x00\x00\x02\x03\x4B\xB4\x52\x48\x02\x00"
                                "\xEA\x0B\x1A\xBD\x04\x00\x00\x00";
-    FILE *file = fopen("a.yaml.gz", "wb");
 
-    ck_assert(file && fwrite(gzip, sizeof gzip - 1, 1, file) == 1 && fclose(file) == 0);
-
-    const struct value *documents =
-        document_load(&arena, "a.yaml.gz", (struct origin){0}, NULL, &(struct error){0});
-
-    ck_assert_str_eq(value_text(value_get(value_items(documents).items, "a"), ""), "b");
+    ck_assert_str_eq(value_text(value_get(loaded(BYTES(gzip), &(struct error){0}), "a"), ""), "b");
 }
 
 void add_tests(TCase *tests)
@@ -227,7 +255,9 @@ void add_tests(TCase *tests)
     use_scratch_directory(tests);
     tcase_add_loop_test(tests, reads_what_kubectl_reads, 0, COUNT_OF(readable));
     tcase_add_loop_test(tests, names_the_line_and_the_cause, 0, COUNT_OF(refused));
-    tcase_add_test(tests, reads_utf_16_with_or_without_a_mark);
+    tcase_add_loop_test(tests, reads_each_encoding_with_or_without_a_mark, 0, COUNT_OF(encoded));
+    tcase_add_test(tests, half_a_character_is_refused);
+    tcase_add_test(tests, a_nul_in_a_string_is_replaced);
     tcase_add_loop_test(tests, a_member_has_the_line_of_its_key, 0, 2);
     tcase_add_test(tests, a_file_named_as_json_must_be_json);
     tcase_add_test(tests, limits_nesting_and_aliases);

@@ -117,6 +117,28 @@ START_TEST(a_download_that_was_cut_short_is_refused)
 }
 END_TEST
 
+/* The checksum stands in the last bytes, after the last member of an archive. */
+START_TEST(a_wrong_checksum_is_refused)
+{
+    enum { TRAILER_BYTES = 8 };
+    struct packing packing = {_i ? ARCHIVE_FORMAT_TAR_USTAR : ARCHIVE_FORMAT_RAW, gzip.filter};
+    struct text file = pack(packing, "a,b\n", 4, MANY_LINES);
+
+    file.items[file.count - TRAILER_BYTES] ^= 1;
+    assert_contains(read_lines(file).error.message, "f: cannot be read: it is damaged");
+}
+END_TEST
+
+START_TEST(a_tar_file_that_stops_after_a_member_is_refused)
+{
+    enum { HEADER_AND_DATA_BYTES = 1024 };
+    struct text file = pack((struct packing){ARCHIVE_FORMAT_TAR_USTAR}, "a\n", 2, 1);
+
+    file.count = HEADER_AND_DATA_BYTES;
+    assert_contains(read_lines(file).error.message, "cut short");
+}
+END_TEST
+
 START_TEST(a_line_has_a_limit)
 {
     char block[STREAM_HEAD_BYTES];
@@ -149,6 +171,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_compressed_member_of_an_archive_is_unpacked_too);
     tcase_add_test(tests, utf16_is_converted_across_the_ends_of_blocks);
     tcase_add_test(tests, a_download_that_was_cut_short_is_refused);
+    tcase_add_loop_test(tests, a_wrong_checksum_is_refused, 0, 2);
+    tcase_add_test(tests, a_tar_file_that_stops_after_a_member_is_refused);
     tcase_add_test(tests, a_line_has_a_limit);
     tcase_add_test(tests, unpacking_has_a_limit);
 }
