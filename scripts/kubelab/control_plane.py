@@ -25,6 +25,7 @@ from kubelab.errors import LabError
 
 #: No controller runs to lift the not-ready taint or the protection finalizers.
 DISABLED_ADMISSION = "ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection"
+UNTHROTTLED = ("--kube-api-qps=500", "--kube-api-burst=500")
 TLS = ssl.create_default_context()
 TLS.check_hostname = False
 TLS.verify_mode = ssl.CERT_NONE  # self-signed servers on 127.0.0.1 only
@@ -177,7 +178,7 @@ class ControlPlane:
             "kube-scheduler", self.scheduler_port, "/readyz" if self.minor >= 31 else "/healthz"
         )
 
-    def start_controllers(self, controllers: str) -> None:
+    def start_controllers(self, controllers: str, flags: Sequence[str] = UNTHROTTLED) -> None:
         """Start kube-controller-manager with these controllers, joined by commas."""
         self.spawn(
             self.programs["kube-controller-manager"],
@@ -185,8 +186,7 @@ class ControlPlane:
             f"--controllers={controllers}",
             "--leader-elect=false",
             "--secure-port=0",
-            "--kube-api-qps=500",
-            "--kube-api-burst=500",
+            *flags,
         )
 
     def _await(self, name: str, port: int, path: str) -> None:

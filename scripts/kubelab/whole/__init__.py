@@ -1,0 +1,1 @@
+"""Whole runs: the real API server, controller manager and scheduler together."""
