@@ -46,6 +46,11 @@ KIND(KIND_RESOURCE_QUOTA, resource_quota, .name = "ResourceQuota", .plural = "re
 KIND(KIND_LIMIT_RANGE, limit_range, .name = "LimitRange", .plural = "limitranges",
      .groups = GROUPS("core"), .load_stage = LOAD_CLASSES)
 
+/* What makes and scales workloads. */
+KIND(KIND_CRON_JOB, cron_job, .name = "CronJob", .plural = "cronjobs", .groups = GROUPS("batch"))
+KIND(KIND_AUTOSCALER, autoscaler, .name = "HorizontalPodAutoscaler",
+     .plural = "horizontalpodautoscalers", .groups = GROUPS("autoscaling"))
+
 /* Storage. */
 KIND(KIND_VOLUME, volume, .name = "PersistentVolume", .plural = "persistentvolumes",
      .groups = GROUPS("core"), .cluster_scoped = true, .event_name_before_hints = "Pv",
@@ -58,6 +63,9 @@ KIND(KIND_CLAIM, claim, .name = "PersistentVolumeClaim", .plural = "persistentvo
 KIND(KIND_STORAGE_CLASS, storage_class, .name = "StorageClass", .plural = "storageclasses",
      .groups = GROUPS("storage.k8s.io"), .cluster_scoped = true, .load_stage = LOAD_CLASSES,
      .event_name = "storage.k8s.io/StorageClass", .unconditional_actions = ACTION_ADD)
+KIND(KIND_CSI_DRIVER, csi_driver, .name = "CSIDriver", .plural = "csidrivers",
+     .groups = GROUPS("storage.k8s.io"), .cluster_scoped = true, .load_stage = LOAD_CLASSES,
+     .event_name = "storage.k8s.io/CSIDriver")
 KIND(KIND_CSI_NODE, csi_node, .name = "CSINode", .plural = "csinodes",
      .groups = GROUPS("storage.k8s.io"), .cluster_scoped = true,
      .event_name = "storage.k8s.io/CSINode", .unconditional_actions = ACTION_ADD | ACTION_UPDATE)

@@ -1,5 +1,7 @@
 #include "core/api/node.h"
 
+#include <string.h>
+
 struct node *node_new(struct catalog *catalog, const char *name)
 {
     struct node *node = object_new(KIND_NODE, sizeof *node, SYMBOL_EMPTY, name);
@@ -13,4 +15,13 @@ bool node_is_selected_by(const struct catalog *catalog, const struct node *node,
 {
     return labels_include(node->labels, shape->node_selector) &&
            node_terms_match(catalog, shape->node_affinity.required, node->name, node->labels);
+}
+
+bool node_is_out_of_service(const struct catalog *catalog, const struct node *node)
+{
+    FOR_EACH (taint, node->taints) {
+        if (strcmp(symbol_text(catalog, taint->key), "node.kubernetes.io/out-of-service") == 0)
+            return true;
+    }
+    return false;
 }

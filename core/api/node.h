@@ -27,6 +27,9 @@ DEFINE_DOWNCASTS(node, kind == KIND_NODE)
 
 struct node *node_new(struct catalog *catalog, const char *name);
 
+/* Whether it has the taint by which an administrator vouches that it is shut down. */
+bool node_is_out_of_service(const struct catalog *catalog, const struct node *node);
+
 /* Whether the node meets the shape's nodeSelector and required node affinity. */
 bool node_is_selected_by(const struct catalog *catalog, const struct node *node,
                          const struct pod_shape *shape);

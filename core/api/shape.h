@@ -89,7 +89,8 @@ enum shape_flag {
     SHAPE_USES_EMPTY_DIR = 1 << 3,
     SHAPE_MIRROR = 1 << 4,
     SHAPE_HOST_NETWORK = 1 << 5,
-    SHAPE_ADMITTED = 1 << 15, /* a copy of such a pod is not put through admission again */
+    SHAPE_HAS_FINALIZER = 1 << 14, /* one that no simulated controller removes */
+    SHAPE_ADMITTED = 1 << 15,      /* a copy of such a pod is not put through admission again */
 };
 
 struct pod_shape {

@@ -92,6 +92,13 @@ struct csi_node {
 
 DEFINE_DOWNCASTS(csi_node, kind == KIND_CSI_NODE)
 
+struct csi_driver {
+    struct object meta;
+    bool attaches; /* attachRequired */
+};
+
+DEFINE_DOWNCASTS(csi_driver, kind == KIND_CSI_DRIVER)
+
 static inline bool claim_is_bound(const struct claim *claim)
 {
     return claim->volume != SYMBOL_EMPTY && claim->bind_completed;

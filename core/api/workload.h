@@ -38,16 +38,27 @@ struct update_policy {
     bool paused;
 };
 
+/* What a Job's podFailurePolicy makes of a disrupted pod. */
+enum disruption_rule {
+    DISRUPTION_COUNTS,
+    DISRUPTION_IS_IGNORED,
+    DISRUPTION_FAILS_JOB,
+    DISRUPTION_FAILS_INDEX,
+};
+
 struct job_policy {
     int32_t completions; /* 0 if `runs_a_queue` */
     int32_t backoff_limit;
+    int32_t backoff_limit_per_index; /* negative without one */
+    int32_t max_failed_indexes;
     int64_t deadline_ns; /* activeDeadlineSeconds, or NEVER */
     bool runs_a_queue;   /* no completions are written: the first success ends it */
     bool indexed;
     bool suspended;
-    bool is_queued;         /* a queue decides when it is suspended */
-    bool waits_for_failure; /* podReplacementPolicy Failed */
-    enum { DISRUPTION_COUNTS, DISRUPTION_IS_IGNORED, DISRUPTION_FAILS_JOB } on_disruption;
+    bool is_queued;            /* a queue decides when it is suspended */
+    bool waits_for_failure;    /* podReplacementPolicy Failed */
+    bool is_managed_elsewhere; /* managedBy names another controller */
+    enum disruption_rule on_disruption;
 
     /* The status that it was read with. */
     int32_t succeeded;

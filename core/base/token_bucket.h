@@ -20,6 +20,12 @@ static inline struct token_bucket token_bucket_make(double per_second, int64_t b
                                  0};
 }
 
+/* From when a token can be had without waiting. */
+static inline int64_t token_bucket_next_ns(const struct token_bucket *bucket)
+{
+    return bucket->full_ns + bucket->interval_ns - bucket->depth_ns;
+}
+
 /* Reserves a token, and returns the time from which it may be used. */
 static inline int64_t token_bucket_take(struct token_bucket *bucket, int64_t now_ns)
 {

@@ -19,9 +19,36 @@ void api_prefetch_pod(const struct api_server *api, const struct pod_entry *entr
     __builtin_prefetch(&api->nodes.items[entry->pod->node]);
 }
 
+static bool has_finalizer(const struct pod_entry *entry)
+{
+    return entry->has_job_finalizer || entry->pod->shape->flags & SHAPE_HAS_FINALIZER;
+}
+
 void api_remove_pod(struct api_server *api, struct pod_entry *entry)
 {
-    api_erase(api, entry->stored);
+    if (!has_finalizer(entry)) {
+        api_erase(api, entry->stored);
+        return;
+    }
+    if (entry->removal_is_due)
+        return;
+
+    struct pod *next = object_clone(entry->pod);
+
+    entry->removal_is_due = true;
+    next->deletion_ns = MIN(next->deletion_ns, world_now_ns(api->world));
+    if (api->world->model.kubelet && !pod_is_terminal(next)) {
+        next->phase = POD_FAILED;
+        next->ready = false;
+    }
+    api_update_pod(api, entry, next);
+}
+
+void api_remove_job_finalizer(struct api_server *api, struct pod_entry *entry)
+{
+    entry->has_job_finalizer = false;
+    if (entry->removal_is_due)
+        api_remove_pod(api, entry);
 }
 
 void api_finish_pod(struct api_server *api, struct pod_entry *entry, enum pod_phase phase)
@@ -31,7 +58,8 @@ void api_finish_pod(struct api_server *api, struct pod_entry *entry, enum pod_ph
     next->phase = phase;
     next->ready = false;
     api_update_pod(api, entry, next);
-    api_remove_pod(api, entry);
+    if (pod_is_terminating(entry->pod) || !has_finalizer(entry))
+        api_remove_pod(api, entry);
 }
 
 void api_delete_pod(struct api_server *api, struct pod_entry *entry, enum disruption reason,
@@ -161,6 +189,16 @@ static struct store_entry *oldest_of(struct selector_matches budgets)
             oldest = stored;
     }
     return oldest;
+}
+
+struct budget_list api_budgets_of(struct api_server *api, const struct pod *pod)
+{
+    struct selector_matches matches = selector_index_match(&api->budgets, pod->shape);
+    struct budget_list budgets = {0};
+
+    FOR_EACH (stored, matches)
+        vector_push(&budgets, as_budget(((const struct store_entry *)*stored)->object));
+    return budgets;
 }
 
 static void record_eviction(const struct world *world, struct eviction_record eviction)

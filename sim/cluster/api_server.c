@@ -361,7 +361,17 @@ enum http_status api_update(struct api_server *api, void *object)
     }
     admit_update(api, object, stored->object);
     api_commit(api, stored, object, false);
+
+    struct pod_entry *entry = stored->object->kind == KIND_POD ? stored->attachment : NULL;
+
+    if (entry && entry->removal_is_due)
+        api_remove_pod(api, entry);
     return HTTP_OK;
+}
+
+void api_amend(struct api_server *api, void *object)
+{
+    api_commit(api, api_find(api, object), object, true);
 }
 
 static enum http_status delete_same(struct api_server *api, const struct object *object,

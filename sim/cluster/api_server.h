@@ -25,17 +25,21 @@ struct pod_entry {
     const struct pod *pod; /* the current version */
     struct store_entry *stored;
     struct list_link on_node;
+    bool has_job_finalizer; /* the Job controller may set it, as a subscriber too */
+    bool removal_is_due;    /* only a finalizer keeps it */
     struct {
         struct kubelets *kubelets;
         struct timer timer;
-        int64_t ready_ns; /* when it is to become Ready, or NEVER */
-        int64_t exit_ns;  /* when it obeys a deletion within its grace, or NEVER */
+        int64_t ready_ns;      /* when it is to become Ready, or NEVER */
+        int64_t exit_ns;       /* when it obeys a deletion within its grace, or NEVER */
+        symbol awaited_volume; /* attached to another node; or SYMBOL_EMPTY */
     } kubelet;
     struct {
         struct family *family; /* NULL without an owner */
         struct list_link link;
         struct list_link maturing;
         int64_t available_ns; /* when it will have been Ready for long enough, while maturing */
+        int64_t unready_ns;   /* when a Job's pod stopped being Ready, or 0 */
         uint64_t revision;    /* of the template that it was made from */
         int32_t ordinal;      /* in a StatefulSet or an indexed Job; negative without one */
         symbol target;        /* the node that a DaemonSet meant it for */
@@ -134,7 +138,9 @@ void api_preview(struct api_server *api, const struct pod_shape *shape);
 void api_imply_namespace(struct api_server *api, symbol name, bool loaded);
 /* Replaces the object of this one's name, keeping its UID. HTTP_OK or HTTP_NOT_FOUND. */
 enum http_status api_update(struct api_server *api, void *object);
-/* The same for a pod whose entry is at hand. */
+/* Replaces an object of time 0 before the run, as if the input had said so. */
+void api_amend(struct api_server *api, void *object);
+/* As `api_update`, for a pod whose entry is at hand. */
 void api_update_pod(struct api_server *api, struct pod_entry *entry, struct pod *next);
 /*
  * Deletes the object with this one's name: HTTP_OK, HTTP_NOT_FOUND, or HTTP_CONFLICT if that has
@@ -148,8 +154,10 @@ enum http_status api_disrupt(struct api_server *api, const struct pod *pod, enum
 /* Gives a pod a terminal phase, and then removes it. */
 void api_finish_pod(struct api_server *api, struct pod_entry *entry, enum pod_phase phase);
 
-/* Removes a pod at once. */
+/* Removes a pod at once. One with a finalizer ends, and stays until that is removed. */
 void api_remove_pod(struct api_server *api, struct pod_entry *entry);
+/* The entry may be gone afterwards. */
+void api_remove_job_finalizer(struct api_server *api, struct pod_entry *entry);
 
 struct eviction_request {
     symbol namespace;
@@ -165,6 +173,13 @@ struct eviction_response {
     int64_t retry_after_ns;      /* the Retry-After header, or 0 */
     int64_t held_ns;             /* how long the server's own retries keep the caller waiting */
 };
+
+struct budget_list {
+    VECTOR_OF(const struct budget *);
+};
+
+/* The budgets that select a pod. The caller frees the list. */
+struct budget_list api_budgets_of(struct api_server *api, const struct pod *pod);
 
 /* One call of the Eviction API. It emits the RECORD_EVICTION. */
 struct eviction_response api_evict(struct api_server *api, const struct eviction_request *request);

@@ -2,10 +2,12 @@
  * The kubelets: they start the pods bound to their nodes, report them Ready, and remove them when
  * they succeed or their grace is over. Each pod has one timer, for whichever comes first.
  */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/attach_detach.h"
+#include "sim/cluster/node_target.h"
 
 struct kubelets {
     struct world *world;
+    struct attacher attacher;
     struct map failed; /* the symbols of the nodes whose kubelet is down */
 };
 
@@ -56,13 +58,15 @@ static void on_placement(void *context, struct pod *pod, bool loaded)
 {
     struct kubelets *kubelets = context;
 
-    if (pod_is_terminal(pod) || !is_up(kubelets, pod->node))
+    if (pod_is_terminal(pod) ||
+        !(loaded ? api_node(kubelets->world->api, pod->node) != NULL : is_up(kubelets, pod->node)))
         return;
     if (!loaded) {
-        start(kubelets, pod);
+        if (attacher_can_serve(&kubelets->attacher, pod))
+            start(kubelets, pod);
     } else if (!has_written_conditions(pod)) {
         start(kubelets, pod);
-        pod->ready = true;
+        pod->ready = is_up(kubelets, pod->node);
     } else if (pod->phase == POD_RUNNING && pod->start_ns == NEVER) {
         pod->start_ns = 0;
     }
@@ -111,8 +115,15 @@ static void on_due(void *context)
 static void expect_ready(struct kubelets *kubelets, struct pod_entry *entry)
 {
     entry->kubelet.ready_ns =
-        entry->pod->ready ? NEVER
-                          : world_now_ns(kubelets->world) + startup_ns(kubelets, entry->pod);
+        entry->pod->ready || entry->kubelet.awaited_volume
+            ? NEVER
+            : world_now_ns(kubelets->world) + startup_ns(kubelets, entry->pod);
+}
+
+static void on_attached(struct pod_entry *entry)
+{
+    expect_ready(entry->kubelet.kubelets, entry);
+    plan(entry->kubelet.kubelets, entry);
 }
 
 static void take_on(struct kubelets *kubelets, struct pod_entry *entry, bool loaded)
@@ -121,9 +132,20 @@ static void take_on(struct kubelets *kubelets, struct pod_entry *entry, bool loa
     entry->kubelet.timer = (struct timer){.fire = on_due, .context = entry};
     entry->kubelet.ready_ns = NEVER;
     entry->kubelet.exit_ns = NEVER;
+    if (entry->pod->shape->volumes.count && !pod_is_terminal(entry->pod))
+        attacher_add_pod(&kubelets->attacher, entry);
     /* A pod that the input shows as running and unready is unhealthy, and stays so. */
     if (!loaded || entry->pod->phase == POD_PENDING)
         expect_ready(kubelets, entry);
+}
+
+/* Whether the volumes that its pods no longer use may be detached. */
+static bool has_let_go(const struct kubelets *kubelets, symbol name)
+{
+    const struct node *node = api_node(kubelets->world->api, name);
+
+    return is_up(kubelets, name) ||
+           (node && node_is_out_of_service(kubelets->world->catalog, node));
 }
 
 static void on_pod(void *context, const struct change *change)
@@ -132,6 +154,9 @@ static void on_pod(void *context, const struct change *change)
     struct pod_entry *entry = change->entry;
     const struct pod *pod = change->new_pod;
 
+    if (kubelets->attacher.by_pod.count && change->old_pod && (!pod || pod_is_terminal(pod)))
+        attacher_remove_pod(&kubelets->attacher, change->old_pod,
+                            has_let_go(kubelets, change->old_pod->node));
     if (!pod || !pod_is_assigned(pod)) {
         timer_cancel(kubelets->world->clock, &entry->kubelet.timer);
         return;
@@ -149,6 +174,8 @@ static void on_pod(void *context, const struct change *change)
 /* The node's kubelet has come or gone. */
 static void replan_node(struct kubelets *kubelets, symbol node)
 {
+    if (is_up(kubelets, node))
+        attacher_free_node(&kubelets->attacher, node);
     LIST_FOR_EACH (link, api_pods_on_node(kubelets->world->api, node)) {
         struct pod_entry *entry = pod_entry_on_node_at(link);
 
@@ -158,30 +185,45 @@ static void replan_node(struct kubelets *kubelets, symbol node)
     }
 }
 
+static void set_failed(struct kubelets *kubelets, symbol node, bool failed)
+{
+    if (failed)
+        map_put(&kubelets->failed, node, kubelets);
+    else if (!map_remove(&kubelets->failed, node))
+        return;
+    replan_node(kubelets, node);
+}
+
+static bool is_silent(const struct node *node)
+{
+    return node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN;
+}
+
 static void on_node(void *context, const struct change *change)
 {
     struct kubelets *kubelets = context;
-
-    if (change->old_node && change->new_node)
-        return;
-
     const struct node *node = latest_version(change->old_node, change->new_node);
 
-    map_remove(&kubelets->failed, node->name);
-    replan_node(kubelets, node->name);
+    if (is_silent(change->old_node) != is_silent(change->new_node)) {
+        set_failed(kubelets, node->name, is_silent(change->new_node));
+    } else if (!change->old_node || !change->new_node) {
+        map_remove(&kubelets->failed, node->name);
+        replan_node(kubelets, node->name);
+    }
+    if (kubelets->attacher.mounted.count && has_let_go(kubelets, node->name))
+        attacher_free_node(&kubelets->attacher, node->name);
 }
 
 static bool operate(void *state, const struct operation *operation, struct error *error)
 {
     struct kubelets *kubelets = state;
-    symbol node = symbol_intern(kubelets->world->catalog, operation->name);
+    struct node_names nodes = {0};
 
     (void)error;
-    if (operation->type == OPERATION_FAIL_NODE)
-        map_put(&kubelets->failed, node, kubelets);
-    else if (!map_remove(&kubelets->failed, node))
-        return true;
-    replan_node(kubelets, node);
+    node_target_find(kubelets->world, operation, &nodes);
+    FOR_EACH (node, nodes)
+        set_failed(kubelets, *node, operation->type == OPERATION_FAIL_NODE);
+    vector_free(&nodes);
     return true;
 }
 
@@ -194,16 +236,37 @@ static void *create(struct world *world, struct error *error)
     struct kubelets *kubelets = NEW(struct kubelets);
 
     kubelets->world = world;
+    kubelets->attacher = (struct attacher){.world = world, .attached = on_attached};
     api_on_placement(world->api, on_placement, kubelets);
     api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, kubelets);
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, kubelets);
     return kubelets;
 }
 
+/* Tells of the pods that are stuck in ways that the scheduler does not see. */
+static void finish(void *state)
+{
+    const struct world *world = ((const struct kubelets *)state)->world;
+
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_POD]) {
+        const struct pod_entry *entry = pod_entry_at(link);
+        struct origin origin = value_origin(entry->pod->meta.manifest);
+
+        if (entry->kubelet.awaited_volume && !pod_is_terminating(entry->pod))
+            notes_add(world->notes, NOTE_WARNING, origin, 1,
+                      "pods cannot start, since PersistentVolume %s is attached to another node",
+                      world_text(world, entry->kubelet.awaited_volume));
+        if (entry->removal_is_due && entry->pod->shape->flags & SHAPE_HAS_FINALIZER)
+            notes_add(world->notes, NOTE_WARNING, origin, 1,
+                      "deleted pods stay in the API, since nothing here removes their finalizers");
+    }
+}
+
 static void destroy(void *state)
 {
     struct kubelets *kubelets = state;
 
+    attacher_free(&kubelets->attacher);
     map_free(&kubelets->failed);
     free(kubelets);
 }
@@ -213,4 +276,5 @@ const struct world_part kubelets_part = {
     .destroy = destroy,
     .operations = 1U << OPERATION_FAIL_NODE | 1U << OPERATION_RECOVER_NODE,
     .operate = operate,
+    .finish = finish,
 };

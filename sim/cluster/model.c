@@ -8,6 +8,9 @@
 /* kube-controller-manager's --node-monitor-grace-period. */
 #define DEFAULT_NODE_GRACE_NS (50 * SECOND_NS)
 
+/* Its --kube-api-qps and --kube-api-burst. */
+enum { DEFAULT_QPS = 20, DEFAULT_BURST = 30, LARGEST_RATE = 1000000 };
+
 static const char *const keys[] = {
     "kubelet",
     "controllers",
@@ -19,10 +22,25 @@ static const char *const keys[] = {
     "podStartup",
     "podShutdown",
     "controllerLatency",
+    "controllerQPS",
+    "controllerBurst",
     "volumeProvisioning",
     "nodeMonitorGracePeriod",
     NULL,
 };
+
+static bool read_limiter(const struct value *section, struct token_bucket *limiter,
+                         struct error *error)
+{
+    double qps = DEFAULT_QPS;
+    int64_t burst = DEFAULT_BURST;
+
+    if (!value_read_real(value_get(section, "controllerQPS"), 0, LARGEST_RATE, &qps, error) ||
+        !value_read_integer(value_get(section, "controllerBurst"), 1, LARGEST_RATE, &burst, error))
+        return false;
+    *limiter = token_bucket_make(qps, burst);
+    return true;
+}
 
 bool model_read(const struct value *section, struct model *model, struct error *error)
 {
@@ -38,6 +56,8 @@ bool model_read(const struct value *section, struct model *model, struct error *
         .provisioning_ns = DEFAULT_PROVISIONING_NS,
         .node_grace_ns = DEFAULT_NODE_GRACE_NS,
     };
+    if (!read_limiter(section, &model->controller_limiter, error))
+        return false;
     if (!section)
         return true;
     if (!value_check_keys(section, keys, error) ||

@@ -2,6 +2,7 @@
 #ifndef SCHEDSIM_SIM_CLUSTER_MODEL_H
 #define SCHEDSIM_SIM_CLUSTER_MODEL_H
 
+#include "core/base/token_bucket.h"
 #include "sim/values/value.h"
 
 struct model {
@@ -14,8 +15,9 @@ struct model {
     int64_t startup_ns;                /* from a pod's start to Ready, unless the pod has its own */
     int64_t shutdown_ns;               /* to exit once told to; NEVER uses the whole grace period */
     int64_t controller_ns;             /* from a change to a controller's answer */
-    int64_t provisioning_ns;           /* to create a volume for a claim */
-    int64_t node_grace_ns;             /* from a node's failure until it is marked unreachable */
+    struct token_bucket controller_limiter; /* each controller starts with a copy */
+    int64_t provisioning_ns;                /* to create a volume for a claim */
+    int64_t node_grace_ns; /* from a node's failure until it is marked unreachable */
 };
 
 /* `section` may be NULL. */

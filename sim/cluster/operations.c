@@ -1,7 +1,9 @@
 #include "sim/cluster/operations.h"
 
 #include "sim/cluster/applying.h"
+#include "sim/cluster/node_target.h"
 #include "sim/extensions/libraries.h"
+#include "sim/manifests/finalizers.h"
 #include "sim/manifests/manifest.h"
 
 static enum load_stage stage_of(const struct object *object)
@@ -118,6 +120,30 @@ static enum outcome evict(struct world *world, const struct operation *operation
     return OUTCOME_DONE;
 }
 
+/* It only marks the object. Pods have their own way; see `api_remove_pod`. */
+static enum outcome await_finalizer(struct world *world, const struct operation *operation,
+                                    const struct object *target, struct error *error)
+{
+    struct arena *arena = &world->decoder->arena;
+    const struct value *mark =
+        value_with_path(arena, NULL, NAMES("metadata", "deletionTimestamp"),
+                        value_of_text(arena, "1970-01-01T00:00:00Z", target->manifest));
+    struct object *next = manifest_patch(world->decoder, target, mark, error);
+
+    if (!next)
+        return OUTCOME_FAILED;
+    notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
+              "a deleted %s stays until an event removes its finalizer %s",
+              known_kind_name(target->kind), manifest_lasting_finalizer(target->manifest));
+    api_update(world->api, next);
+    return OUTCOME_DONE;
+}
+
+static bool has_finalizer(const struct object *object)
+{
+    return object->kind != KIND_POD && manifest_lasting_finalizer(object->manifest);
+}
+
 static enum outcome apply_to_target(struct world *world, const struct operation *operation,
                                     struct error *error)
 {
@@ -129,6 +155,8 @@ static enum outcome apply_to_target(struct world *world, const struct operation 
         return OUTCOME_SKIPPED;
     }
     if (operation->type == OPERATION_DELETE) {
+        if (has_finalizer(target))
+            return await_finalizer(world, operation, target, error);
         api_delete(world->api, target, operation->grace_ns);
         return OUTCOME_DONE;
     }
@@ -139,8 +167,26 @@ static enum outcome apply_to_target(struct world *world, const struct operation 
 
     if (!next)
         return OUTCOME_FAILED;
+
+    bool is_let_go =
+        has_finalizer(target) && !has_finalizer(next) && manifest_is_terminating(next->manifest);
+
     api_update(world->api, next);
+    if (is_let_go)
+        api_delete(world->api, next, OWN_GRACE);
     return OUTCOME_DONE;
+}
+
+static enum outcome aim_at_nodes(struct world *world, const struct operation *operation)
+{
+    struct node_names names = {0};
+
+    node_target_find(world, operation, &names);
+
+    bool found = names.count > 0;
+
+    vector_free(&names);
+    return found ? OUTCOME_FOR_PARTS : OUTCOME_SKIPPED;
 }
 
 enum outcome operation_apply(struct world *world, const struct operation *operation,
@@ -159,6 +205,7 @@ enum outcome operation_apply(struct world *world, const struct operation *operat
     case OPERATION_DRAIN:
         return OUTCOME_FOR_PARTS;
     default:
-        return apply_to_target(world, operation, error);
+        return operation->name ? apply_to_target(world, operation, error)
+                               : aim_at_nodes(world, operation);
     }
 }

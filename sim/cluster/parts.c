@@ -3,6 +3,8 @@
 
 extern const struct world_part kubelets_part;
 extern const struct world_part workloads_part;
+extern const struct world_part cron_jobs_part;
+extern const struct world_part autoscalers_part;
 extern const struct world_part resubmission_part;
 extern const struct world_part disruption_part;
 extern const struct world_part node_lifecycle_part;
@@ -14,7 +16,11 @@ extern const struct world_part drains_part;
 extern const struct world_part group_collector_part;
 
 const struct world_part *const world_parts[] = {
-    &kubelets_part,       &workloads_part,      &resubmission_part,    &disruption_part,
-    &node_lifecycle_part, &taint_eviction_part, &garbage_part,         &volume_controller_part,
-    &node_pools_part,     &drains_part,         &group_collector_part, NULL,
+    &kubelets_part,        &workloads_part,
+    &cron_jobs_part,       &autoscalers_part,
+    &resubmission_part,    &disruption_part,
+    &node_lifecycle_part,  &taint_eviction_part,
+    &garbage_part,         &volume_controller_part,
+    &node_pools_part,      &drains_part,
+    &group_collector_part, NULL,
 };

@@ -19,6 +19,8 @@ struct world {
     struct decoder *decoder;
     const struct value *scenario;  /* its root, where each part finds its own section */
     struct node_pools *node_pools; /* or NULL; drains ask them for replacements */
+    struct families *families;     /* or NULL; see sim/controllers/workloads.h */
+    struct drains *drains;         /* see sim/drain/status.h */
     struct model model;
     uint64_t seed;
     int64_t until_ns;    /* or NEVER */

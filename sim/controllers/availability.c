@@ -1,5 +1,7 @@
 #include "sim/controllers/availability.h"
 
+#include "core/base/memory.h"
+
 static bool is_lower_share(struct readiness a, struct readiness b)
 {
     return a.ready < a.desired &&
@@ -17,6 +19,7 @@ void availability_observe(struct availability *availability, struct readiness no
     struct readiness before = availability->latest;
 
     availability->latest = now;
+    availability->fewest_ready = MIN(availability->fewest_ready, now.ready);
     if (before.ready >= before.desired)
         availability->short_since_ns = now.at_ns;
     if (!availability->up) {

@@ -16,6 +16,7 @@ struct availability {
     bool up; /* all of its pods were Ready once, or it was running before the run */
     struct readiness latest;
     struct readiness lowest; /* the least share of the desired pods that a loss left Ready */
+    int32_t fewest_ready;    /* since it was last set */
     int64_t degraded_ns;     /* with fewer Ready pods than desired, up to `latest` */
     int64_t down_ns;         /* of that, with none Ready */
     int64_t short_since_ns;  /* if `latest` has too few; also before it was up */

@@ -52,13 +52,12 @@ void deployment_resize(struct family *child, int32_t replicas)
     api_update(child->world->api, next);
 }
 
-/* The ReplicaSet acts at once, so that the next step never counts pods that are to go. */
 static void scale(struct family *child, int64_t replicas)
 {
     if (replicas == size_of(child))
         return;
     deployment_resize(child, (int32_t)replicas);
-    child->controller->sync(child);
+    family_sync(child);
 }
 
 struct family *deployment_add_replica_set(struct family *family, const char *name, symbol hash)
@@ -184,6 +183,16 @@ static void shrink_old(struct family *family, const struct family *current, int6
     }
 }
 
+/* Without those that a ReplicaSet has yet to delete. */
+static int64_t staying_available(const struct family *family)
+{
+    int64_t total = 0;
+
+    LIST_FOR_EACH (link, family->children)
+        total += MIN(family_child_at(link)->counts.available, size_of(family_child_at(link)));
+    return total;
+}
+
 static void roll(struct family *family)
 {
     const struct workload *deployment = family->workload;
@@ -198,7 +207,7 @@ static void roll(struct family *family)
     if (spare <= 0)
         return;
     shrink_old(family, current, spare, true);
-    shrink_old(family, current, family->counts.available - floor, false);
+    shrink_old(family, current, staying_available(family) - floor, false);
 }
 
 static void sync_deployment(struct family *family)

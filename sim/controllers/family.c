@@ -4,6 +4,7 @@
 
 #include "sim/controllers/held.h"
 #include "sim/controllers/pod_control.h"
+#include "sim/manifests/finalizers.h"
 
 static const struct controller *const controllers[] = {
     [KIND_DEPLOYMENT] = &deployment_controller,
@@ -14,12 +15,13 @@ static const struct controller *const controllers[] = {
     [KIND_JOB] = &job_controller,
 };
 
-static void leave_to_recording(struct family *family)
+/* For a workload whose pods come from a recording, or from a controller that is not simulated. */
+static void do_nothing(struct family *family)
 {
     (void)family;
 }
 
-static const struct controller recorded_controller = {.sync = leave_to_recording};
+static const struct controller absent_controller = {.sync = do_nothing};
 
 static uint64_t hash_key(const struct family_key *key)
 {
@@ -77,7 +79,7 @@ static void set_controller(struct family *family, const struct controller *contr
     if (family->controller && family->controller->free_state)
         family->controller->free_state(family->state);
     free(family->state);
-    vector_free(&family->deletion_order);
+    deletion_order_free(&family->deletion_order);
     family->controller = controller;
     family->state =
         controller && controller->state_size ? memory_zeroed(1, controller->state_size) : NULL;
@@ -105,6 +107,7 @@ static void drop_if_unused(struct family *family)
     if (family->workload || family->presumed || family->pods.count || family->children.count ||
         timer_is_set(&family->timer))
         return;
+    client_forget(family);
     map_erase(&families->by_key, hash_key(&family->key), family);
     list_remove(&families->all, &family->link);
     free_family(family);
@@ -122,6 +125,8 @@ static void mature(struct family *family)
         list_remove(&family->maturing, link);
         entry->owned.available = true;
         recount(family, (struct pod_counts){0}, (struct pod_counts){.available = 1});
+        if (family->controller && family->controller->on_pod)
+            family->controller->on_pod(family, entry, entry->pod, entry->pod);
         if (family->parent)
             family_wake(family->parent);
     }
@@ -132,32 +137,45 @@ static void delete_dependents(struct family *family)
 {
     LIST_FOR_EACH (link, family->children)
         api_delete(family->world->api, family_child_at(link)->workload, OWN_GRACE);
+    scale_down(family, family->counts.active);
+    /* The others are seen to once, after the last active pod. */
+    if (family->counts.active || (!family->spec_changed && !family->client.resumes))
+        return;
     LIST_FOR_EACH (link, family->pods) {
-        if (!pod_is_terminating(family_pod_at(link)->pod))
-            pod_control_delete(family, family_pod_at(link));
+        struct pod_entry *entry = family_pod_at(link);
+
+        if (pod_is_terminating(entry->pod))
+            api_remove_job_finalizer(family->world->api, entry);
+        else if (!pod_control_delete(family, entry))
+            return;
     }
 }
 
 void family_sync(struct family *family)
 {
+    client_begin_sync(family);
     mature(family);
     if (family->relabelled && family->workload)
         pod_control_release_strays(family);
     family->relabelled = false;
     if (family->deleted)
         delete_dependents(family);
-    else if (family->controller)
+    else if (family->controller && !family->terminating)
         family->controller->sync(family);
     family->spec_changed = false;
     family_review_hold(family);
+    client_end_sync(family);
+}
+
+void family_run(struct family *family)
+{
+    family_sync(family);
+    drop_if_unused(family);
 }
 
 static void on_timer(void *context)
 {
-    struct family *family = context;
-
-    family_sync(family);
-    drop_if_unused(family);
+    family_run(context);
 }
 
 static struct family *family_named(struct families *families, symbol namespace, struct owner owner)
@@ -230,8 +248,7 @@ static void follow_pod(struct family *family, struct pod_entry *entry, const str
     struct pod_counts before = counts_of(old, entry);
     bool ready = counts_of(new, entry).ready;
 
-    if (!entry->owned.dismissed && (pod_is_active(old) || pod_is_active(new)))
-        family->deletion_order.count = 0;
+    family->deletion_order.changes += !entry->owned.dismissed && pod_is_active(new);
     if (ready != (before.ready != 0))
         follow_readiness(family, entry, ready, loaded);
 
@@ -320,8 +337,9 @@ static void take_workload(struct family *family, const struct workload *workload
     family->deleted = false;
     family->presumed = false;
     family->availability = (struct availability){0};
-    set_controller(family,
-                   workload->is_recorded ? &recorded_controller : controllers[workload->meta.kind]);
+    set_controller(family, workload->is_recorded || workload->job.is_managed_elsewhere
+                               ? &absent_controller
+                               : controllers[workload->meta.kind]);
     if (family->controller == &daemon_set_controller)
         vector_push(&family->families->daemon_sets, family);
     LIST_FOR_EACH (link, family->pods) {
@@ -346,6 +364,7 @@ static void lose_workload(struct family *family)
     set_parent(family, NULL);
     set_controller(family, NULL);
     family->deleted = !family->workload->is_recorded;
+    family->spec_changed = true;
     object_release(family->workload);
     family->workload = NULL;
 }
@@ -364,6 +383,7 @@ void families_on_workload(void *context, const struct change *change)
     object_release(family->workload);
     family->workload = object_retain(new);
     family->spec_changed = true;
+    family->terminating = manifest_is_terminating(new->meta.manifest);
     if (!old || old->revision != new->revision)
         family->revision = new->revision;
     if (!old)
@@ -375,9 +395,14 @@ void families_on_workload(void *context, const struct change *change)
         family_wake(family->parent);
 }
 
+bool family_is_reported(struct family *family)
+{
+    return (family->workload || family->presumed) && family_head(family) == family;
+}
+
 void family_emit_row(struct family *family)
 {
-    if (!(family->workload || family->presumed) || family_head(family) != family)
+    if (!family_is_reported(family))
         return;
     observe(family);
 

@@ -10,6 +10,13 @@
 #include "core/base/random.h"
 #include "sim/cluster/api_server.h"
 #include "sim/controllers/availability.h"
+#include "sim/controllers/client.h"
+#include "sim/controllers/scale_down.h"
+
+#define WORKLOAD_KINDS                                                     \
+    (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |              \
+     KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_STATEFUL_SET) | \
+     KIND_BIT(KIND_DAEMON_SET) | KIND_BIT(KIND_JOB))
 
 struct family;
 
@@ -17,8 +24,10 @@ struct family;
 struct controller {
     size_t state_size; /* of `family->state`, which starts zeroed */
     int64_t batch_ns;  /* how long a change to a pod waits for a sync, if longer than the model's */
+    int64_t first_retry_ns; /* after a refusal; 0 for the usual, like the next */
+    int64_t longest_retry_ns;
     void (*sync)(struct family *family);
-    /* `old` is NULL when the pod joins the family, and `new` when it leaves. */
+    /* `old` is NULL when the pod joins, `new` when it leaves, and both are one when it matures. */
     void (*on_pod)(struct family *family, struct pod_entry *entry, const struct pod *old,
                    const struct pod *new);
     void (*free_state)(void *state);
@@ -46,17 +55,6 @@ struct family_key {
     struct owner owner;
 };
 
-struct ranked_pod {
-    struct heap_key rank;
-    struct pod_entry *entry;
-};
-
-/* The active pods, the next to be deleted last. A change that is no such deletion empties it. */
-struct deletion_order {
-    VECTOR_OF(struct ranked_pod);
-    size_t stale_at; /* the count from which it is to be ranked again */
-};
-
 struct family {
     struct families *families;
     struct world *world;
@@ -66,6 +64,7 @@ struct family {
     const struct controller *controller;
     void *state;
     struct timer timer;
+    struct client_use client;
     struct hold *hold;           /* NULL unless admission holds it; see held.h */
     struct injection *injection; /* or NULL; see injection.h */
 
@@ -73,7 +72,7 @@ struct family {
     struct list maturing; /* those that are Ready and not yet available */
     struct deletion_order deletion_order;
     struct pod_counts counts;
-    int32_t desired;
+    int32_t desired; /* 0 for a Job */
     struct availability availability;
 
     struct family *parent; /* a ReplicaSet's Deployment */
@@ -84,6 +83,7 @@ struct family {
     bool presumed;     /* it had pods at time 0 and no workload; those pods are what it desires */
     bool spec_changed; /* since the last sync */
     bool relabelled;   /* a pod's labels have changed since then */
+    bool terminating;  /* a finalizer keeps its workload, which no longer acts */
     bool deleted;      /* its pods are to follow the workload */
 };
 
@@ -92,7 +92,10 @@ struct families {
     struct map by_key;
     struct list all; /* in order of first mention */
     VECTOR(struct family *) daemon_sets;
+    struct controller_client clients[KIND_JOB + 1]; /* by the kind of workload */
+    struct list refused; /* those that are to try again; see `client.refused_link` */
     struct random names;
+    struct random lots; /* for ties between pods or nodes */
 };
 
 static inline struct pod_entry *family_pod_at(const struct list_link *link)
@@ -131,7 +134,11 @@ void families_free(struct families *families);
 
 struct family *family_of_workload(struct families *families, const struct workload *workload);
 bool family_is_of_kind(const struct family *family, enum kind kind);
+/* Whether it stands for a workload in the results. */
+bool family_is_reported(struct family *family);
 void family_sync(struct family *family);
+/* The same from a timer: the family may be gone afterwards. */
+void family_run(struct family *family);
 /* Has the controller sync after the model's latency. */
 void family_wake(struct family *family);
 /* Has it sync by then. A sync forgets the request, so each must repeat it. */

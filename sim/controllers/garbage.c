@@ -1,18 +1,25 @@
-/* Garbage collection: the pods of a node that is gone, and the contents of a deleted namespace. */
+/*
+ * Garbage collection: the pods of a node that is gone, the terminating ones of a node that is out
+ * of service, and the contents of a deleted namespace.
+ */
 #include "sim/cluster/api_server.h"
 
 /* The collector looks this often, and acts on a node that it has missed for the quarantine. */
 #define SWEEP_PERIOD_NS (20 * SECOND_NS)
 #define QUARANTINE_NS (40 * SECOND_NS)
 
+/* It gives a pod a terminal phase, and deletes it. */
+enum { CALLS_PER_POD = 2 };
+
 struct collector {
     struct world *world;
-    struct map missing_nodes;
+    struct token_bucket limiter;
+    struct map lost_nodes;
     VECTOR(symbol) deleted_namespaces;
     struct timer namespace_timer;
 };
 
-struct missing_node {
+struct lost_node {
     struct collector *collector;
     symbol name;
     struct timer timer;
@@ -20,40 +27,60 @@ struct missing_node {
 
 static void forget_node(struct collector *collector, symbol name)
 {
-    struct missing_node *missing = map_remove(&collector->missing_nodes, name);
+    struct lost_node *lost = map_remove(&collector->lost_nodes, name);
 
-    if (missing)
-        timer_cancel(collector->world->clock, &missing->timer);
-    free(missing);
+    if (lost)
+        timer_cancel(collector->world->clock, &lost->timer);
+    free(lost);
+}
+
+static bool is_given_up(const struct world *world, const struct node *node)
+{
+    symbol ready = labels_get(node->conditions, SYMBOL_READY);
+
+    return (ready == SYMBOL_FALSE || ready == SYMBOL_UNKNOWN) &&
+           node_is_out_of_service(world->catalog, node);
 }
 
 static void collect_pods(void *context)
 {
-    struct missing_node *missing = context;
-    struct api_server *api = missing->collector->world->api;
-    symbol name = missing->name;
+    struct lost_node *lost = context;
+    struct collector *collector = lost->collector;
+    struct world *world = collector->world;
+    const struct node *node = api_node(world->api, lost->name);
 
-    forget_node(missing->collector, name);
-    LIST_FOR_EACH (link, api_pods_on_node(api, name)) {
+    LIST_FOR_EACH (link, api_pods_on_node(world->api, lost->name)) {
         const struct pod *pod = pod_on_node_at(link);
 
-        api_disrupt(api, pod, pod_is_terminal(pod) ? DISRUPTION_NONE : DISRUPTION_NODE_GONE, 0);
+        if (pod_entry_on_node_at(link)->removal_is_due ||
+            (node && !(pod_is_terminating(pod) && is_given_up(world, node))))
+            continue;
+        if (token_bucket_next_ns(&collector->limiter) > world_now_ns(world)) {
+            timer_set(world->clock, &lost->timer, token_bucket_next_ns(&collector->limiter));
+            return;
+        }
+        for (int call = 0; call < CALLS_PER_POD; call++)
+            token_bucket_take(&collector->limiter, world_now_ns(world));
+        api_disrupt(world->api, pod,
+                    node || pod_is_terminal(pod) ? DISRUPTION_NONE : DISRUPTION_NODE_GONE, 0);
     }
+    forget_node(collector, lost->name);
 }
 
-static void miss_node(struct collector *collector, symbol name)
+/* Looks at the node's pods `wait_ns` after the next sweep. */
+static void lose_node(struct collector *collector, symbol name, int64_t wait_ns)
 {
     int64_t now_ns = world_now_ns(collector->world);
 
-    if (map_get(&collector->missing_nodes, name))
+    if (map_get(&collector->lost_nodes, name))
         return;
 
-    struct missing_node *missing = NEW(struct missing_node);
+    struct lost_node *lost = NEW(struct lost_node);
 
-    *missing = (struct missing_node){collector, name, {.fire = collect_pods, .context = missing}};
-    map_put(&collector->missing_nodes, name, missing);
-    timer_set(collector->world->clock, &missing->timer,
-              now_ns - now_ns % SWEEP_PERIOD_NS + SWEEP_PERIOD_NS + QUARANTINE_NS);
+    *lost = (struct lost_node){collector, name, {.fire = collect_pods, .context = lost}};
+    map_put(&collector->lost_nodes, name, lost);
+    timer_set(collector->world->clock, &lost->timer,
+              now_ns - now_ns % SWEEP_PERIOD_NS + SWEEP_PERIOD_NS + wait_ns);
 }
 
 static void on_pod(void *context, const struct change *change)
@@ -61,20 +88,30 @@ static void on_pod(void *context, const struct change *change)
     struct collector *collector = context;
     const struct pod *pod = change->new_pod;
 
-    if (pod && pod_is_assigned(pod) && !api_node(collector->world->api, pod->node) &&
-        !(change->old_pod && change->old_pod->node == pod->node))
-        miss_node(collector, pod->node);
+    if (!pod || !pod_is_assigned(pod))
+        return;
+
+    const struct node *node = api_node(collector->world->api, pod->node);
+
+    if (!node && !(change->old_pod && change->old_pod->node == pod->node))
+        lose_node(collector, pod->node, QUARANTINE_NS);
+    else if (node && pod_is_terminating(pod) && is_given_up(collector->world, node))
+        lose_node(collector, pod->node, 0);
 }
 
 static void on_node(void *context, const struct change *change)
 {
     struct collector *collector = context;
+    const struct node *node = latest_version(change->old_node, change->new_node);
 
     if (!change->old_node)
-        forget_node(collector, change->new_node->name);
-    else if (!change->new_node &&
-             api_pods_on_node(collector->world->api, change->old_node->name).count)
-        miss_node(collector, change->old_node->name);
+        forget_node(collector, node->name);
+    if (!api_pods_on_node(collector->world->api, node->name).count)
+        return;
+    if (!change->new_node)
+        lose_node(collector, node->name, QUARANTINE_NS);
+    else if (is_given_up(collector->world, node))
+        lose_node(collector, node->name, 0);
 }
 
 /* Pods go last, so that they are deleted with their owners and not replaced. */
@@ -117,6 +154,7 @@ static void *create(struct world *world, struct error *error)
     struct collector *collector = NEW(struct collector);
 
     collector->world = world;
+    collector->limiter = world->model.controller_limiter;
     collector->namespace_timer = (struct timer){.fire = empty_namespaces, .context = collector};
     api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, collector);
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, collector);
@@ -128,7 +166,7 @@ static void destroy(void *state)
 {
     struct collector *collector = state;
 
-    map_free_with(&collector->missing_nodes, free);
+    map_free_with(&collector->lost_nodes, free);
     vector_free(&collector->deleted_namespaces);
     free(collector);
 }

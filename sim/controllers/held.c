@@ -40,6 +40,7 @@ enum http_status family_submit(struct family *family, void *object)
     enum http_status status = api_try_create(family->world->api, object, &barrier);
 
     if (status == HTTP_FORBIDDEN) {
+        family->client.refused = true;
         begin_hold(family);
         hold_add_refusal(family->hold, object, &barrier);
         hold_set_pods(family->hold, lacking_pods(family));

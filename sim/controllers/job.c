@@ -1,46 +1,87 @@
 /* A Job: pods up to its parallelism until enough succeed, with a backoff after each loss. */
+#include <string.h>
+
+#include "sim/controllers/job_indexes.h"
 #include "sim/controllers/pod_control.h"
 
 #define SYNC_BATCH_NS SECOND_NS
 #define FIRST_BACKOFF_NS (10 * SECOND_NS)
 #define LONGEST_BACKOFF_NS (10 * MINUTE_NS)
+#define INDEX_KEY "batch.kubernetes.io/job-completion-index"
+
+/* One of successPolicy.rules. */
+struct success_rule {
+    struct index_set indexes; /* empty for all */
+    int64_t lacking;
+};
 
 struct job_state {
     int64_t succeeded;
     int64_t failed;
-    int64_t backoff_ns; /* of the last failure since a success, or 0 */
-    int64_t resume_ns;  /* no pod is created before this */
+    int64_t failed_indexes;
+    int64_t failures_in_a_row; /* since the last success */
+    int64_t resume_ns;         /* no pod is created before this */
     int64_t start_ns;
     bool synced;
     bool running; /* started, and not suspended */
     bool finished;
+    bool met_success_policy;
     const char *failure; /* why it is to fail, or NULL */
-    int32_t next_index;
-    VECTOR(int32_t) lost_indexes;
+    struct job_indexes indexes;
+    VECTOR(struct success_rule) success_rules;
+    struct pod_list tracked; /* terminating pods that still have its finalizer */
 };
 
-static void count_success(struct family *family)
+static int64_t backoff_ns(int64_t failures)
+{
+    enum { MOST_DOUBLINGS = 16 };
+
+    return failures ? MIN(FIRST_BACKOFF_NS << MIN(failures - 1, MOST_DOUBLINGS), LONGEST_BACKOFF_NS)
+                    : 0;
+}
+
+static void count_success(struct family *family, int32_t index)
 {
     struct job_state *state = family->state;
 
     state->succeeded++;
-    state->backoff_ns = 0;
+    state->failures_in_a_row = 0;
     state->resume_ns = 0;
     family->world->work_done++;
+    FOR_EACH (rule, state->success_rules) {
+        if (!rule->indexes.count || index_set_contains(&rule->indexes, index))
+            state->met_success_policy |= --rule->lacking <= 0;
+    }
 }
 
-static void count_failure(struct family *family, const struct pod *pod)
+static void count_failure(struct family *family, int32_t index, const struct pod *pod,
+                          int64_t finished_ns)
 {
     const struct job_policy *policy = &family->workload->job;
     struct job_state *state = family->state;
-    bool disrupted = pod->disruption != DISRUPTION_NONE;
+    enum disruption_rule rule =
+        pod->disruption == DISRUPTION_NONE ? DISRUPTION_COUNTS : policy->on_disruption;
 
-    if (disrupted && policy->on_disruption == DISRUPTION_FAILS_JOB)
+    if (rule == DISRUPTION_FAILS_JOB)
         state->failure = "its podFailurePolicy";
-    if (!disrupted || policy->on_disruption != DISRUPTION_IS_IGNORED)
-        state->failed++;
-    state->backoff_ns = MIN(MAX(2 * state->backoff_ns, FIRST_BACKOFF_NS), LONGEST_BACKOFF_NS);
-    state->resume_ns = world_now_ns(family->world) + state->backoff_ns;
+    state->failed += rule != DISRUPTION_IS_IGNORED;
+    if (index < 0 || policy->backoff_limit_per_index < 0) {
+        state->failures_in_a_row++;
+        state->resume_ns =
+            MAX(state->resume_ns, finished_ns + backoff_ns(state->failures_in_a_row));
+        if (index >= 0)
+            job_indexes_give_back(&state->indexes, index, 0);
+        return;
+    }
+
+    int64_t before = job_indexes_add_failures(&state->indexes, index, 0);
+    int64_t failures =
+        job_indexes_add_failures(&state->indexes, index, rule != DISRUPTION_IS_IGNORED);
+
+    if (rule == DISRUPTION_FAILS_INDEX || failures > policy->backoff_limit_per_index)
+        state->failed_indexes++;
+    else
+        job_indexes_give_back(&state->indexes, index, finished_ns + backoff_ns(before + 1));
 }
 
 /* Whether the pod takes up one of the Job's parallel places. */
@@ -49,27 +90,126 @@ static bool holds_a_place(const struct job_policy *policy, const struct pod *pod
     return policy->waits_for_failure ? pod && !pod_is_terminal(pod) : pod_is_active(pod);
 }
 
+/* The backoff of a pod that was unready when it was deleted counts from when it turned so. */
+static int64_t finished_ns(const struct family *family, const struct pod_entry *entry,
+                           const struct pod *old, const struct pod *new)
+{
+    int64_t now_ns = world_now_ns(family->world);
+
+    if (old->ready || !new || pod_is_terminal(new))
+        return now_ns;
+    return entry->owned.unready_ns ? entry->owned.unready_ns : MIN(old->start_ns, now_ns);
+}
+
+static void track(struct family *family, struct pod_entry *entry, const struct pod *old,
+                  const struct pod *new)
+{
+    struct job_state *state = family->state;
+
+    if (!new) {
+        entry->has_job_finalizer = false;
+    } else if (pod_is_terminating(new) && !(old && pod_is_terminating(old)) &&
+               !entry->owned.dismissed && !state->finished) {
+        entry->has_job_finalizer = true;
+        vector_push(&state->tracked, object_retain(new));
+    } else if (entry->has_job_finalizer && old && !pod_is_terminal(old) && pod_is_terminal(new) &&
+               state->resume_ns > world_now_ns(family->world)) {
+        /* A failure that is not yet in the status is counted again, from the pod's exit. */
+        state->resume_ns = world_now_ns(family->world) + backoff_ns(state->failures_in_a_row);
+    }
+}
+
 static void on_pod(struct family *family, struct pod_entry *entry, const struct pod *old,
                    const struct pod *new)
 {
     const struct job_policy *policy = &family->workload->job;
     struct job_state *state = family->state;
+    int32_t index = entry->owned.ordinal;
 
+    track(family, entry, old, new);
     if (!old && new->phase == POD_SUCCEEDED)
         state->succeeded++;
+    if (pod_is_active(new) && old && old->ready && !new->ready)
+        entry->owned.unready_ns = world_now_ns(family->world);
     if (!holds_a_place(policy, old) || holds_a_place(policy, new))
         return;
-    if (new != NULL && (new->phase == POD_SUCCEEDED)) {
-        count_success(family);
-        return;
-    }
-    if (entry->owned.ordinal >= 0)
-        vector_push(&state->lost_indexes, entry->owned.ordinal);
-    if (!entry->owned.dismissed)
-        count_failure(family, latest_version(old, new));
+    /* The call that takes its finalizer away. */
+    client_spend(family);
+    if (new != NULL && (new->phase == POD_SUCCEEDED))
+        count_success(family, index);
+    else if (!entry->owned.dismissed)
+        count_failure(family, index, latest_version(old, new),
+                      finished_ns(family, entry, old, new));
+    else if (index >= 0)
+        job_indexes_give_back(&state->indexes, index, 0);
 }
 
-/* A dump's status counts pods that are gone. Its indexes are taken to be used from 0 up. */
+static int64_t annotated_number(const struct pod *pod, const char *key)
+{
+    struct error ignored = {0};
+    int64_t number = -1;
+
+    value_read_integer(value_get(value_at(pod->meta.manifest, "metadata.annotations"), key), 0,
+                       INT32_MAX - 1, &number, &ignored);
+    return number;
+}
+
+/* Where the input does not tell which indexes are done or running, they are from 0 up. */
+static void take_indexes(struct family *family)
+{
+    const struct value *status = value_get(family->workload->meta.manifest, "status");
+    struct job_state *state = family->state;
+    struct job_indexes *indexes = &state->indexes;
+    int64_t unused_ns = 0;
+
+    index_set_read(&indexes->used, value_text(value_get(status, "failedIndexes"), ""));
+    state->failed_indexes = index_set_size(&indexes->used);
+    index_set_read(&indexes->used, value_text(value_get(status, "completedIndexes"), ""));
+    if (!value_get(status, "completedIndexes"))
+        indexes->next = (int32_t)state->succeeded;
+    LIST_FOR_EACH (link, family->pods) {
+        struct pod_entry *entry = family_pod_at(link);
+        int32_t index = (int32_t)annotated_number(entry->pod, INDEX_KEY);
+        int64_t failures =
+            annotated_number(entry->pod, "batch.kubernetes.io/job-index-failure-count");
+
+        if (index < 0 || !holds_a_place(&family->workload->job, entry->pod))
+            continue;
+        entry->owned.ordinal = index;
+        vector_push(&indexes->used, (struct index_range){index, index});
+        if (failures > 0)
+            job_indexes_add_failures(indexes, index, failures);
+    }
+    LIST_FOR_EACH (link, family->pods) {
+        struct pod_entry *entry = family_pod_at(link);
+
+        if (entry->owned.ordinal < 0 && holds_a_place(&family->workload->job, entry->pod))
+            entry->owned.ordinal = job_indexes_take(indexes, INT32_MAX, 0, &unused_ns);
+    }
+}
+
+static void take_success_policy(struct family *family)
+{
+    const struct value *manifest = family->workload->meta.manifest;
+    struct job_state *state = family->state;
+    struct index_set completed = {0};
+
+    index_set_read(&completed, value_text(value_at(manifest, "status.completedIndexes"), ""));
+    FOR_EACH (written, value_items(value_at(manifest, "spec.successPolicy.rules"))) {
+        struct success_rule rule = {0};
+
+        index_set_read(&rule.indexes, value_text(value_get(written, "succeededIndexes"), ""));
+        rule.lacking = index_set_size(&rule.indexes);
+        value_read_integer(value_get(written, "succeededCount"), 1, INT32_MAX, &rule.lacking,
+                           family->world->error);
+        rule.lacking -=
+            rule.indexes.count ? index_sets_overlap(&rule.indexes, &completed) : state->succeeded;
+        vector_push(&state->success_rules, rule);
+    }
+    vector_free(&completed);
+}
+
+/* A dump's status counts pods that are gone. */
 static void take_status(struct family *family)
 {
     const struct job_policy *policy = &family->workload->job;
@@ -78,14 +218,25 @@ static void take_status(struct family *family)
     state->synced = true;
     state->succeeded = MAX(state->succeeded, policy->succeeded);
     state->failed += policy->failed;
+    state->failures_in_a_row += state->succeeded ? 0 : policy->failed;
     state->finished = policy->finished;
     state->running = policy->start_ns != NEVER;
     state->start_ns = policy->start_ns;
-    state->next_index = (int32_t)state->succeeded;
-    LIST_FOR_EACH (link, family->pods) {
-        if (policy->indexed && holds_a_place(policy, family_pod_at(link)->pod))
-            family_pod_at(link)->owned.ordinal = state->next_index++;
+    if (policy->indexed) {
+        take_indexes(family);
+        take_success_policy(family);
     }
+}
+
+static const char *limit_passed(const struct job_policy *policy, const struct job_state *state)
+{
+    if (state->failed > policy->backoff_limit)
+        return "its backoffLimit";
+    if (state->failed_indexes > policy->max_failed_indexes)
+        return "its maxFailedIndexes";
+    if (state->failed_indexes && state->failed_indexes + state->succeeded >= policy->completions)
+        return "its backoffLimitPerIndex";
+    return NULL;
 }
 
 static void check_limits(struct family *family)
@@ -97,8 +248,8 @@ static void check_limits(struct family *family)
     if (!state->running)
         state->start_ns = now_ns;
     state->running = !policy->suspended;
-    if (!state->failure && state->failed > policy->backoff_limit)
-        state->failure = "its backoffLimit";
+    if (!state->failure && !state->met_success_policy)
+        state->failure = limit_passed(policy, state);
     if (state->failure || !state->running || policy->deadline_ns == NEVER)
         return;
     if (now_ns - state->start_ns >= policy->deadline_ns)
@@ -113,53 +264,55 @@ static bool is_complete(const struct family *family)
     const struct job_state *state = family->state;
 
     return family->counts.active == 0 &&
-           state->succeeded >= (policy->runs_a_queue ? 1 : policy->completions);
+           (state->met_success_policy ||
+            state->succeeded >= (policy->runs_a_queue ? 1 : policy->completions));
 }
 
+/* Were it not suspended. */
 static int64_t pods_to_run(const struct family *family)
 {
     const struct workload *job = family->workload;
     const struct job_state *state = family->state;
 
-    if (state->failure)
+    if (state->finished || state->failure || state->met_success_policy)
         return 0;
     if (job->job.runs_a_queue)
         return state->succeeded ? family->counts.active : job->replicas;
-    return MAX(0, MIN(job->replicas, job->job.completions - state->succeeded));
-}
-
-static int64_t wanted_pods(const struct family *family)
-{
-    return family->workload->job.suspended ? 0 : pods_to_run(family);
+    return MAX(0,
+               MIN(job->replicas, job->job.completions - state->succeeded - state->failed_indexes));
 }
 
 static int64_t lacking_pods(const struct family *family)
 {
-    const struct job_state *state = family->state;
-
-    return state->finished ? 0 : pods_to_run(family) - family->counts.active;
+    return pods_to_run(family) - family->counts.active;
 }
 
-static bool create_pod(struct family *family, const struct pod_shape *draft)
+static bool create_indexed_pod(struct family *family, struct labels labels)
 {
     const struct workload *job = family->workload;
-    struct job_state *state = family->state;
-
-    if (!job->job.indexed)
-        return pod_control_generate(family, job->meta.name, draft);
-
+    struct catalog *catalog = family->world->catalog;
+    struct job_indexes *indexes = &((struct job_state *)family->state)->indexes;
+    int64_t resume_ns = NEVER;
     int32_t index =
-        state->lost_indexes.count ? vector_pop(&state->lost_indexes) : state->next_index++;
+        job_indexes_take(indexes, job->job.completions, world_now_ns(family->world), &resume_ns);
+    struct pod_entry *entry = NULL;
+    struct pod_shape draft;
     struct text prefix = {0};
 
+    if (index < 0) {
+        if (resume_ns != NEVER)
+            family_wake_at(family, resume_ns);
+        return false;
+    }
     text_printf(&prefix, "%s-%d", job->meta.name, index);
-
-    struct pod_entry *entry = pod_control_generate(family, text_string(&prefix), draft);
-
+    labels = labels_with(catalog, labels, symbol_intern(catalog, INDEX_KEY),
+                         symbol_intern(catalog, prefix.items + strlen(job->meta.name) + 1));
+    if (client_may_create(family) && pod_control_draft(family, labels, &draft))
+        entry = pod_control_generate(family, text_string(&prefix), &draft);
     if (entry)
         entry->owned.ordinal = index;
     else
-        vector_push(&state->lost_indexes, index);
+        job_indexes_give_back(indexes, index, 0);
     text_free(&prefix);
     return entry;
 }
@@ -171,50 +324,100 @@ static void create_pods(struct family *family, int64_t count)
         {symbol_intern(catalog, "batch.kubernetes.io/job-name"), family->key.owner.name},
         {symbol_intern(catalog, "job-name"), family->key.owner.name},
     };
-    struct pod_shape draft;
+    struct labels labels = labels_intern(catalog, names, COUNT_OF(names));
 
-    if (!pod_control_draft(family, labels_intern(catalog, names, COUNT_OF(names)), &draft))
-        return;
-    while (count-- && create_pod(family, &draft))
+    if (!family->workload->job.indexed)
+        pod_control_scale_up(family, labels, count);
+    while (family->workload->job.indexed && count-- && create_indexed_pod(family, labels))
         continue;
+}
+
+/* Takes the finalizer from the pods whose end it has counted. */
+static void release_pods(struct family *family)
+{
+    struct job_state *state = family->state;
+    struct pod_list tracked = state->tracked;
+
+    state->tracked = (struct pod_list){0};
+    FOR_EACH (pod, tracked) {
+        struct pod_entry *entry = api_pod_entry(family->world->api, *pod);
+
+        if (entry && !state->finished && holds_a_place(&family->workload->job, entry->pod))
+            vector_push(&state->tracked, object_retain(*pod));
+        else if (entry)
+            api_remove_job_finalizer(family->world->api, entry);
+        object_release(*pod);
+    }
+    vector_free(&tracked);
+}
+
+/* Returns whether its backoff keeps it from creating pods. */
+static bool manage_pods(struct family *family)
+{
+    const struct job_policy *policy = &family->workload->job;
+    struct job_state *state = family->state;
+    int64_t wanted = policy->suspended ? 0 : pods_to_run(family);
+    int64_t holding = policy->waits_for_failure ? family->counts.live : family->counts.active;
+    bool backs_off = holding < wanted && world_now_ns(family->world) < state->resume_ns;
+
+    if (family->counts.active > wanted)
+        scale_down(family, (int32_t)(family->counts.active - wanted));
+    else if (backs_off)
+        family_wake_at(family, state->resume_ns);
+    else if (holding < wanted)
+        create_pods(family, wanted - holding);
+    return backs_off;
 }
 
 static void sync_job(struct family *family)
 {
     struct job_state *state = family->state;
+    bool backs_off = false;
 
     if (!state->synced)
         take_status(family);
-    state->finished |= is_complete(family);
-    if (state->finished)
-        return;
-    check_limits(family);
-
-    int64_t wanted = wanted_pods(family);
-    int64_t holding =
-        family->workload->job.waits_for_failure ? family->counts.live : family->counts.active;
-
-    if (family->counts.active > wanted)
-        pod_control_delete_excess(family, (int32_t)(family->counts.active - wanted));
-    else if (holding < wanted && world_now_ns(family->world) < state->resume_ns)
-        family_wake_at(family, state->resume_ns);
-    else if (holding < wanted)
-        create_pods(family, wanted - holding);
-    if (state->failure) {
+    if (!state->finished && !is_complete(family)) {
+        check_limits(family);
+        backs_off = manage_pods(family);
+    }
+    if (!state->finished && state->failure && !family->counts.active) {
         state->finished = true;
         notes_add(family->world->notes, NOTE_WARNING, value_origin(family->workload->meta.manifest),
                   1, "a Job failed by %s", state->failure);
     }
+    state->finished |= is_complete(family);
+    /*
+     * During its backoff the controller of 1.34 reports no active pods. If one is Ready, the API
+     * server refuses that status, and the finalizers stay.
+     */
+    if (!backs_off || !family->counts.ready)
+        release_pods(family);
+    if (state->finished && !family->workload->job.finished) {
+        struct workload *next = object_clone(family->workload);
+
+        next->job.finished = true;
+        api_update(family->world->api, next);
+    }
 }
 
-static void free_state(void *state)
+static void free_state(void *value)
 {
-    vector_free(&((struct job_state *)state)->lost_indexes);
+    struct job_state *state = value;
+
+    job_indexes_free(&state->indexes);
+    FOR_EACH (rule, state->success_rules)
+        vector_free(&rule->indexes);
+    vector_free(&state->success_rules);
+    FOR_EACH (pod, state->tracked)
+        object_release(*pod);
+    vector_free(&state->tracked);
 }
 
 const struct controller job_controller = {
     .state_size = sizeof(struct job_state),
     .batch_ns = SYNC_BATCH_NS,
+    .first_retry_ns = SECOND_NS,
+    .longest_retry_ns = MINUTE_NS,
     .sync = sync_job,
     .on_pod = on_pod,
     .free_state = free_state,

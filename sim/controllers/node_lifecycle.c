@@ -3,11 +3,25 @@
  * Ready gets a NoSchedule taint at once, and the NoExecute one at the pace that its zone allows.
  */
 #include "sim/cluster/api_server.h"
+#include "sim/cluster/node_target.h"
 
 /* kube-controller-manager's defaults, and the rules that go with them. */
 #define EVICTION_INTERVAL_NS (10 * SECOND_NS)
 #define SECONDARY_EVICTION_INTERVAL_NS (100 * SECOND_NS)
 enum { LARGE_ZONE_NODES = 50, UNHEALTHY_ZONE_PERCENT = 55, FEWEST_NODES_DOWN = 3, WHOLE = 100 };
+
+#define EXCLUSION_LABEL "node.kubernetes.io/exclude-disruption"
+
+/* Each of these conditions brings a NoSchedule taint while it is True. */
+static const struct {
+    const char *condition;
+    const char *taint;
+} pressures[] = {
+    {"MemoryPressure", "node.kubernetes.io/memory-pressure"},
+    {"DiskPressure", "node.kubernetes.io/disk-pressure"},
+    {"PIDPressure", "node.kubernetes.io/pid-pressure"},
+    {"NetworkUnavailable", "node.kubernetes.io/network-unavailable"},
+};
 
 struct zone {
     struct lifecycle *lifecycle;
@@ -29,6 +43,7 @@ struct monitor {
     bool silent;
     bool cordon_changed;
     bool readiness_changed;
+    unsigned pressures_changed; /* a mask of places in `pressures` */
 };
 
 struct lifecycle {
@@ -37,6 +52,8 @@ struct lifecycle {
     struct map zones_by_key;
     VECTOR(struct zone *) zones;
     int64_t nodes_up;
+    bool started;
+    struct timer outage; /* follows the loss of the last node that was up */
 };
 
 /*
@@ -54,6 +71,28 @@ static symbol taint_key_of(const struct node *node)
 static bool is_down(const struct node *node)
 {
     return taint_key_of(node) != SYMBOL_EMPTY;
+}
+
+static unsigned pressures_of(const struct catalog *catalog, const struct node *node)
+{
+    unsigned mask = 0;
+
+    for (size_t i = 0; node && node->conditions.count && i < COUNT_OF(pressures); i++) {
+        symbol condition = symbol_find(catalog, pressures[i].condition);
+
+        mask |= (unsigned)(labels_get(node->conditions, condition) == SYMBOL_TRUE) << i;
+    }
+    return mask;
+}
+
+static bool is_being_emptied(const struct node *node)
+{
+    FOR_EACH (taint, node->taints) {
+        if (taint->effect == EFFECT_NO_EXECUTE &&
+            (taint->key == SYMBOL_TAINT_NOT_READY || taint->key == SYMBOL_TAINT_UNREACHABLE))
+            return true;
+    }
+    return false;
 }
 
 static int64_t eviction_interval_ns(const struct zone *zone)
@@ -93,7 +132,8 @@ static void set_waiting(struct monitor *monitor, bool waiting)
     pace(monitor->zone);
 }
 
-static void write_taints(struct world *world, const struct node *node, struct taints taints)
+static void write_taints(const struct lifecycle *lifecycle, const struct node *node,
+                         struct taints taints)
 {
     if (SLICES_EQUAL(taints, node->taints))
         return;
@@ -101,7 +141,10 @@ static void write_taints(struct world *world, const struct node *node, struct ta
     struct node *next = object_clone(node);
 
     next->taints = taints;
-    api_update(world->api, next);
+    if (lifecycle->started)
+        api_update(lifecycle->world->api, next);
+    else
+        api_amend(lifecycle->world->api, next);
 }
 
 static struct taints with_taint_if(struct catalog *catalog, struct taints taints, symbol key,
@@ -134,7 +177,7 @@ static void taint_next_node(void *context)
     zone->tainted_ns = world_now_ns(world);
     set_waiting(monitor, false);
     write_taints(
-        world, node,
+        zone->lifecycle, node,
         with_readiness_taint(world->catalog, node->taints, taint_key_of(node), EFFECT_NO_EXECUTE));
 }
 
@@ -153,28 +196,64 @@ static void mark_pods_unready(struct world *world, symbol node)
     }
 }
 
+static struct taints with_pressure_taints(const struct monitor *monitor, const struct node *node,
+                                          struct taints taints)
+{
+    struct catalog *catalog = monitor->lifecycle->world->catalog;
+    unsigned present = pressures_of(catalog, node);
+
+    for (size_t i = 0; i < COUNT_OF(pressures); i++) {
+        if (monitor->pressures_changed & 1U << i)
+            taints = with_taint_if(catalog, taints, symbol_intern(catalog, pressures[i].taint),
+                                   EFFECT_NO_SCHEDULE, present & 1U << i);
+    }
+    return taints;
+}
+
 /* Only what has changed is mended, so that taints which the input gives stay as written. */
 static void sync_node(void *context)
 {
     struct monitor *monitor = context;
     struct world *world = monitor->lifecycle->world;
     const struct node *node = api_node(world->api, monitor->name);
-    struct taints taints = node->taints;
+    struct taints taints = with_pressure_taints(monitor, node, node->taints);
     symbol key = taint_key_of(node);
 
     if (monitor->cordon_changed)
         taints = with_taint_if(world->catalog, taints, SYMBOL_TAINT_UNSCHEDULABLE,
                                EFFECT_NO_SCHEDULE, node->unschedulable);
     if (monitor->readiness_changed) {
+        /* A node that has one of the two NoExecute taints gets the other out of turn. */
+        set_waiting(monitor, is_down(node) && !is_being_emptied(node));
         taints = with_readiness_taint(world->catalog, taints, key, EFFECT_NO_SCHEDULE);
-        set_waiting(monitor, is_down(node));
+        if (!monitor->waiting)
+            taints = with_readiness_taint(world->catalog, taints, key, EFFECT_NO_EXECUTE);
         if (is_down(node))
             mark_pods_unready(world, monitor->name);
-        else
-            taints = with_readiness_taint(world->catalog, taints, key, EFFECT_NO_EXECUTE);
     }
     monitor->cordon_changed = monitor->readiness_changed = false;
-    write_taints(world, node, taints);
+    monitor->pressures_changed = 0;
+    write_taints(monitor->lifecycle, node, taints);
+}
+
+/* With no node left up, each loses its NoExecute taint and waits for it again. */
+static void stop_evictions(void *context)
+{
+    struct lifecycle *lifecycle = context;
+    struct world *world = lifecycle->world;
+
+    if (lifecycle->nodes_up)
+        return;
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE]) {
+        const struct node *node = as_node(store_object_at(link));
+
+        if (!is_down(node))
+            continue;
+        set_waiting(map_get(&lifecycle->monitors, node->name), true);
+        write_taints(
+            lifecycle, node,
+            with_readiness_taint(world->catalog, node->taints, SYMBOL_EMPTY, EFFECT_NO_EXECUTE));
+    }
 }
 
 static void report_heartbeat(void *context)
@@ -216,6 +295,7 @@ static struct monitor *add_monitor(struct lifecycle *lifecycle, const struct nod
 
     *monitor = (struct monitor){.lifecycle = lifecycle,
                                 .name = node->name,
+                                .silent = taint_key_of(node) == SYMBOL_TAINT_UNREACHABLE,
                                 .zone = zone_of(lifecycle, node),
                                 .heartbeat = {.fire = report_heartbeat, .context = monitor},
                                 .sync = {.fire = sync_node, .context = monitor}};
@@ -233,9 +313,18 @@ static void remove_monitor(struct monitor *monitor)
     free(map_remove(&lifecycle->monitors, monitor->name));
 }
 
+/* NULL for a node that is not to count towards its zone's health. */
+static const struct node *if_counted(const struct catalog *catalog, const struct node *node)
+{
+    return node && labels_get(node->labels, symbol_find(catalog, EXCLUSION_LABEL)) == SYMBOL_ABSENT
+               ? node
+               : NULL;
+}
+
 static void recount(struct zone *zone, const struct node *old, const struct node *new)
 {
     struct lifecycle *lifecycle = zone->lifecycle;
+    struct world *world = lifecycle->world;
     bool none_was_up = lifecycle->nodes_up == 0;
     int more_nodes = (new != NULL) - (old != NULL);
     int more_down = (new != NULL &&is_down(new)) - (old && is_down(old));
@@ -243,6 +332,9 @@ static void recount(struct zone *zone, const struct node *old, const struct node
     zone->nodes += more_nodes;
     zone->down += more_down;
     lifecycle->nodes_up += more_nodes - more_down;
+    if (lifecycle->nodes_up == 0 && (!none_was_up || more_down > 0))
+        timer_set_by(world->clock, &lifecycle->outage,
+                     world_now_ns(world) + world->model.controller_ns);
     if (none_was_up != (lifecycle->nodes_up == 0)) {
         FOR_EACH (each, lifecycle->zones)
             pace(*each);
@@ -260,14 +352,18 @@ static void on_node(void *context, const struct change *change)
     struct monitor *monitor =
         old ? map_get(&lifecycle->monitors, old->name) : add_monitor(lifecycle, new);
 
-    recount(monitor->zone, old, new);
-    if (!new)
+    recount(monitor->zone, if_counted(world->catalog, old), if_counted(world->catalog, new));
+    if (!new) {
         remove_monitor(monitor);
-    if (!old || !new)
         return;
-    monitor->cordon_changed |= old->unschedulable != new->unschedulable;
-    monitor->readiness_changed |= taint_key_of(old) != taint_key_of(new);
-    if (monitor->cordon_changed || monitor->readiness_changed)
+    }
+    if (old && taint_key_of(old) == SYMBOL_TAINT_UNREACHABLE)
+        monitor->silent &= taint_key_of(new) == SYMBOL_TAINT_UNREACHABLE;
+    monitor->cordon_changed |= old && old->unschedulable != new->unschedulable;
+    monitor->readiness_changed |= (old ? taint_key_of(old) : SYMBOL_EMPTY) != taint_key_of(new);
+    monitor->pressures_changed |=
+        pressures_of(world->catalog, old) ^ pressures_of(world->catalog, new);
+    if (monitor->cordon_changed || monitor->readiness_changed || monitor->pressures_changed)
         timer_set_by(world->clock, &monitor->sync,
                      world_now_ns(world) + world->model.controller_ns);
 }
@@ -276,16 +372,21 @@ static bool operate(void *state, const struct operation *operation, struct error
 {
     struct lifecycle *lifecycle = state;
     struct world *world = lifecycle->world;
-    struct monitor *monitor =
-        map_get(&lifecycle->monitors, symbol_intern(world->catalog, operation->name));
     bool fails = operation->type == OPERATION_FAIL_NODE;
+    struct node_names nodes = {0};
 
     (void)error;
-    if (!monitor || (fails && monitor->silent))
-        return true;
-    monitor->silent = fails;
-    timer_set(world->clock, &monitor->heartbeat,
-              world_now_ns(world) + (fails ? world->model.node_grace_ns : 0));
+    node_target_find(world, operation, &nodes);
+    FOR_EACH (node, nodes) {
+        struct monitor *monitor = map_get(&lifecycle->monitors, *node);
+
+        if (fails && monitor->silent)
+            continue;
+        monitor->silent = fails;
+        timer_set(world->clock, &monitor->heartbeat,
+                  world_now_ns(world) + (fails ? world->model.node_grace_ns : 0));
+    }
+    vector_free(&nodes);
     return true;
 }
 
@@ -298,8 +399,24 @@ static void *create(struct world *world, struct error *error)
     struct lifecycle *lifecycle = NEW(struct lifecycle);
 
     lifecycle->world = world;
+    lifecycle->outage = (struct timer){.fire = stop_evictions, .context = lifecycle};
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, lifecycle);
     return lifecycle;
+}
+
+/* So that no pod is placed before the nodes have the taints that their conditions call for. */
+static void start(void *state)
+{
+    struct lifecycle *lifecycle = state;
+
+    LIST_FOR_EACH (link, api_store(lifecycle->world->api)->of_kind[KIND_NODE]) {
+        struct monitor *monitor =
+            map_get(&lifecycle->monitors, as_node(store_object_at(link))->name);
+
+        timer_cancel(lifecycle->world->clock, &monitor->sync);
+        sync_node(monitor);
+    }
+    lifecycle->started = true;
 }
 
 static void finish(void *state)
@@ -328,6 +445,7 @@ static void destroy(void *state)
 const struct world_part node_lifecycle_part = {
     .create = create,
     .destroy = destroy,
+    .start = start,
     .operations = 1U << OPERATION_FAIL_NODE | 1U << OPERATION_RECOVER_NODE,
     .operate = operate,
     .finish = finish,

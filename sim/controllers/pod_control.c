@@ -1,5 +1,6 @@
 #include "sim/controllers/pod_control.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "sim/controllers/held.h"
@@ -7,8 +8,6 @@
 #include "sim/manifests/manifest.h"
 
 enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
-/* A large rollout in small steps ranks its pods again only after one in so many has gone. */
-enum { RERANKING_SHARE = 64 };
 
 static bool selects_pods(const struct pod_shape *shape)
 {
@@ -69,6 +68,39 @@ bool pod_control_draft(struct family *family, struct labels labels, struct pod_s
     return true;
 }
 
+struct labels pod_control_revision_label(struct family *family)
+{
+    struct catalog *catalog = family->world->catalog;
+    struct label label = {symbol_intern(catalog, REVISION_LABEL), SYMBOL_ABSENT};
+    struct text hash = {0};
+
+    for (struct list_link *link = family->pods.first; link && label.value == SYMBOL_ABSENT;
+         link = link->next) {
+        if (family_pod_at(link)->owned.revision == family->revision)
+            label.value = labels_get(family_pod_at(link)->pod->shape->labels, label.key);
+    }
+    if (label.value == SYMBOL_ABSENT) {
+        text_printf(&hash, "%08" PRIx32, (uint32_t)hash_word(family->revision));
+        label.value = symbol_intern(catalog, text_string(&hash));
+        text_free(&hash);
+    }
+    return labels_intern(catalog, &label, 1);
+}
+
+void pod_control_mark_outdated(struct family *family, const char *key, const char *current)
+{
+    symbol label = symbol_intern(family->world->catalog, key);
+
+    LIST_FOR_EACH (link, family->pods) {
+        struct pod_entry *entry = family_pod_at(link);
+        symbol written = labels_get(entry->pod->shape->labels, label);
+
+        if (current && written != SYMBOL_ABSENT &&
+            strcmp(world_text(family->world, written), current) != 0)
+            entry->owned.revision = ~family->revision;
+    }
+}
+
 void pod_control_generate_name(struct family *family, const char *prefix, struct text *name)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
@@ -126,67 +158,24 @@ struct pod_entry *pod_control_generate(struct family *family, const char *prefix
     return entry;
 }
 
-void pod_control_delete(struct family *family, struct pod_entry *entry)
+void pod_control_scale_up(struct family *family, struct labels labels, int64_t count)
 {
+    struct pod_shape draft;
+
+    if (count <= 0 || !client_may_create(family) || !pod_control_draft(family, labels, &draft))
+        return;
+    while (pod_control_generate(family, family->workload->meta.name, &draft) && --count &&
+           client_may_create(family))
+        continue;
+}
+
+bool pod_control_delete(struct family *family, struct pod_entry *entry)
+{
+    if (!client_may_delete(family))
+        return false;
     entry->owned.dismissed = true;
     api_delete(family->world->api, entry->pod, OWN_GRACE);
-}
-
-static int compare_ranks_descending(const void *a, const void *b)
-{
-    const struct heap_key *first = &((const struct ranked_pod *)a)->rank;
-    const struct heap_key *second = &((const struct ranked_pod *)b)->rank;
-
-    return heap_key_less(first, second) - heap_key_less(second, first);
-}
-
-/* The pods of the same workload on a node, those of a Deployment's other ReplicaSets included. */
-static int64_t count_neighbours(const struct family *family, symbol node)
-{
-    int64_t count = 0;
-
-    LIST_FOR_EACH (link, api_pods_on_node(family->world->api, node)) {
-        const struct pod_entry *entry = pod_entry_on_node_at(link);
-        const struct family *other = entry->owned.family;
-
-        count += other && pod_is_active(entry->pod) &&
-                 (other == family || (family->parent && other->parent == family->parent));
-    }
-    return count;
-}
-
-/* Unplaced before pending, before unready, before ready; then the crowded, and then the young. */
-static struct heap_key rank_of(const struct family *family, const struct pod *pod)
-{
-    int64_t progress = pod_is_assigned(pod) + (pod->phase == POD_RUNNING) + pod->ready;
-
-    return (struct heap_key){{progress, -count_neighbours(family, pod->node), -pod->meta.created_ns,
-                              -(int64_t)pod->meta.uid}};
-}
-
-static void rank_pods(struct family *family)
-{
-    struct deletion_order *order = &family->deletion_order;
-
-    order->count = 0;
-    LIST_FOR_EACH (link, family->pods) {
-        struct pod_entry *entry = family_pod_at(link);
-
-        if (pod_is_active(entry->pod))
-            vector_push(order, (struct ranked_pod){rank_of(family, entry->pod), entry});
-    }
-    vector_sort(order, compare_ranks_descending);
-    order->stale_at = order->count - order->count / RERANKING_SHARE;
-}
-
-void pod_control_delete_excess(struct family *family, int32_t count)
-{
-    struct deletion_order *order = &family->deletion_order;
-
-    if (order->count <= order->stale_at)
-        rank_pods(family);
-    while (count-- && order->count)
-        pod_control_delete(family, vector_pop(order).entry);
+    return true;
 }
 
 void pod_control_set_owner(struct world *world, struct pod_entry *entry, struct owner owner)

@@ -4,14 +4,11 @@
 static void sync_replicas(struct family *family)
 {
     int32_t missing = family->workload->replicas - family->counts.active;
-    struct pod_shape draft;
 
     if (missing < 0)
-        pod_control_delete_excess(family, -missing);
-    if (missing <= 0 || !pod_control_draft(family, (struct labels){0}, &draft))
-        return;
-    while (missing-- && pod_control_generate(family, family->workload->meta.name, &draft))
-        continue;
+        scale_down(family, -missing);
+    else
+        pod_control_scale_up(family, (struct labels){0}, missing);
 }
 
 const struct controller replica_set_controller = {.sync = sync_replicas};

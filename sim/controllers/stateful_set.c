@@ -4,6 +4,7 @@
  */
 #include <string.h>
 
+#include "sim/controllers/held.h"
 #include "sim/controllers/pod_control.h"
 #include "sim/manifests/manifest.h"
 
@@ -15,7 +16,9 @@ struct stateful_state {
     int32_t updated_from;           /* this one and every higher one is up to date and available */
     VECTOR(int32_t) condemned;      /* ordinals outside the range, ascending */
     VECTOR(struct object *) claims; /* volumeClaimTemplates, each under its template's name */
-    const struct workload *stable;  /* the last version that was rolled out in full */
+    struct labels revision_label;   /* of the present template */
+    struct labels stable_label;
+    const struct workload *stable; /* the last version that was rolled out in full */
 };
 
 static int32_t end_ordinal(const struct workload *set)
@@ -116,34 +119,49 @@ static void start_over(struct family *family)
             vector_push(&state->condemned, ordinal);
     }
     vector_sort(&state->condemned, compare_ordinals);
+    if (!state->stable)
+        pod_control_mark_outdated(
+            family, REVISION_LABEL,
+            value_text(value_at(set->meta.manifest, "status.updateRevision"), NULL));
+    state->revision_label = pod_control_revision_label(family);
     if (!state->stable) {
         state->stable = object_retain(set);
+        state->stable_label = state->revision_label;
         read_claim_templates(family);
     }
 }
 
-/* Creates the pod's claims where they do not exist yet, and has the draft mount them. */
-static void add_claims(struct family *family, const char *pod_name, struct pod_shape *draft)
+static bool create_claim(struct family *family, const struct object *template, const char *name)
+{
+    if (api_get(family->world->api, KIND_CLAIM, family->key.namespace, name))
+        return true;
+    client_spend(family);
+    return family_submit(family, object_clone_as(template, name)) != HTTP_FORBIDDEN;
+}
+
+/* Creates those that the pod lacks, and has the draft mount them. False if one is refused. */
+static bool add_claims(struct family *family, const char *pod_name, struct pod_shape *draft)
 {
     const struct stateful_state *state = family->state;
     struct world *world = family->world;
     VECTOR(struct pod_volume) volumes = {0};
     struct text name = {0};
+    bool ok = true;
 
     FOR_EACH (template, state->claims) {
         text_clear(&name);
         text_printf(&name, "%s-%s", (*template)->name, pod_name);
-        if (!api_get(world->api, KIND_CLAIM, family->key.namespace, text_string(&name)))
-            api_create(world->api, object_clone_as(*template, text_string(&name)));
-        vector_push(&volumes, (struct pod_volume){.source = VOLUME_CLAIM,
-                                                  .name = symbol_intern_transient(
-                                                      world->catalog, text_string(&name))});
+        ok &= create_claim(family, *template, text_string(&name));
+        vector_push(&volumes,
+                    (struct pod_volume){.source = VOLUME_CLAIM,
+                                        .name = symbol_intern(world->catalog, text_string(&name))});
     }
     FOR_EACH (volume, draft->volumes)
         vector_push(&volumes, *volume);
-    shape_set_own_volumes(world->catalog, draft, volumes.items, volumes.count);
+    slice_intern(world->catalog, &draft->volumes, volumes.items, volumes.count);
     vector_free(&volumes);
     text_free(&name);
+    return ok;
 }
 
 static void add_label(struct catalog *catalog, struct pod_shape *draft, const char *key,
@@ -166,19 +184,20 @@ static struct pod_entry *create_pod(struct family *family, int32_t ordinal)
     struct pod_shape draft;
     struct text name = {0};
 
-    if (!pod_control_draft(family, (struct labels){0}, &draft))
+    if (!client_may_create(family) || !pod_control_draft(family, state->revision_label, &draft))
         return NULL;
     if (held_back) {
-        draft = *state->stable->template;
+        draft = template_with_labels(family->world, state->stable, state->stable_label);
         draft.owner = family->key.owner;
     }
     text_printf(&name, "%s-%d", set->meta.name, ordinal);
     add_label(family->world->catalog, &draft, "statefulset.kubernetes.io/pod-name", name.items);
     add_label(family->world->catalog, &draft, "apps.kubernetes.io/pod-index",
               strrchr(name.items, '-') + 1);
-    add_claims(family, name.items, &draft);
 
-    struct pod_entry *entry = pod_control_create(family, name.items, &draft);
+    struct pod_entry *entry = add_claims(family, name.items, &draft)
+                                  ? pod_control_create(family, name.items, &draft)
+                                  : NULL;
 
     if (entry && held_back)
         entry->owned.revision = state->stable->revision;
@@ -199,9 +218,10 @@ static bool fill_ordinals(struct family *family)
          ordinal < end_ordinal(set); ordinal++) {
         struct pod_entry *entry = pod_at(family, ordinal);
 
-        if (entry && pod_is_terminal(entry->pod)) {
-            pod_control_delete(family, entry);
-            entry = NULL;
+        if (entry && pod_is_terminal(entry->pod) && !pod_is_terminating(entry->pod)) {
+            if (!pod_control_delete(family, entry))
+                return false;
+            entry = pod_at(family, ordinal);
         }
         if (!entry)
             entry = create_pod(family, ordinal);
@@ -221,33 +241,48 @@ static bool remove_condemned(struct family *family)
         struct pod_entry *entry =
             pod_at(family, state->condemned.items[state->condemned.count - 1]);
 
-        if (entry && !pod_is_terminating(entry->pod))
-            pod_control_delete(family, entry);
+        if (entry && !pod_is_terminating(entry->pod) && !pod_control_delete(family, entry))
+            return false;
         if (entry && !family->workload->parallel)
             return false;
     }
     return true;
 }
 
-/* From the highest down to the partition, each once those above it are available. */
+/*
+ * From the highest down to the partition. Without maxUnavailable, each goes once those above it are
+ * available; with it, while fewer than that many of all are unavailable.
+ */
 static void roll(struct family *family)
 {
     struct stateful_state *state = family->state;
     const struct workload *set = family->workload;
+    int32_t most_unavailable = count_rounded_down(set->update.max_unavailable, set->replicas);
+    int32_t allowed = most_unavailable - (set->replicas - family->counts.available);
+    bool is_done = true;
 
     for (int32_t ordinal = MIN(state->updated_from, end_ordinal(set)) - 1;
          ordinal >= first_updated_ordinal(set); ordinal--) {
         struct pod_entry *entry = pod_at(family, ordinal);
+        bool outdated = entry->owned.revision != family->revision;
 
-        if (entry->owned.revision != family->revision && !pod_is_terminating(entry->pod)) {
-            pod_control_delete(family, entry);
-            return;
+        is_done &= !outdated && entry->owned.available;
+        if (is_done) {
+            state->updated_from = ordinal;
+            continue;
         }
-        if (!entry->owned.available)
+        if (most_unavailable > 1 && allowed <= 0)
             return;
-        state->updated_from = ordinal;
+        if (outdated && !pod_is_terminating(entry->pod)) {
+            allowed--;
+            if (!pod_control_delete(family, entry))
+                return;
+        }
+        if (most_unavailable <= 1)
+            return;
     }
-    if (set->update.partition == 0) {
+    if (is_done && set->update.partition == 0) {
+        state->stable_label = state->revision_label;
         object_release(state->stable);
         state->stable = object_retain(set);
     }

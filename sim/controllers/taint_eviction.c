@@ -1,9 +1,15 @@
 /* Taint eviction: a pod is deleted from a node whose NoExecute taints it does not, or no longer,
  * tolerate. */
 #include "sim/cluster/api_server.h"
+#include "sim/manifests/field.h"
+#include "sim/values/scalar.h"
+
+/* It reads the pod, gives it the DisruptionTarget condition and deletes it. */
+enum { CALLS_PER_POD = 3 };
 
 struct taint_evictor {
     struct world *world;
+    struct token_bucket limiter;
     struct map countdowns; /* by the pod's UID */
 };
 
@@ -11,6 +17,7 @@ struct countdown {
     struct taint_evictor *evictor;
     struct pod_entry *entry;
     struct timer timer;
+    bool is_over; /* the timer is now for the rate limit */
 };
 
 /* How long the pod may stay, or NEVER. */
@@ -44,11 +51,33 @@ static void cancel(struct taint_evictor *evictor, uint64_t uid)
 static void evict(void *context)
 {
     struct countdown *countdown = context;
+    struct world *world = countdown->evictor->world;
+    int64_t allowed_ns = world_now_ns(world);
 
-    api_disrupt(countdown->evictor->world->api, countdown->entry->pod, DISRUPTION_TAINT, OWN_GRACE);
+    for (int call = 0; !countdown->is_over && call < CALLS_PER_POD; call++)
+        allowed_ns = token_bucket_take(&countdown->evictor->limiter, world_now_ns(world));
+    countdown->is_over = true;
+    if (allowed_ns > world_now_ns(world))
+        timer_set(world->clock, &countdown->timer, allowed_ns);
+    else
+        api_disrupt(world->api, countdown->entry->pod, DISRUPTION_TAINT, OWN_GRACE);
 }
 
-static void judge(struct taint_evictor *evictor, struct pod_entry *entry, const struct node *node)
+/* How long the node had been tainted when it was dumped. */
+static int64_t tainted_for_ns(const struct world *world, const struct node *node)
+{
+    const struct value *taint =
+        manifest_find_item(value_at(node->meta.manifest, "spec.taints"), "effect", "NoExecute");
+    int64_t added_ns = 0;
+
+    if (world->decoder->epoch_ns == NEVER ||
+        timestamp_parse(value_text(value_get(taint, "timeAdded"), ""), &added_ns) != PARSE_OK)
+        return 0;
+    return MAX(world->decoder->epoch_ns - added_ns, 0);
+}
+
+static void judge(struct taint_evictor *evictor, struct pod_entry *entry, const struct node *node,
+                  bool loaded)
 {
     int64_t stay_ns = tolerated_for_ns(node, entry->pod);
     uint64_t uid = entry->pod->meta.uid;
@@ -62,8 +91,11 @@ static void judge(struct taint_evictor *evictor, struct pod_entry *entry, const 
     struct world *world = evictor->world;
 
     /* Only a taint that is not tolerated at all moves a countdown that has begun. */
-    if (countdown && stay_ns > 0)
+    if (countdown && (stay_ns > 0 || countdown->is_over))
         return;
+    if (loaded)
+        stay_ns -=
+            MIN(stay_ns, MIN(tainted_for_ns(world, node), MAX(-entry->pod->meta.created_ns, 0)));
     if (!countdown) {
         countdown = NEW(struct countdown);
         *countdown = (struct countdown){evictor, entry, {.fire = evict, .context = countdown}};
@@ -80,7 +112,8 @@ static void on_pod(void *context, const struct change *change)
     if (!change->new_pod)
         cancel(evictor, change->old_pod->meta.uid);
     else
-        judge(evictor, change->entry, api_node(evictor->world->api, change->new_pod->node));
+        judge(evictor, change->entry, api_node(evictor->world->api, change->new_pod->node),
+              change->loaded);
 }
 
 static void on_node(void *context, const struct change *change)
@@ -93,7 +126,7 @@ static void on_node(void *context, const struct change *change)
     if (old && new != NULL && SLICES_EQUAL(old->taints, new->taints))
         return;
     LIST_FOR_EACH (link, api_pods_on_node(evictor->world->api, node->name))
-        judge(evictor, pod_entry_on_node_at(link), new);
+        judge(evictor, pod_entry_on_node_at(link), new, false);
 }
 
 static void *create(struct world *world, struct error *error)
@@ -105,6 +138,7 @@ static void *create(struct world *world, struct error *error)
     struct taint_evictor *evictor = NEW(struct taint_evictor);
 
     evictor->world = world;
+    evictor->limiter = world->model.controller_limiter;
     api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, evictor);
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, evictor);
     return evictor;

@@ -1,10 +1,8 @@
 /* The workload controllers, as one part of the cluster. */
-#include "sim/controllers/injection.h"
+#include "sim/controllers/workloads.h"
 
-#define WORKLOAD_KINDS                                                     \
-    (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |              \
-     KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_STATEFUL_SET) | \
-     KIND_BIT(KIND_DAEMON_SET) | KIND_BIT(KIND_JOB))
+#include "sim/cluster/admission/holds.h"
+#include "sim/controllers/injection.h"
 
 static void note_unknown_owner(const struct pod_entry *entry)
 {
@@ -47,23 +45,6 @@ static void on_node(void *context, const struct change *change)
         daemon_set_on_node(*family, node->name);
 }
 
-/* A pod that admission refused for want of a class may be accepted now. */
-static void on_priority_class(void *context, const struct change *change)
-{
-    struct families *families = context;
-
-    if (change->old_object || change->loaded)
-        return;
-    LIST_FOR_EACH (link, families->all) {
-        struct family *family = family_at(link);
-
-        if (family->workload) {
-            family->spec_changed = true;
-            family_wake(family);
-        }
-    }
-}
-
 static void *create(struct world *world, struct error *error)
 {
     (void)error;
@@ -73,10 +54,13 @@ static void *create(struct world *world, struct error *error)
     struct families *families = NEW(struct families);
 
     families->world = world;
+    world->families = families;
     families->names = random_stream(world->seed, "pod names");
+    families->lots = random_stream(world->seed, "controllers' ties");
+    for (size_t kind = 0; kind < COUNT_OF(families->clients); kind++)
+        families->clients[kind].limiter = world->model.controller_limiter;
     api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, families);
     api_subscribe(world->api, KIND_BIT(KIND_NODE), on_node, families);
-    api_subscribe(world->api, KIND_BIT(KIND_PRIORITY_CLASS), on_priority_class, families);
     api_subscribe(world->api, WORKLOAD_KINDS, families_on_workload, families);
     return families;
 }
@@ -115,6 +99,70 @@ static void start(void *state)
     }
 }
 
+static int32_t desired_pods(const struct family *family)
+{
+    if (!family->workload || !family->controller->lacking_pods)
+        return family->desired;
+    if (family->workload->job.suspended)
+        return 0;
+    return (int32_t)(family->counts.active + family->controller->lacking_pods(family));
+}
+
+/* A retry that would be refused again does not keep a run going. */
+static bool is_settled(void *state)
+{
+    const struct families *families = state;
+
+    LIST_FOR_EACH (link, families->refused) {
+        const struct family *family = CONTAINER_OF(link, struct family, client.refused_link);
+
+        if (family->hold && hold_would_lift(api_holds(families->world->api), family->hold))
+            return false;
+    }
+    return true;
+}
+
+static struct workload_status status_of(const struct family *family)
+{
+    return (struct workload_status){
+        .namespace = family->key.namespace,
+        .name = family->key.owner,
+        .object = family->workload,
+        .desired = desired_pods(family),
+        .active = family->counts.active,
+        .ready = family->counts.ready,
+        .fewest_ready = family->availability.fewest_ready,
+    };
+}
+
+void workloads_list(const struct world *world, struct workload_statuses *statuses)
+{
+    if (!world->families)
+        return;
+    LIST_FOR_EACH (link, world->families->all) {
+        if (family_is_reported(family_at(link)))
+            vector_push(statuses, status_of(family_at(link)));
+    }
+}
+
+bool workload_of_pod(const struct pod_entry *entry, struct workload_status *status)
+{
+    struct family *family = entry->owned.family ? family_head(entry->owned.family) : NULL;
+
+    if (!family || !family_is_reported(family))
+        return false;
+    *status = status_of(family);
+    return true;
+}
+
+void workloads_begin_watch(const struct world *world)
+{
+    if (!world->families)
+        return;
+    LIST_FOR_EACH (link, world->families->all)
+        family_at(link)->availability.fewest_ready = family_at(link)->counts.ready;
+}
+
 static void finish(void *state)
 {
     struct families *families = state;
@@ -133,5 +181,6 @@ const struct world_part workloads_part = {
     .create = create,
     .destroy = destroy,
     .start = start,
+    .is_settled = is_settled,
     .finish = finish,
 };

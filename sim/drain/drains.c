@@ -1,7 +1,7 @@
 /* Drains as a part of the cluster: takes `drain` events, and passes changes on to the drains. */
-#include <string.h>
-
+#include "sim/cluster/node_target.h"
 #include "sim/drain/rollout.h"
+#include "sim/drain/status.h"
 
 static void on_pod_change(struct drains *drains, const struct change *change)
 {
@@ -42,63 +42,15 @@ static void on_change(void *context, const struct change *change)
         on_node_removal(drains, change->old_node);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp((*(const struct object *const *)a)->name,
-                  (*(const struct object *const *)b)->name);
-}
-
-struct node_names {
-    VECTOR_OF(symbol);
-};
-
-/* In order of name, as the API server lists them. */
-static void select_nodes(const struct world *world, struct selector selector,
-                         struct node_names *names)
-{
-    VECTOR(const struct node *) nodes = {0};
-
-    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE]) {
-        const struct node *node = store_object_at(link);
-
-        if (selector_matches(selector, node->labels))
-            vector_push(&nodes, node);
-    }
-    vector_sort(&nodes, compare_names);
-    FOR_EACH (node, nodes)
-        vector_push(names, (*node)->name);
-    vector_free(&nodes);
-}
-
-static void find_targets(const struct world *world, const struct operation *operation,
-                         const struct drain_settings *settings, struct node_names *names)
-{
-    if (!operation->name) {
-        select_nodes(world, settings->selector, names);
-        if (names->count == 0) {
-            notes_add(world->notes, NOTE_WARNING, operation->origin, 1,
-                      "a drain's selector matched no node");
-        }
-        return;
-    }
-
-    const struct node *node = api_get(world->api, KIND_NODE, SYMBOL_EMPTY, operation->name);
-
-    if (node)
-        vector_push(names, node->name);
-    else
-        world_note_missing_target(world, operation);
-}
-
 static bool operate(void *state, const struct operation *operation, struct error *error)
 {
     struct drains *drains = state;
     struct drain_settings settings;
     struct node_names names = {0};
 
-    if (!drain_settings_read(drains->world->decoder, operation->body, &settings, error))
+    if (!drain_settings_read(operation->body, &settings, error))
         return false;
-    find_targets(drains->world, operation, &settings, &names);
+    node_target_find(drains->world, operation, &names);
     /* Subscribing only now spares the runs that have no drain. */
     if (drains->rollouts.count == 0) {
         api_subscribe(drains->world->api,
@@ -116,8 +68,7 @@ static bool check_events(const struct world *world, struct error *error)
     struct drain_settings settings;
 
     FOR_EACH (event, value_items(value_get(world->scenario, "events"))) {
-        if (value_get(event, "drain") &&
-            !drain_settings_read(world->decoder, event, &settings, error))
+        if (value_get(event, "drain") && !drain_settings_read(event, &settings, error))
             return false;
     }
     return true;
@@ -131,9 +82,15 @@ static void *create(struct world *world, struct error *error)
     struct drains *drains = NEW(struct drains);
 
     drains->world = world;
+    world->drains = drains;
     drains->names = drain_names_intern(world->catalog);
     drains->retries.clock = world->clock;
     return drains;
+}
+
+const struct drain *drains_at(const struct world *world, size_t index)
+{
+    return index < world->drains->all.count ? world->drains->all.items[index] : NULL;
 }
 
 static void finish(void *state)

@@ -3,6 +3,7 @@
  * and waits for each to go.
  */
 #include "sim/drain/call.h"
+#include "sim/drain/reasons.h"
 
 #define REFUSAL_RETRY_NS (5 * SECOND_NS)
 #define POLL_NS SECOND_NS
@@ -13,6 +14,7 @@ struct removal {
     struct retry retry; /* to the next call, or to the poll that finds the pod gone */
     struct kubectl *kubectl;
     int64_t accepted_ns; /* or NEVER */
+    bool finished;
 };
 
 struct kubectl {
@@ -21,7 +23,10 @@ struct kubectl {
     VECTOR(struct removal) removals;
     struct map by_uid;
     size_t unfinished;
+    size_t polled; /* pods that it waits for to go */
     struct timer timeout;
+    bool is_past_timeout;
+    bool timed_out; /* some removal has given up */
 };
 
 static const char *const refusals[KUBECTL_VERDICT_COUNT] = {
@@ -45,23 +50,56 @@ static void add_failure(struct drain *drain, const struct pod *pod, const char *
                 world_text(drain->drains->world, pod->meta.namespace), pod->meta.name, why);
 }
 
+static void count_as_finished(struct removal *removal)
+{
+    struct kubectl *kubectl = removal->kubectl;
+    struct drain *drain = kubectl->drain;
+
+    removal->finished = true;
+    kubectl->polled -= removal->accepted_ns != NEVER;
+    if (--kubectl->unfinished)
+        return;
+    if (kubectl->timed_out)
+        text_append(&drain->failure, drain->failure.count ? "; timed out" : "timed out");
+    drain_end(drain, drain->failure.count ? DRAIN_FAILED : DRAIN_DONE);
+}
+
 static void finish_removal(void *context)
 {
     struct removal *removal = context;
-    struct drain *drain = removal->kubectl->drain;
 
     call_close(&removal->call);
-    if (--removal->kubectl->unfinished == 0)
-        drain_end(drain, drain->failure.count ? DRAIN_FAILED : DRAIN_DONE);
+    count_as_finished(removal);
 }
 
+/* What refused it last goes on counting as a blocker, to be named. */
+static void give_up(void *context)
+{
+    struct removal *removal = context;
+
+    removal->kubectl->timed_out = true;
+    count_as_finished(removal);
+}
+
+static void end_removal_at(struct removal *removal, void (*end)(void *context), int64_t at_ns)
+{
+    removal->retry.timer.fire = end;
+    timer_set(removal->kubectl->drain->drains->world->clock, &removal->retry.timer, at_ns);
+}
+
+/*
+ * A poll at the instant of the pod's going still finds it, as the kubelet takes a moment. The polls
+ * have a rate limit like that of the evictions, which slows them when there are many.
+ */
 static void finish_at_next_poll(struct removal *removal)
 {
-    struct clock *clock = removal->kubectl->drain->drains->world->clock;
+    const struct kubectl *kubectl = removal->kubectl;
+    int64_t period_ns = MAX(
+        POLL_NS, (int64_t)MIN((double)kubectl->polled * (double)kubectl->client.limiter.interval_ns,
+                              (double)DAY_NS));
 
-    removal->retry.timer.fire = finish_removal;
-    timer_set(clock, &removal->retry.timer,
-              next_tick_ns(removal->accepted_ns, POLL_NS, clock->now_ns));
+    end_removal_at(removal, finish_removal,
+                   next_tick_ns(removal->accepted_ns, period_ns, drain_now_ns(kubectl->drain) + 1));
 }
 
 static void send_call(void *context)
@@ -69,8 +107,11 @@ static void send_call(void *context)
     struct removal *removal = context;
     const struct drain_settings *settings = removal->kubectl->drain->settings;
 
-    call_send(&removal->call, settings->disables_eviction ? VERB_DELETE : VERB_EVICT,
-              settings->grace_ns);
+    if (removal->kubectl->is_past_timeout)
+        give_up(removal);
+    else
+        call_send(&removal->call, settings->disables_eviction ? VERB_DELETE : VERB_EVICT,
+                  settings->grace_ns);
 }
 
 static void on_answer(struct call *call, enum http_status status)
@@ -82,15 +123,19 @@ static void on_answer(struct call *call, enum http_status status)
         retry_after(&drain->drains->retries, &removal->retry, REFUSAL_RETRY_NS);
     } else if (status_ends_removal(status)) {
         removal->accepted_ns = drain_now_ns(drain);
+        removal->kubectl->polled++;
         if (!api_current(drain->drains->world->api, call->pod))
-            finish_at_next_poll(removal);
+            end_removal_at(removal, finish_removal, removal->accepted_ns);
+        else if (removal->kubectl->is_past_timeout)
+            end_removal_at(removal, give_up, removal->accepted_ns);
     } else {
         /* The other pods go on; the node fails once they have gone. */
         if (drain->failure.count == 0) {
             add_failure(drain, call->pod,
                         status == HTTP_SERVER_ERROR
-                            ? "has more than one PodDisruptionBudget (status 500)"
-                            : "has a PodDisruptionBudget in an invalid state (status 403)");
+                            ? "has more than one PodDisruptionBudget (status 500): "
+                            : "has a PodDisruptionBudget in an invalid state (status 403): ");
+            describe_budgets_of(&drain->failure, drain->drains->world, call->pod);
         }
         finish_removal(removal);
     }
@@ -105,16 +150,22 @@ static void pod_changed(struct drain *drain, const struct change *change)
 
     struct removal *removal = map_get(&kubectl->by_uid, change->old_pod->meta.uid);
 
-    if (removal && removal->accepted_ns != NEVER)
+    if (removal && removal->accepted_ns != NEVER && !kubectl->is_past_timeout)
         finish_at_next_poll(removal);
 }
 
+/* The polls end at once. A removal that sleeps between calls looks at the time only on waking. */
 static void time_out(void *context)
 {
     struct drain *drain = context;
+    struct kubectl *kubectl = drain->work;
 
-    text_append(&drain->failure, drain->failure.count ? "; timed out" : "timed out");
-    drain_end(drain, DRAIN_FAILED);
+    kubectl->is_past_timeout = true;
+    retries_wake(&drain->drains->retries);
+    FOR_EACH (removal, kubectl->removals) {
+        if (removal->accepted_ns != NEVER && !removal->finished)
+            end_removal_at(removal, give_up, drain_now_ns(drain));
+    }
 }
 
 /* Lists the pods to evict, and names the first pod of each kind that kubectl refuses. */

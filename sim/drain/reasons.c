@@ -5,6 +5,7 @@
 #include "core/api/describe.h"
 #include "core/api/workload.h"
 #include "sim/cluster/selector_index.h"
+#include "sim/manifests/finalizers.h"
 
 /* The pods of a budget that are not healthy. */
 struct spenders {
@@ -116,6 +117,17 @@ static void describe_budget(struct drain_reason *reason, const struct drain *dra
     }
 }
 
+void describe_budgets_of(struct text *text, const struct world *world, const struct pod *pod)
+{
+    struct budget_list budgets = api_budgets_of(world->api, pod);
+
+    for (size_t i = 0; i < budgets.count; i++) {
+        describe_separator(text, i, budgets.count);
+        describe_object(text, world->catalog, budgets.items[i]);
+    }
+    vector_free(&budgets);
+}
+
 static void describe_blocker(struct drain_reason *reason, const struct drain_reasons *reasons,
                              const struct drain *drain, const struct blocker *blocker)
 {
@@ -127,7 +139,8 @@ static void describe_blocker(struct drain_reason *reason, const struct drain_rea
     if (blocker->kind == BLOCKER_DO_NOT_DISRUPT) {
         text_append(text, " is marked karpenter.sh/do-not-disrupt");
     } else if (blocker->kind == BLOCKER_SEVERAL_BUDGETS) {
-        text_append(text, " has more than one PodDisruptionBudget (status 500)");
+        text_append(text, " has more than one PodDisruptionBudget (status 500): ");
+        describe_budgets_of(text, world, as_pod(blocker->object));
     } else {
         const struct spenders *spenders = map_get(&reasons->spenders, blocker->object->uid);
 
@@ -135,6 +148,21 @@ static void describe_blocker(struct drain_reason *reason, const struct drain_rea
         if (spenders)
             describe_budget(reason, drain, api_current(world->api, blocker->object), spenders);
     }
+}
+
+static void describe_delay(struct text *text, const struct world *world,
+                           const struct pod_entry *entry)
+{
+    const struct pod *pod = entry->pod;
+    const struct node *node = api_node(world->api, pod->node);
+    const char *finalizer =
+        manifest_lasting_finalizer(pod->meta.manifest ? pod->meta.manifest : pod->template);
+
+    if (entry->removal_is_due)
+        text_printf(text, ", held by its finalizer %s",
+                    finalizer ? finalizer : "batch.kubernetes.io/job-tracking");
+    else if (node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN)
+        text_append(text, ", since the node is unreachable");
 }
 
 static void describe_lingering_pod(struct text *text, const struct drain *drain)
@@ -148,6 +176,7 @@ static void describe_lingering_pod(struct text *text, const struct drain *drain)
             text_append(text, "pod ");
             describe_object(text, world->catalog, pod);
             text_append(text, " is still terminating");
+            describe_delay(text, world, pod_entry_on_node_at(link));
             return;
         }
     }

@@ -1,4 +1,4 @@
-/* Why a node was not drained, in words, at the end of a run. */
+/* Why a node was not drained, in words, at the end of a run or at any time in it. */
 #ifndef SCHEDSIM_SIM_DRAIN_REASONS_H
 #define SCHEDSIM_SIM_DRAIN_REASONS_H
 
@@ -19,5 +19,7 @@ struct drain_reasons drain_reasons_find(const struct drains *drains);
 void drain_reasons_free(struct drain_reasons *reasons);
 /* The caller frees the text. */
 struct drain_reason drain_reason_of(const struct drain_reasons *reasons, const struct drain *drain);
+/* Appends the names of the budgets that select the pod. */
+void describe_budgets_of(struct text *text, const struct world *world, const struct pod *pod);
 
 #endif

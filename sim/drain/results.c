@@ -1,5 +1,6 @@
 /* What drains leave in the results: rows, totals, and warnings that name what stopped them. */
 #include "sim/drain/reasons.h"
+#include "sim/drain/status.h"
 
 /* More drains that went wrong than this share one warning; the table has them all. */
 enum { MOST_WARNINGS = 5 };
@@ -18,7 +19,7 @@ static const char *const outcomes[] = {
 };
 
 /* A run without `until` ends only when nothing more can happen. */
-static bool is_blocked(const struct drain *drain)
+bool drain_is_blocked(const struct drain *drain)
 {
     const struct drains *drains = drain->drains;
 
@@ -33,7 +34,7 @@ static const char *outcome_name(const struct drain *drain)
         return outcomes[drain->outcome];
     if (drain->start_ns == NEVER)
         return "not-started";
-    return is_blocked(drain) ? "blocked" : "unfinished";
+    return drain_is_blocked(drain) ? "blocked" : "unfinished";
 }
 
 static void emit_blockers(const struct drain *drain)
@@ -94,7 +95,7 @@ static void warn(const struct drain *drain, const struct text *reason, size_t *w
 {
     const struct world *world = drain->drains->world;
     const char *state = drain->outcome == DRAIN_FAILED ? "failed"
-                        : is_blocked(drain)            ? "is blocked"
+                        : drain_is_blocked(drain)      ? "is blocked"
                                                        : "had not ended when the run did";
 
     if (++*warnings > MOST_WARNINGS) {

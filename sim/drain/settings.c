@@ -1,6 +1,5 @@
 #include "sim/drain/settings.h"
 
-#include "sim/manifests/manifest.h"
 #include "sim/scenario/scheduler_config.h"
 
 #define DEFAULT_LATENCY_NS (20 * MILLISECOND_NS)
@@ -128,25 +127,8 @@ static bool read_shared(const struct value *event, struct drain_settings *settin
     return true;
 }
 
-static bool read_target(struct decoder *decoder, const struct value *target,
-                        struct drain_settings *settings, struct error *error)
-{
-    const struct value *selector = value_get(target, "selector");
-
-    if (!value_check_keys(target, NAMES("apiVersion", "kind", "name", "selector"), error))
-        return false;
-    if (!selector == !value_get(target, "name")) {
-        return error_at(error, value_origin(target),
-                        "a drain needs either `name` or `selector`; `selector: {}` is every node");
-    }
-    /* A mistyped selector would otherwise be empty, and drain the whole cluster. */
-    return !selector ||
-           (value_check_keys(selector, NAMES("matchLabels", "matchExpressions"), error) &&
-            manifest_read_selector(decoder, selector, &settings->selector, error));
-}
-
-bool drain_settings_read(struct decoder *decoder, const struct value *event,
-                         struct drain_settings *settings, struct error *error)
+bool drain_settings_read(const struct value *event, struct drain_settings *settings,
+                         struct error *error)
 {
     int tool = TOOL_KUBECTL;
 
@@ -158,8 +140,7 @@ bool drain_settings_read(struct decoder *decoder, const struct value *event,
         .termination_grace_ns = NEVER,
     };
     if (!value_check_keys(event, NAMES(SHARED_KEYS, KUBECTL_KEYS, KARPENTER_KEYS), error) ||
-        !value_read_choice(value_get(event, "by"), tool_names, &tool, error) ||
-        !read_target(decoder, value_get(event, "drain"), settings, error))
+        !value_read_choice(value_get(event, "by"), tool_names, &tool, error))
         return false;
     settings->tool = tool;
     return (tool == TOOL_KUBECTL ? read_kubectl : read_karpenter)(event, settings, error) &&

@@ -4,7 +4,7 @@
 
 #include "core/eviction/drain_order.h"
 #include "core/eviction/eviction_queue.h"
-#include "sim/manifests/source.h"
+#include "sim/values/value.h"
 
 enum drain_tool { TOOL_KUBECTL, TOOL_KARPENTER };
 enum cordon_mode { CORDON_ALL, CORDON_EACH };
@@ -21,7 +21,6 @@ struct client_settings {
 struct drain_settings {
     struct origin origin;
     enum drain_tool tool;
-    struct selector selector; /* unless the event names one node */
     int64_t max_concurrent;
     enum cordon_mode cordon;
     enum replace_mode replace;
@@ -42,7 +41,7 @@ struct drain_settings {
 };
 
 const char *drain_tool_name(enum drain_tool tool);
-bool drain_settings_read(struct decoder *decoder, const struct value *event,
-                         struct drain_settings *settings, struct error *error);
+bool drain_settings_read(const struct value *event, struct drain_settings *settings,
+                         struct error *error);
 
 #endif

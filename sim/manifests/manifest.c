@@ -239,9 +239,9 @@ static bool check_unchanged(const struct value *value, const char *current, stru
 }
 
 /*
- * Labels, and all of a node but its annotations, are patched in the object itself. Only other
- * patches need the manifest to follow them, at a cost in memory; but a loaded plugin may read any
- * field.
+ * Labels, and all of a node but its annotations and finalizers, are patched in the object itself.
+ * Only other patches need the manifest to follow them, at a cost in memory; but a loaded plugin may
+ * read any field.
  */
 static bool needs_merging(const struct object *current, const struct value *patch)
 {
@@ -250,7 +250,8 @@ static bool needs_merging(const struct object *current, const struct value *patc
     if (library_at(0))
         return true;
     if (current->kind == KIND_NODE)
-        return value_member(metadata, "annotations");
+        return value_member(metadata, "annotations") || value_member(metadata, "finalizers") ||
+               value_member(metadata, "deletionTimestamp");
     return patch->count != 1 || value_items(metadata).count != 1 ||
            !value_member(metadata, "labels");
 }

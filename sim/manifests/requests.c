@@ -288,16 +288,24 @@ static bool mentions_any(struct field parent, const char *const *keys)
     return false;
 }
 
+static bool has_container_statuses(const struct value *status)
+{
+    return value_get(status, "containerStatuses") || value_get(status, "initContainerStatuses");
+}
+
 bool manifest_read_requests(struct decoder *decoder, struct field pod, struct pod_shape *draft,
                             struct error *error)
 {
     struct field spec = field_get(pod, "spec");
     struct field status = field_get(pod, "status");
     struct request_reader reader = {decoder, error, spec.value};
-    bool has_statuses = mentions_any(status, NAMES("containerStatuses", "initContainerStatuses")) &&
-                        value_get(spec.value, "containers");
+    bool has_statuses = has_container_statuses(status.value) && value_get(spec.value, "containers");
+    bool statuses_changed =
+        (has_statuses || has_container_statuses(status.before)) &&
+        value_get(spec.value, "containers") &&
+        mentions_any(status, NAMES("containerStatuses", "initContainerStatuses", "conditions"));
 
-    if (!has_statuses &&
+    if (!statuses_changed &&
         !mentions_any(spec, NAMES("containers", "initContainers", "resources", "overhead")))
         return true;
     if (spec.mention == MENTION_IN_PART && !value_get(spec.value, "containers"))

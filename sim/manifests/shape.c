@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "sim/manifests/finalizers.h"
 #include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
@@ -32,6 +33,12 @@ static bool read_duration_annotation(struct field field, int64_t fallback_ns, in
     return value_read_duration(field.value, out_ns, error);
 }
 
+/* Go knows no days, and no number without a unit. */
+static bool may_be_go_duration(const char *text)
+{
+    return *text && !strchr(text, 'd') && strchr("smh", text[strlen(text) - 1]);
+}
+
 /* Karpenter takes "true" or a duration, and passes over anything else. */
 static void read_do_not_disrupt(struct field field, struct pod_shape *draft)
 {
@@ -40,7 +47,8 @@ static void read_do_not_disrupt(struct field field, struct pod_shape *draft)
     if (!field.mention)
         return;
     draft->do_not_disrupt_ns = strcmp(text, "true") == 0 ? NEVER : 0;
-    duration_parse(text, &draft->do_not_disrupt_ns);
+    if (may_be_go_duration(text))
+        duration_parse(text, &draft->do_not_disrupt_ns);
 }
 
 static bool check_own_annotations(struct field annotations, struct error *error)
@@ -240,6 +248,8 @@ bool manifest_read_shape(struct decoder *decoder, struct field pod, struct pod_s
     if (pod.value && spec.mention == MENTION_WHOLE && !draft->images.count)
         notes_add(decoder->notes, NOTE_WARNING, value_origin(pod.value), 1,
                   "a pod without spec.containers requests nothing");
+    if (field_get(metadata, "finalizers").mention)
+        shape_set_flag(draft, SHAPE_HAS_FINALIZER, manifest_lasting_finalizer(pod.value));
     return read_group(decoder, metadata, spec, draft, error) &&
            manifest_read_requests(decoder, pod, draft, error);
 }

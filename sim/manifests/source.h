@@ -2,6 +2,7 @@
 #ifndef SCHEDSIM_SIM_MANIFESTS_SOURCE_H
 #define SCHEDSIM_SIM_MANIFESTS_SOURCE_H
 
+#include "core/api/labels.h"
 #include "core/api/object.h"
 #include "core/base/notes.h"
 #include "sim/values/value.h"
@@ -37,7 +38,8 @@ struct operation {
     /* The target of the other types. `name` lasts until the source is next pulled. */
     enum kind kind;
     symbol namespace;
-    const char *name;         /* NULL for a drain by selector */
+    const char *name; /* NULL where nodes are chosen by `selector` */
+    struct selector selector;
     const struct value *body; /* the merge patch, or a drain's whole event; lasts for the run */
     int64_t grace_ns;         /* of a deletion or eviction; negative for the pod's own */
     bool target_may_be_gone;  /* no warning if it is, as in traces and generated churn */

@@ -303,3 +303,16 @@ static bool read_csi_node(struct decoder *decoder, struct field manifest, void *
 }
 
 DEFINE_DECODER(csi_node, csi_node, read_csi_node);
+
+static bool read_csi_driver(struct decoder *decoder, struct field manifest, void *object,
+                            struct error *error)
+{
+    struct csi_driver *driver = as_editable_csi_driver(object);
+
+    (void)decoder;
+    driver->attaches = true;
+    return value_read_bool(value_at(manifest.value, "spec.attachRequired"), &driver->attaches,
+                           error);
+}
+
+DEFINE_DECODER(csi_driver, csi_driver, read_csi_driver);

@@ -3,28 +3,10 @@
 
 #include "core/api/workload.h"
 #include "core/base/clock.h"
-#include "core/base/hash.h"
 #include "sim/manifests/readers.h"
+#include "sim/manifests/template_digest.h"
 
 enum { DEFAULT_BACKOFF_LIMIT = 6, DEFAULT_ROLLING_PERCENT = 25 };
-
-/* The order of a map's members does not count, and neither do empty ones. */
-static uint64_t digest_of(const struct value *value)
-{
-    uint64_t digest = 0;
-
-    if (value_is_scalar(value))
-        return value->type == VALUE_NULL ? 0 : hash_string(value->text);
-    FOR_EACH (item, value_items(value)) {
-        uint64_t part = digest_of(item);
-
-        if (value->type == VALUE_LIST)
-            digest = hash_word(digest) + part;
-        else if (part && strcmp(item->key, TEMPLATE_HASH_LABEL) != 0)
-            digest += hash_word(hash_string(item->key) ^ part);
-    }
-    return digest;
-}
 
 static bool read_template(struct decoder *decoder, struct field template, struct workload *workload,
                           struct error *error)
@@ -41,7 +23,7 @@ static bool read_template(struct decoder *decoder, struct field template, struct
                              &workload->pod_duration_ns, error))
         return false;
     draft.owner = (struct owner){0};
-    workload->revision = digest_of(template.value);
+    workload->revision = template_digest(template.value);
     workload->pod_template = template.value;
     workload->pod_spec = value_get(template.value, "spec");
     workload->template = template.value ? shape_intern(decoder->catalog, &draft) : NULL;
@@ -100,10 +82,6 @@ static bool read_update_policy(struct decoder *decoder, struct field spec,
                     error))
         return false;
     update->strategy = !other ? UPDATE_ROLLING : deploys ? UPDATE_RECREATE : UPDATE_ON_DELETE;
-    if (!deploys && surge.mention && update->max_surge.value)
-        manifest_note_not_modelled(
-            decoder, surge.value,
-            "a DaemonSet's maxSurge: an old pod goes before its new one comes");
     return read_limit(field_get(rolling, "maxUnavailable"), deploys ? quarter : one,
                       &update->max_unavailable, error) &&
            field_read_int32(field_get(rolling, "partition"), 0, 0, &update->partition, error) &&
@@ -138,6 +116,8 @@ static void read_failure_policy(struct field policy, struct job_policy *job)
             job->on_disruption = DISRUPTION_IS_IGNORED;
         else if (strcmp(action, "FailJob") == 0)
             job->on_disruption = DISRUPTION_FAILS_JOB;
+        else if (strcmp(action, "FailIndex") == 0)
+            job->on_disruption = DISRUPTION_FAILS_INDEX;
         return;
     }
 }
@@ -160,6 +140,18 @@ static bool read_job_status(struct decoder *decoder, struct field status, struct
            field_read_time(decoder, field_get(status, "startTime"), NEVER, &job->start_ns, error);
 }
 
+static void read_manager(struct decoder *decoder, struct field manager, struct job_policy *job)
+{
+    static const char *const own_name = "kubernetes.io/job-controller";
+
+    if (!manager.mention)
+        return;
+    job->is_managed_elsewhere = strcmp(value_text(manager.value, own_name), own_name) != 0;
+    if (job->is_managed_elsewhere)
+        manifest_note_not_modelled(decoder, manager.value,
+                                   "Jobs that are managedBy another controller get no pods");
+}
+
 static bool read_job(struct decoder *decoder, struct field spec, struct job_policy *job,
                      struct error *error)
 {
@@ -168,13 +160,7 @@ static bool read_job(struct decoder *decoder, struct field spec, struct job_poli
 
     if (completions.mention)
         job->runs_a_queue = !completions.value;
-    if (spec.mention == MENTION_WHOLE) {
-        manifest_note_not_modelled(
-            decoder, value_get(spec.value, "backoffLimitPerIndex"),
-            "a Job's backoffLimitPerIndex: an index is retried without limit");
-        manifest_note_not_modelled(decoder, value_get(spec.value, "successPolicy"),
-                                   "a Job's successPolicy: it runs all of its completions");
-    }
+    read_manager(decoder, field_get(spec, "managedBy"), job);
     if (!field_read_either(field_get(spec, "podReplacementPolicy"), "TerminatingOrFailed", "Failed",
                            &job->waits_for_failure, error))
         return false;
@@ -183,6 +169,11 @@ static bool read_job(struct decoder *decoder, struct field spec, struct job_poli
            field_read_int32(field_get(spec, "backoffLimit"), 0,
                             per_index ? INT32_MAX : DEFAULT_BACKOFF_LIMIT, &job->backoff_limit,
                             error) &&
+           field_read_int32(field_get(spec, "backoffLimitPerIndex"), 0, -1,
+                            &job->backoff_limit_per_index, error) &&
+           field_read_int32(field_get(spec, "maxFailedIndexes"), 0, INT32_MAX,
+                            &job->max_failed_indexes, error) &&
+           manifest_expect_maps(value_at(spec.value, "successPolicy.rules"), error) &&
            field_read_seconds(field_get(spec, "activeDeadlineSeconds"), NEVER, &job->deadline_ns,
                               error) &&
            field_read_either(field_get(spec, "completionMode"), "NonIndexed", "Indexed",

@@ -41,6 +41,28 @@ static const struct verb *find_verb(const struct value *event, struct error *err
     return found;
 }
 
+static bool check_node_target(const struct verb *verb, const struct value *target,
+                              struct error *error)
+{
+    const struct value *selector = value_get(target, "selector");
+
+    if (!value_check_keys(target, NAMES("kind", "name", "namespace", "apiVersion", "selector"),
+                          error))
+        return false;
+    if (!selector == !value_get(target, "name"))
+        return error_at(error, value_origin(target),
+                        "%s needs either `name` or `selector`; `selector: {}` is every node",
+                        verb->name);
+    /* A mistyped selector would otherwise be empty, and take the whole cluster. */
+    return !selector || value_check_keys(selector, NAMES("matchLabels", "matchExpressions"), error);
+}
+
+static bool check_named_target(const struct value *target, struct error *error)
+{
+    return value_check_keys(target, NAMES("kind", "name", "namespace", "apiVersion"), error) &&
+           value_require(target, "name", error);
+}
+
 static bool read_target(const struct verb *verb, struct step *step, struct error *error)
 {
     const struct value *target = step->target;
@@ -50,9 +72,8 @@ static bool read_target(const struct verb *verb, struct step *step, struct error
     if (target->type != VALUE_MAP)
         return value_refuse(target, error, "a map such as {kind: %s, name: NAME}",
                             kind_name(verb->only_kind == KIND_NODE ? KIND_NODE : KIND_POD));
-    if (verb->keys &&
-        (!value_check_keys(target, NAMES("kind", "name", "namespace", "apiVersion"), error) ||
-         !value_require(target, "name", error)))
+    if (verb->only_kind == KIND_NODE ? !check_node_target(verb, target, error)
+                                     : !check_named_target(target, error))
         return false;
     step->kind = verb->only_kind;
     if ((verb->only_kind == KIND_LIMIT && !value_require(target, "kind", error)) ||

@@ -15,7 +15,7 @@
 
 #define SCENARIO_KEYS                                                                         \
     NAMES("apiVersion", "kind", "name", "description", "seed", "until", "scheduler", "model", \
-          "objects", "events", "generate", "trace", "nodePools", "whatIf", "results")
+          "objects", "events", "generate", "trace", "nodePools", "loads", "whatIf", "results")
 #define CONFIG_PATH "scheduler.config"
 
 static const char *copy_string(struct scenario *scenario, const char *string)

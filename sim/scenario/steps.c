@@ -91,8 +91,10 @@ bool scenario_read_steps(struct scenario *scenario, struct error *error)
     return true;
 }
 
-static void aim(struct decoder *decoder, const struct step *step, struct operation *operation)
+static bool aim(struct decoder *decoder, const struct step *step, struct operation *operation,
+                struct error *error)
 {
+    const struct value *selector = value_get(step->target, "selector");
     const char *namespace = value_text(value_get(step->target, "namespace"), "");
 
     operation->kind = step->kind;
@@ -102,6 +104,7 @@ static void aim(struct decoder *decoder, const struct step *step, struct operati
     operation->name = value_text(value_get(step->target, "name"), NULL);
     operation->body = step->type == OPERATION_DRAIN ? step->value : value_get(step->value, "with");
     operation->grace_ns = step->grace_ns;
+    return !selector || manifest_read_selector(decoder, selector, &operation->selector, error);
 }
 
 static enum pull pull_step(struct source *source, struct operation *operation, struct error *error)
@@ -115,10 +118,8 @@ static enum pull pull_step(struct source *source, struct operation *operation, s
                                         .type = step->type,
                                         .origin = value_origin(step->value),
                                         .grace_ns = -1};
-        if (step->target) {
-            aim(steps->decoder, step, operation);
-            return PULL_OPERATION;
-        }
+        if (step->target)
+            return aim(steps->decoder, step, operation, error) ? PULL_OPERATION : PULL_ERROR;
         if (!manifest_memo_decode(&steps->memo, steps->decoder, step->value, &operation->object,
                                   error))
             return PULL_ERROR;

@@ -53,13 +53,12 @@ class WholeRun(Playback):
     def build(self) -> None:
         """The quota comes last: its status takes a while, and until then it refuses every pod."""
         for obj in self.case.objects:
-            if obj["kind"] == "Node":
-                self.kubelets.register(obj)
-            else:
-                if obj["kind"] == "ResourceQuota":
-                    self.await_quiet(STARTUP_SECONDS + 1)
-                self.create(obj)
+            if obj["kind"] == "ResourceQuota":
+                self.await_quiet(STARTUP_SECONDS + 1)
+            (self.kubelets.register if obj["kind"] == "Node" else self.create)(obj)
         self.await_quiet(STARTUP_SECONDS + 2.5)
+        if any(life.preempted and life.workload.startswith("job") for life in self.lives()):
+            self.await_quiet(2 * BACKOFF_QUIET_SECONDS)  # which a dump would not show
 
     def dump(self) -> None:
         command = [str(self.plane.programs["kubectl"]), f"--kubeconfig={self.plane.kubeconfig}"]

@@ -115,8 +115,93 @@ START_TEST(uncordoning_a_dumped_node_lifts_its_taint)
 }
 END_TEST
 
+#define ZONE_B "{selector: {matchLabels: {topology.kubernetes.io/zone: b}}}"
+
+START_TEST(a_selector_fails_and_recovers_a_zone)
+{
+    struct story *story = story_play(CLUSTER "- {at: 10s, failNode: " ZONE_B "}\n"
+                                             "- {at: 1h, recoverNode: " ZONE_B "}\n");
+
+    FOR_EACH (pod, story->pods)
+        ck_assert_int_eq((*pod)->gone_ns, (*pod)->node[0] == 'b' ? HOUR_NS : NEVER);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(the_loss_of_the_last_node_calls_off_the_evictions)
+{
+    struct story *story = story_play(CLUSTER "- {at: 10s, failNode: " ZONE_B "}\n"
+                                             "- {at: 100s, failNode: {name: a1}}\n");
+
+    FOR_EACH (pod, story->pods)
+        ck_assert_int_eq((*pod)->terminating_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_node_that_is_out_of_service_loses_its_terminating_pods)
+{
+    struct story *story = story_play(CLUSTER FAIL("b1") TAINT(
+        "125s", "{key: node.kubernetes.io/out-of-service, effect: NoExecute}"));
+
+    assert_soon_after(story_pod(story, "on-b1")->gone_ns, 140);
+    story_free(story);
+}
+END_TEST
+
+#define DUMPED(spec, condition)                                             \
+    "objects:\n- {kind: Node, spec: {" spec "},\n"                          \
+    "   metadata: {name: n1, creationTimestamp: '2024-01-01T00:00:00Z'},\n" \
+    "   status: {allocatable: {cpu: 4, pods: 9}, conditions: [" condition "]}}\n"
+#define SILENT "{type: Ready, status: Unknown}"
+#define OLD_POD POD_WITH("old", "1", "creationTimestamp: '2024-01-01T00:00:00Z'", "nodeName: n1")
+#define DUMPED_AT_ONE \
+    "- {kind: Node, metadata: {name: n2, creationTimestamp: '2024-01-01T01:00:00Z'}}\n"
+
+START_TEST(a_node_that_a_dump_shows_down_has_no_kubelet)
+{
+    struct story *story =
+        story_play(_i ? DUMPED("taints: [{key: node.kubernetes.io/unreachable, effect: NoExecute, "
+                               "timeAdded: '2024-01-01T00:59:00Z'}]",
+                               SILENT) OLD_POD DUMPED_AT_ONE
+                      : DUMPED("", SILENT) OLD_POD DUMPED_AT_ONE);
+    const struct story_pod *pod = story_pod(story, "old");
+
+    ck_assert(!pod->last->ready);
+    assert_soon_after(pod->terminating_ns, _i ? 240 : 300);
+    ck_assert_int_eq(pod->gone_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+static const char *const pressures[] = {"MemoryPressure", "DiskPressure", "PIDPressure",
+                                        "NetworkUnavailable"};
+
+START_TEST(a_node_under_pressure_takes_no_pods)
+{
+    struct text yaml = {0};
+
+    text_printf(&yaml,
+                DUMPED("", "{type: %s, status: 'True'}")
+                    POD("a", "1") "events: [{at: 1m, patch: {kind: Node, name: n1}, with: {status: "
+                                  "{conditions: []}}}]",
+                pressures[_i]);
+
+    struct story *story = story_play(yaml.items);
+
+    assert_soon_after(story_pod(story, "a")->bound_ns, 60);
+    story_free(story);
+    text_free(&yaml);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_selector_fails_and_recovers_a_zone);
+    tcase_add_test(tests, the_loss_of_the_last_node_calls_off_the_evictions);
+    tcase_add_test(tests, a_node_that_is_out_of_service_loses_its_terminating_pods);
+    tcase_add_loop_test(tests, a_node_that_a_dump_shows_down_has_no_kubelet, 0, 2);
+    tcase_add_loop_test(tests, a_node_under_pressure_takes_no_pods, 0, COUNT_OF(pressures));
     tcase_add_test(tests, a_failed_nodes_pod_is_deleted_and_lingers_until_the_node_recovers);
     tcase_add_loop_test(tests, a_node_that_recovers_in_time_keeps_its_pod, 0, 2);
     tcase_add_test(tests, a_lost_zone_is_emptied_one_node_in_ten_seconds);

@@ -1,18 +1,5 @@
 /* What the recordings cannot show: timing, adoption in partial dumps, and availability. */
-#include "sim/cluster/api_server.h"
-#include "tests/support/story.h"
-
-#define WORKLOAD(kind, spec, pod_spec)                             \
-    "- {kind: " kind ", metadata: {name: web}, spec: {" spec ",\n" \
-    "   selector: {matchLabels: {app: web}},\n"                    \
-    "   template: {metadata: {labels: {app: web}}, spec: {" CONTAINERS("1") ", " pod_spec "}}}}\n"
-#define OWNED_BY(kind, name) "ownerReferences: [{kind: " kind ", name: " name ", controller: true}]"
-#define PLACED(name, metadata) POD_WITH(name, "1", "labels: {app: web}, " metadata, "nodeName: n1")
-#define ONE_NODE "objects:\n" NODE("n1", "32")
-#define EVICT(at, name) "- {at: " at ", evict: {name: " name "}}\n"
-#define RESTART(at)                                          \
-    "- {at: " at ", patch: {kind: Deployment, name: web},\n" \
-    "   with: {spec: {template: {metadata: {annotations: {restartedAt: now}}}}}}\n"
+#include "tests/support/workload_story.h"
 
 enum {
     DESIRED = 3,
@@ -105,8 +92,8 @@ END_TEST
 
 START_TEST(a_rollout_keeps_to_its_limits_and_reports_its_lowest_point)
 {
-    struct story *story =
-        story_play(ONE_NODE WORKLOAD("Deployment", "replicas: 8", "") "events:\n" RESTART("1m"));
+    struct story *story = story_play(
+        ONE_NODE WORKLOAD("Deployment", "replicas: 8", "") "events:\n" RESTART("1m", "Deployment"));
     const struct cell *row = story_row(story, "workloads", 0);
 
     ck_assert_ptr_null(story_row(story, "workloads", 1));
@@ -123,8 +110,9 @@ END_TEST
 
 START_TEST(a_rollout_waits_for_min_ready_seconds)
 {
-    struct story *story = story_play(ONE_NODE WORKLOAD(
-        "Deployment", "replicas: 1, minReadySeconds: 20", "") "events:\n" RESTART("1m"));
+    struct story *story =
+        story_play(ONE_NODE WORKLOAD("Deployment", "replicas: 1, minReadySeconds: 20",
+                                     "") "events:\n" RESTART("1m", "Deployment"));
 
     assert_soon_after(story->pods.items[0]->terminating_ns, 60 + 5 + 20);
     story_free(story);
@@ -140,7 +128,7 @@ START_TEST(match_label_keys_see_the_template_hash)
         "Deployment", "replicas: 1",
         "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: ["
         "{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}},"
-        " matchLabelKeys: [pod-template-hash]}]}}") "events:\n" RESTART("1m"));
+        " matchLabelKeys: [pod-template-hash]}]}}") "events:\n" RESTART("1m", "Deployment"));
 
     assert_soon_after(story->pods.items[1]->bound_ns, 60);
     story_free(story);

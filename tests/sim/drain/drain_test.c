@@ -125,9 +125,9 @@ static const struct {
     const char *settings;
     int64_t start_seconds[3];
 } turns[] = {
-    {"by: kubectl", {0, 30, 60}},
-    {"by: kubectl, maxConcurrent: 2", {0, 0, 30}},
-    {"by: kubectl, then: uncordon, thenAfter: 1m", {0, 90, 180}},
+    {"by: kubectl", {0, 31, 62}},
+    {"by: kubectl, maxConcurrent: 2", {0, 0, 31}},
+    {"by: kubectl, then: uncordon, thenAfter: 1m", {0, 91, 182}},
     {"by: karpenter", {0, 0, 0}},
     {"by: karpenter, maxConcurrent: 1", {0, 31, 62}},
 };

@@ -81,6 +81,16 @@ START_TEST(only_the_current_release_knows_do_not_disrupt_durations)
 }
 END_TEST
 
+START_TEST(what_go_does_not_take_for_a_duration_protects_nothing)
+{
+    struct story *story =
+        play_preset(CURRENT, _i ? PROTECTED("2d") KARPENTER("") : PROTECTED("7200") KARPENTER(""));
+
+    assert_soon_after(story_pod(story, "batch")->terminating_ns, 10);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(the_deadline_deletes_pods_of_every_group_past_budgets_and_protection)
 {
     struct story *story = play_preset(_i, PROTECTED("true") SPENT_BUDGET("guard", "web")
@@ -169,6 +179,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, what_go_does_not_take_for_a_duration_protects_nothing, 0, 2);
     const TTest *under_every_preset[] = {
         each_group_waits_until_the_one_before_is_gone,
         only_the_current_release_has_a_minimum_drain_time,

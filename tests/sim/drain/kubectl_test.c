@@ -72,12 +72,40 @@ END_TEST
 
 START_TEST(a_timeout_fails_the_node_and_names_the_budget)
 {
-    struct story *story = story_play(BLOCKED_WEB DRAIN_N1("timeout: 1m"));
+    struct story *story = story_play(BLOCKED_WEB DRAIN_N1("timeout: 11s"));
     struct drain_row drain = story_drain(story, 0);
 
     ck_assert_str_eq(drain.outcome, "failed");
-    ck_assert_int_eq(drain.end_ns, 70 * SECOND_NS);
+    assert_soon_after(drain.end_ns, 10 + 15); /* on waking from its third sleep */
     assert_contains(drain.reason, "timed out; PodDisruptionBudget default/guard");
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_timeout_ends_the_wait_for_a_pod_at_once)
+{
+    struct story *story = story_play(STILL_CLUSTER WEB DRAIN_N1("timeout: 11s"));
+
+    ck_assert_str_eq(story_drain(story, 0).outcome, "failed");
+    ck_assert_int_eq(story_drain(story, 0).end_ns, 21 * SECOND_NS);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(the_poll_at_the_end_of_the_grace_still_finds_the_pod)
+{
+    struct story *story = story_play(STILL_CLUSTER WEB DRAIN_N1("gracePeriod: 5s"));
+
+    assert_soon_after(story_drain(story, 0).end_ns, 16);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(two_budgets_over_one_pod_are_both_named)
+{
+    struct story *story = story_play(BLOCKED_WEB SPENT_BUDGET("second", "web") DRAIN_N1(""));
+
+    assert_contains(story_drain(story, 0).reason, "default/guard and default/second");
     story_free(story);
 }
 END_TEST
@@ -135,6 +163,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, one_refused_pod_keeps_every_pod_on_the_node, 0, COUNT_OF(filters));
     tcase_add_test(tests, a_refusal_is_retried_every_five_seconds_until_the_budget_goes);
     tcase_add_test(tests, a_timeout_fails_the_node_and_names_the_budget);
+    tcase_add_test(tests, a_timeout_ends_the_wait_for_a_pod_at_once);
+    tcase_add_test(tests, the_poll_at_the_end_of_the_grace_still_finds_the_pod);
+    tcase_add_test(tests, two_budgets_over_one_pod_are_both_named);
     tcase_add_test(tests, disabling_eviction_deletes_past_the_budget);
     tcase_add_test(tests, calls_past_the_burst_wait_for_the_client);
     tcase_add_test(tests, a_stale_budget_is_asked_again_after_its_retry_after);

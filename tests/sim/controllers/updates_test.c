@@ -1,0 +1,146 @@
+/* Which pods give way, and when: updates of each kind of workload, and scaling down. */
+#include "tests/support/workload_story.h"
+
+#define SURGING_DAEMON \
+    WORKLOAD("DaemonSet", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", "")
+
+START_TEST(a_surging_daemon_set_keeps_each_pod_until_its_successor_is_ready)
+{
+    struct story *story =
+        story_play(ONE_NODE NODE("n2", "4") SURGING_DAEMON "events:\n" RESTART("1m", "DaemonSet"));
+
+    ck_assert_uint_eq(story->pods.count, 4);
+    assert_soon_after(story->pods.items[2]->created_ns, 60);
+    assert_soon_after(story->pods.items[3]->created_ns, 65);
+    assert_soon_after(
+        MIN(story->pods.items[0]->terminating_ns, story->pods.items[1]->terminating_ns), 65);
+    assert_soon_after(
+        MAX(story->pods.items[0]->terminating_ns, story->pods.items[1]->terminating_ns), 70);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_surge_without_room_waits)
+{
+    struct story *story = story_play("objects:\n" NODE("n1", "1") SURGING_DAEMON
+                                     "events:\n" RESTART("1m", "DaemonSet"));
+
+    ck_assert_uint_eq(story->pods.count, 2);
+    ck_assert_int_eq(story->pods.items[0]->terminating_ns, NEVER);
+    ck_assert_int_eq(story->pods.items[1]->bound_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+#define ROLLING_SET(policy, limit)                                      \
+    ONE_NODE WORKLOAD("StatefulSet",                                    \
+                      "replicas: 4, podManagementPolicy: " policy       \
+                      ", updateStrategy: {rollingUpdate: {" limit "}}", \
+                      "") "events:\n" RESTART("1m", "StatefulSet")
+
+static const struct {
+    const char *yaml;
+    size_t at_once;
+} stateful_updates[] = {
+    {ROLLING_SET("Parallel", ""), 1},
+    {ROLLING_SET("Parallel", "maxUnavailable: 2"), 2},
+    {ROLLING_SET("OrderedReady", "maxUnavailable: 80%"), 3},
+};
+
+START_TEST(a_stateful_set_takes_down_as_many_as_may_be_unavailable)
+{
+    struct story *story = story_play(stateful_updates[_i].yaml);
+
+    ck_assert_uint_eq(story->pods.count, 8);
+    for (size_t ordinal = 0; ordinal < 4; ordinal++)
+        ck_assert_int_eq(story->pods.items[ordinal]->terminating_ns < 90 * SECOND_NS,
+                         ordinal >= 4 - stateful_updates[_i].at_once);
+    story_free(story);
+}
+END_TEST
+
+#define OF_REVISION(name, hash)                                   \
+    POD_WITH(name, "1",                                           \
+             "labels: {app: web, controller-revision-hash: " hash \
+             "}, " OWNED_BY("StatefulSet", "web"),                \
+             "nodeName: n1")
+
+START_TEST(an_update_that_a_dump_shows_under_way_goes_on)
+{
+    struct story *story = story_play(
+        ONE_NODE "- {kind: StatefulSet, metadata: {name: web}, status: {updateRevision: new},\n"
+                 "   spec: {replicas: 2, template: {spec: {" CONTAINERS("1") "}}}}\n" OF_REVISION(
+                     "web-0", "old") OF_REVISION("web-1", "new"));
+    struct labels labels = story->pods.items[story->pods.count - 1]->last->shape->labels;
+
+    ck_assert_uint_eq(story_count_pods(story, "web-0"), 2);
+    ck_assert_uint_eq(story_count_pods(story, "web-1"), 1);
+    ck_assert_uint_eq(labels_get(labels, symbol_find(&story->catalog, "controller-revision-hash")),
+                      symbol_find(&story->catalog, "new"));
+    story_free(story);
+}
+END_TEST
+
+#define COSTING(name, cost) \
+    PLACED(name, "annotations: {controller.kubernetes.io/pod-deletion-cost: '" cost "'}")
+
+START_TEST(the_pods_that_cost_least_to_delete_go_first)
+{
+    struct story *story = story_play(
+        ONE_NODE WORKLOAD("ReplicaSet", "replicas: 4", "") COSTING("a", "-5") COSTING("b", "7")
+            PLACED("c", "") COSTING("d", "3") "events:\n" SCALE("1m", "ReplicaSet", "3")
+                SCALE("2m", "ReplicaSet", "1"));
+
+    assert_soon_after(story_pod(story, "a")->terminating_ns, 60);
+    assert_soon_after(story_pod(story, "c")->terminating_ns, 120);
+    ck_assert_int_eq(story_pod(story, "b")->terminating_ns, NEVER);
+    story_free(story);
+}
+END_TEST
+
+#define WITH_CONTAINER(container) "{spec: {template: {spec: {containers: [" container "]}}}}"
+#define EDITED(members) WITH_CONTAINER("{name: c, resources: {requests: {cpu: 1}}, " members "}")
+
+static const struct {
+    const char *patch;
+    bool is_a_change;
+} edits[] = {
+    {EDITED("terminationMessagePolicy: File, imagePullPolicy: IfNotPresent, tty: no"), false},
+    {WITH_CONTAINER("{resources: {requests: {cpu: 1000m}, limits: {}}, name: c}"), false},
+    {"{spec: {template: {spec: {restartPolicy: Always, terminationGracePeriodSeconds: 30}}}}",
+     false},
+    {"{spec: {template: {metadata: {creationTimestamp: null}, spec: {securityContext: {}}}}}",
+     false},
+    {EDITED("imagePullPolicy: Always"), true},
+    {EDITED("restartPolicy: Always"), true},
+    {WITH_CONTAINER("{name: c, resources: {requests: {cpu: 1001m}}}"), true},
+    {"{spec: {template: {metadata: {labels: {tty: ''}}}}}", true},
+};
+
+START_TEST(templates_are_compared_after_defaulting)
+{
+    struct text yaml = {0};
+
+    text_printf(&yaml,
+                ONE_NODE WORKLOAD("Deployment", "replicas: 1",
+                                  "") "events:\n" PATCH("1m", "Deployment", "%s"),
+                edits[_i].patch);
+
+    struct story *story = story_play(yaml.items);
+
+    ck_assert_uint_eq(story->pods.count, 1 + edits[_i].is_a_change);
+    story_free(story);
+    text_free(&yaml);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_surging_daemon_set_keeps_each_pod_until_its_successor_is_ready);
+    tcase_add_test(tests, a_surge_without_room_waits);
+    tcase_add_loop_test(tests, a_stateful_set_takes_down_as_many_as_may_be_unavailable, 0,
+                        COUNT_OF(stateful_updates));
+    tcase_add_test(tests, an_update_that_a_dump_shows_under_way_goes_on);
+    tcase_add_test(tests, the_pods_that_cost_least_to_delete_go_first);
+    tcase_add_loop_test(tests, templates_are_compared_after_defaulting, 0, COUNT_OF(edits));
+}
