@@ -72,5 +72,6 @@ const struct plugin inter_pod_affinity_plugin = {
               {KIND_NODE, NODE_ACTIONS, affinity_on_node_changed}},
     .corrected_hints = {{KIND_POD, POD_ACTIONS, affinity_corrected_on_pod_changed},
                         {KIND_NODE, NODE_ACTIONS | ACTION_DELETE,
-                         affinity_corrected_on_node_changed}},
+                         affinity_corrected_on_node_changed},
+                        {KIND_NAMESPACE, ACTION_ALL}},
 };

@@ -2,6 +2,8 @@
 #include "core/plugins/plugins.h"
 #include "core/plugins/pod_topology_spread/spread.h"
 
+enum { NODE_ACTIONS = ACTION_ADD | ACTION_DELETE | ACTION_NODE_LABEL | ACTION_NODE_TAINT };
+
 static void *create(const struct handle *handle)
 {
     struct spread *spread = NEW(struct spread);
@@ -103,6 +105,42 @@ static enum hint on_node_changed(void *self, const struct pod_shape *waiting,
     return SLICES_EQUAL(before->taints, after->taints) ? HINT_SKIP : HINT_QUEUE;
 }
 
+/* A pod stops counting when it starts to terminate, and a waiter's labels choose its defaults. */
+static enum hint on_pod_changed_corrected(void *self, const struct pod_shape *waiting,
+                                          const struct cluster_event *event)
+{
+    struct cluster_event as_deletion = {KIND_POD, ACTION_DELETE, .old_pod = event->old_pod};
+
+    if (event->own && event->action == ACTION_POD_LABEL)
+        return HINT_QUEUE;
+    if (event->old_pod && event->new_pod && !pod_is_terminating(event->old_pod) &&
+        pod_is_terminating(event->new_pod))
+        return on_pod_changed(self, waiting, &as_deletion);
+    return on_pod_changed(self, waiting, event);
+}
+
+/* Any label can take a node's domain into the count, or out of it. */
+static enum hint on_node_changed_corrected(void *self, const struct pod_shape *waiting,
+                                           const struct cluster_event *event)
+{
+    const struct catalog *catalog = ((const struct spread *)self)->handle->catalog;
+
+    if (event->old_node && event->new_node &&
+        node_is_selected_by(catalog, event->old_node, waiting) !=
+            node_is_selected_by(catalog, event->new_node, waiting))
+        return HINT_QUEUE;
+    return on_node_changed(self, waiting, event);
+}
+
+static enum hint on_service_changed(void *self, const struct pod_shape *waiting,
+                                    const struct cluster_event *event)
+{
+    const struct object *service = latest_version(event->old_object, event->new_object);
+
+    (void)self;
+    return hint_if(!waiting->spread.count && service->namespace == waiting->namespace);
+}
+
 static const char *const reasons[] = {
     [SPREAD_REASON_SKEW] = "node(s) didn't match pod topology spread constraints",
     [SPREAD_REASON_MISSING_LABEL] =
@@ -137,6 +175,8 @@ const struct plugin pod_topology_spread_plugin = {
     .events = {{KIND_POD, ACTION_ADD | ACTION_POD_LABEL | ACTION_DELETE}, {KIND_NODE, ACTION_ALL}},
     .hints = {{KIND_POD, ACTION_ADD | ACTION_POD_LABEL | ACTION_POD_TOLERATION | ACTION_DELETE,
                on_pod_changed},
-              {KIND_NODE, ACTION_ADD | ACTION_DELETE | ACTION_NODE_LABEL | ACTION_NODE_TAINT,
-               on_node_changed}},
+              {KIND_NODE, NODE_ACTIONS, on_node_changed}},
+    .corrected_hints = {{KIND_POD, ACTION_ALL, on_pod_changed_corrected},
+                        {KIND_NODE, NODE_ACTIONS, on_node_changed_corrected},
+                        {KIND_SERVICE, ACTION_ALL, on_service_changed}},
 };

@@ -146,6 +146,23 @@ static enum hint on_csi_node_updated(void *self, const struct pod_shape *waiting
     return HINT_SKIP;
 }
 
+/* A volume that another pod has attached to a node takes no further place there. */
+static enum hint on_pod_added(void *self, const struct pod_shape *waiting,
+                              const struct cluster_event *event)
+{
+    const struct pod_shape *added = event->new_pod->shape;
+
+    (void)self;
+    FOR_EACH (own, waiting->volumes) {
+        FOR_EACH (other, added->volumes) {
+            if (added->namespace == waiting->namespace && pod_volume_is_claim(own) &&
+                own->name == other->name)
+                return HINT_QUEUE;
+        }
+    }
+    return HINT_SKIP;
+}
+
 const struct plugin node_volume_limits_plugin = {
     .name = "NodeVolumeLimits",
     .create = create,
@@ -161,4 +178,11 @@ const struct plugin node_volume_limits_plugin = {
               {KIND_CSI_NODE, ACTION_UPDATE, on_csi_node_updated},
               {KIND_POD, ACTION_DELETE, on_pod_deleted},
               {KIND_CLAIM, ACTION_ADD, on_claim_added}},
+    .corrected_hints = {{KIND_CSI_NODE, ACTION_ALL},
+                        {KIND_NODE, ACTION_ADD},
+                        {KIND_POD, ACTION_ADD, on_pod_added},
+                        {KIND_POD, ACTION_DELETE, on_pod_deleted},
+                        {KIND_CLAIM, ACTION_ADD, on_claim_added},
+                        {KIND_CLAIM, ACTION_DELETE},
+                        {KIND_VOLUME, ACTION_DELETE}},
 };
