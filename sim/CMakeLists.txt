@@ -16,6 +16,7 @@ embed_text(schedsim starting_scenario cli/templates/scenario.yaml)
 embed_text(schedsim completion_bash cli/templates/completion.bash)
 embed_text(schedsim manual_ending cli/templates/manual_ending.roff)
 embed_text(schedsim slurm_template cli/templates/slurm.sh.in)
+embed_text(schedsim export_script_start cli/templates/export.sh)
 embed_text(schedsim indexed_job_template cli/templates/indexed_job.yaml.in)
 # Loaded plugins call the functions of include/schedsim/plugin.h, and can reach no others. Naming
 # one of each file draws that file from the library.

@@ -19,6 +19,7 @@
     X(report_command) \
     X(why_command) \
     X(hunt_command) \
+    X(export_command) \
     X(metrics_command) \
     X(calibrate_command) \
     X(merge_command) \
