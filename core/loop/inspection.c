@@ -78,5 +78,5 @@ bool scheduler_strands(struct scheduler *scheduler, uint64_t uid, struct strandi
     *stranding = (struct stranding){.gate = entry->gate ? entry->gate->name : SYMBOL_EMPTY};
     if (!gang_shortfall(gangs_of(&scheduler->gangs, entry->pod->shape)))
         stranding->node = scheduler->cache.nodes.items[scheduler->attempt.feasible.items[0]].name;
-    return true;
+    return stranding->node || stranding->gate;
 }

@@ -22,11 +22,14 @@ void scheduler_list_registrations(struct scheduler *scheduler, struct cause_list
 bool scheduler_bypass_loaded_hints(struct scheduler *scheduler, symbol plugin);
 
 struct stranding {
-    symbol node; /* where it fits; empty for a gang's pod */
+    symbol node; /* where it fits; empty for a gang */
     symbol gate; /* the PreEnqueue plugin that sent it to the pool, or empty */
 };
 
-/* Whether the pod is in the pool although it could be placed now. */
+/*
+ * Whether the pod is in the pool although it could be placed now. A gang short of its minimum
+ * counts only at a gate: whether it fits depends on how ties fall.
+ */
 bool scheduler_strands(struct scheduler *scheduler, uint64_t uid, struct stranding *stranding);
 
 #endif

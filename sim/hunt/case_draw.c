@@ -146,8 +146,7 @@ static enum verb draw_verb(struct drawing *drawing, struct case_step *step)
         actor->present = true;
         return VERB_CREATE;
     }
-    /* A namespace would take its objects with it. */
-    if (happens(drawing, CHANGE_SHARE) || actor_is(actor, "Namespace")) {
+    if (happens(drawing, CHANGE_SHARE) || actor->role.stays) {
         size_t wanted = happens(drawing, DOUBLE_CHANGE_SHARE) ? CHANGES_PER_STEP : 1;
 
         for (int i = 0; i < TRIES_PER_STEP && step->change_count < wanted; i++)

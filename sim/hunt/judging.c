@@ -45,7 +45,8 @@ static void blame_rejector(const struct play *play, struct symptom *symptom)
     explanation_free(&last);
 }
 
-static bool is_known(const struct play *play)
+/* The faults that docs/plugins.md lists are those that it has a mend for. */
+static bool is_known_miss(const struct play *play)
 {
     static const struct value corrected = {.text = "corrected", .type = VALUE_STRING};
     static const struct value off = {.text = "false", .type = VALUE_BOOLEAN};
@@ -54,6 +55,14 @@ static bool is_known(const struct play *play)
 
     mended = value_with_path(play->arena, mended, NAMES("scheduler", "queue", "preCheck"), &off);
     return !play_with(play, mended).symptom.problem;
+}
+
+/* A nominated pod is meant to keep its victim's successor away, and these two filters do not. */
+static bool is_known_loop(const struct symptom *symptom)
+{
+    return symptom->problem == PROBLEM_PREEMPTION_LOOP &&
+           (strstr(symptom->reason, "InterPodAffinity") ||
+            strstr(symptom->reason, "VolumeRestrictions"));
 }
 
 /* If not, the event never reached a hint, or reached one that is built in. */
@@ -92,6 +101,7 @@ static bool blame_loop_on_loaded_plugin(const struct play *play, struct symptom 
 
         if (play_with(play, without_plugin(play, name)).symptom.problem != symptom->problem) {
             symptom->plugin = name;
+            symptom->reason = "";
             return true;
         }
     }
@@ -108,11 +118,13 @@ bool judge_scenario(const struct play *play, struct play_result *result, struct 
         blame_rejector(play, symptom);
     if (!symptom->problem)
         return true;
-    if (!library_at(0))
-        symptom->known = symptom->problem == PROBLEM_MISSED_WAKEUP && is_known(play);
-    else if (symptom->problem == PROBLEM_MISSED_WAKEUP
-                 ? !could_loaded_hints_help(play, symptom)
-                 : !blame_loop_on_loaded_plugin(play, symptom))
+
+    bool is_miss = symptom->problem == PROBLEM_MISSED_WAKEUP;
+
+    symptom->known = is_miss ? is_known_miss(play) : !library_at(0) && is_known_loop(symptom);
+    if (library_at(0) &&
+        (symptom->known || !(is_miss ? could_loaded_hints_help(play, symptom)
+                                     : blame_loop_on_loaded_plugin(play, symptom))))
         symptom->problem = PROBLEM_NONE;
     return true;
 }

@@ -204,7 +204,8 @@ static void add_role(struct learner *learner, enum kind kind, const char *space,
         manifest = value_with_path(arena, manifest, NAMES("metadata", "namespace"),
                                    value_of_text(arena, space, manifest));
     vector_push(&learner->theme.roles, (struct role){known_kind_name(kind), manifest,
-                                                     kind == KIND_NAMESPACE ? 1 : ROLE_SHARE});
+                                                     kind == KIND_NAMESPACE ? 1 : ROLE_SHARE,
+                                                     .stays = kind == KIND_NAMESPACE});
 }
 
 static void learn_key(struct learner *learner, const struct plugin_read *read, const char *parent)

@@ -5,7 +5,10 @@
 #include "sim/run/simulation.h"
 
 /* A case has a few pods and events, so one that comes to rest stays far below each of these. */
-enum { MOST_STEPS = 3000, ENDLESS_FAILURES = 25, ENDLESS_PREEMPTIONS = 20 };
+enum { MOST_STEPS = 3000, ENDLESS_FAILURES = 25, ENDLESS_PREEMPTIONS = 25, LATE_PREEMPTIONS = 4 };
+
+/* By then the last event, and any chain of victims' grace periods that it began, is over. */
+#define AT_REST_NS (3 * MINUTE_NS)
 
 struct followed_pod {
     uint64_t uid;
@@ -13,6 +16,7 @@ struct followed_pod {
     const char *name;
     int64_t attempts;
     int64_t failures;
+    symbol rejectors; /* of its last failure */
     bool has_open_miss;
     struct missed_wakeup_record miss; /* without its pod */
 };
@@ -27,6 +31,7 @@ struct observer {
     struct simulation *simulation;
     VECTOR(struct followed_pod) pods;
     int64_t preemptions;
+    int64_t late_preemptions;
 };
 
 static const char *keep(const struct observer *observer, const char *text)
@@ -99,6 +104,8 @@ static void on_attempt(struct observer *observer, const struct attempt_record *a
 {
     struct followed_pod *pod = follow(observer, attempt->pod);
 
+    if (attempt->rejectors)
+        pod->rejectors = attempt->rejectors;
     if (observer->play->tally && attempt->woken_by.plugin)
         count_wake_up(observer, attempt);
     if (!is_needless_failure(attempt) || ++pod->failures < ENDLESS_FAILURES ||
@@ -114,13 +121,30 @@ static void on_attempt(struct observer *observer, const struct attempt_record *a
         attempt->result == RESULT_ERROR ? keep(observer, attempt->message) : "";
 }
 
+static void on_preemption(struct observer *observer, const struct record *record)
+{
+    const struct followed_pod *preemptor = follow(observer, record->preemption.preemptor);
+
+    observer->late_preemptions += record->at_ns > AT_REST_NS;
+    if (++observer->preemptions < ENDLESS_PREEMPTIONS &&
+        observer->late_preemptions < LATE_PREEMPTIONS)
+        return;
+    report(observer, PROBLEM_PREEMPTION_LOOP, preemptor,
+           (struct cause){.plugin = symbol_intern(&observer->catalog, "DefaultPreemption")});
+    observer->result->symptom.reason = keep(observer, text_of(observer, preemptor->rejectors));
+}
+
 static void on_miss(struct observer *observer, const struct missed_wakeup_record *miss)
 {
     struct followed_pod *pod = follow(observer, miss->pod);
 
     observer->result->missed_any = true;
     pod->uid = miss->pod->meta.uid;
-    pod->has_open_miss = miss->woken_ns == NEVER;
+    /* The audit names such a pod's arrival when it means its binding, which other cases tell
+     * better. */
+    pod->has_open_miss =
+        miss->woken_ns == NEVER && !names_include(NAMES("PodAdd", "UnschedulablePodAdd"),
+                                                  text_of(observer, miss->cause.event));
     pod->miss = *miss;
 }
 
@@ -136,9 +160,8 @@ static void observe(void *context, const struct record *record)
         on_miss(observer, &record->missed_wakeup);
     else if (record->type == RECORD_REQUEUE && observer->play->tally)
         count_of(observer, record->requeue.cause)->heard = true;
-    else if (record->type == RECORD_PREEMPTION && ++observer->preemptions == ENDLESS_PREEMPTIONS)
-        report(observer, PROBLEM_PREEMPTION_LOOP, follow(observer, record->preemption.preemptor),
-               (struct cause){.plugin = symbol_intern(&observer->catalog, "DefaultPreemption")});
+    else if (record->type == RECORD_PREEMPTION)
+        on_preemption(observer, record);
 }
 
 /* A miss counts only if the pod is still stranded: one that lasted an instant has harmed nobody. */

@@ -21,7 +21,8 @@ struct symptom {
     const char *name;
     const char *plugin;
     const char *event;
-    const char *reason; /* that the plugin gave for the pod's last failure */
+    const char
+        *reason; /* that the plugin gave for the pod's last failure; a preemptor's rejectors */
     int64_t attempts;
 
     /* Of a missed wake-up. */

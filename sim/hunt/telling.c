@@ -77,9 +77,11 @@ static void write_lines(const struct specimen *finding, struct text *out)
 
     text_printf(out, "Pod %s/%s ", symptom->namespace, symptom->name);
     if (symptom->problem == PROBLEM_PREEMPTION_LOOP) {
-        text_append(out, "is among pods that preempt each other without end.");
+        text_printf(out, "preempts without end%s%s.",
+                    *symptom->reason ? ", and is rejected each time by " : "", symptom->reason);
     } else if (symptom->problem == PROBLEM_ENDLESS_RETRIES) {
-        text_append(out, "is tried again and again while the cluster stays as it is.");
+        text_printf(out, "is tried again and again while the cluster stays as it is%s%s.",
+                    *symptom->reason ? ": " : "", symptom->reason);
     } else {
         text_printf(out, "is %s by %s%s%s.%c", symptom->was_gated ? "gated" : "rejected",
                     symptom->plugin, *symptom->reason ? ": " : "", symptom->reason, '\0');

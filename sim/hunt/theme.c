@@ -6,13 +6,20 @@
 
 extern const char hunt_themes[];
 
-static bool read_role(const struct value *value, struct theme *theme, struct error *error)
+static bool read_role(const struct value *value, struct arena *arena, struct theme *theme,
+                      struct error *error)
 {
-    struct role role = {.kind = value_text(value_at(value, "manifest.kind"), ""),
-                        .manifest = value_get(value, "manifest")};
+    const struct value *manifest = value_get(value, "manifest");
+    const struct value *kind = value_get(manifest, "kind");
+    /* A merge key leaves these two behind `metadata`. */
+    const struct value *head =
+        value_with(arena, value_with(arena, NULL, "apiVersion", value_get(manifest, "apiVersion")),
+                   "kind", kind);
+    struct role role = {value_text(kind, ""), value_merge(arena, head, manifest)};
 
-    if (!value_check_keys(value, NAMES("share", "manifest"), error) ||
-        !value_read_real(value_get(value, "share"), 0, 1, &role.share, error))
+    if (!value_check_keys(value, NAMES("share", "stays", "manifest"), error) ||
+        !value_read_real(value_get(value, "share"), 0, 1, &role.share, error) ||
+        !value_read_bool(value_get(value, "stays"), &role.stays, error))
         return false;
     vector_push(&theme->roles, role);
     return true;
@@ -40,10 +47,11 @@ static bool read_facet(const struct value *value, struct theme *theme, struct er
     return true;
 }
 
-static bool read_theme(const struct value *value, struct theme *theme, struct error *error)
+static bool read_theme(const struct value *value, struct arena *arena, struct theme *theme,
+                       struct error *error)
 {
     FOR_EACH (object, value_items(value_get(value, "objects"))) {
-        if (!read_role(object, theme, error))
+        if (!read_role(object, arena, theme, error))
             return false;
     }
     FOR_EACH (facet, value_items(value_get(value, "facets"))) {
@@ -63,7 +71,7 @@ bool themes_load(struct themes *themes, struct error *error)
 
     FOR_EACH (value, value_items(list)) {
         vector_push(themes, (struct theme){.weight = 1});
-        if (!read_theme(value, &themes->items[themes->count - 1], error))
+        if (!read_theme(value, &themes->arena, &themes->items[themes->count - 1], error))
             return false;
     }
     return list != NULL;

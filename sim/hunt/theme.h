@@ -28,6 +28,7 @@ struct role {
     const char *kind;
     const struct value *manifest;
     double share; /* the chance that it is there at the start */
+    bool stays;   /* it is never deleted */
 };
 
 struct theme {

@@ -1,7 +1,8 @@
 # What the hunt's cases are made of. Each case takes the first theme and a few of the others.
 #
-# A theme has `objects`, each present at the start with the chance `share`, and `facets`: fields
-# that objects of one kind may have. A facet's `at` is a path with blanks between its keys, and its
+# A theme has `objects`, each present at the start with the chance `share` and never deleted
+# if it `stays`, and `facets`: fields that objects of one kind may have.
+# A facet's `at` is a path with blanks between its keys, and its
 # `values` go from the plainest to the richest, the order in which shrinking prefers them. A map is
 # merged with what is there, and "$name" stands for the object's own name. Facets of the kind
 # Scenario are settings. Of two facets at one path, a case takes the first.
@@ -131,7 +132,7 @@
 - name: namespaces
   weight: 2
   objects:
-  - &other-namespace {share: 1, manifest: {apiVersion: v1, kind: Namespace, metadata: {name: other}}}
+  - &other-namespace {share: 1, stays: true, manifest: {apiVersion: v1, kind: Namespace, metadata: {name: other}}}
   facets:
   - &namespace {of: Pod, at: metadata namespace, share: 0.4, values: [other]}
 
@@ -194,9 +195,9 @@
     - [{<<: *spread, nodeTaintsPolicy: Honor}]
     - [{<<: *spread, nodeAffinityPolicy: Ignore}]
     - [*spread, {<<: *spread, topologyKey: kubernetes.io/hostname}]
-  - {<<: *disk, share: 0.5}
-  - {<<: *selector, share: 0.3}
-  - {<<: *taints, share: 0.2}
+  - {<<: *disk, share: 0.8, values: [ssd]}
+  - {<<: *selector, share: 0.4, values: [ssd]}
+  - {<<: *taints, share: 0.3}
   - {<<: *tolerations, share: 0.1}
 
 - name: Services
@@ -226,20 +227,23 @@
 - name: bound volumes
   weight: 2
   objects:
+  # Finalizers keep a claim and its volume for as long as they are in use.
   - share: 0.85
+    stays: true
     manifest: &volume
       apiVersion: v1
       kind: PersistentVolume
       metadata: {name: v1}
       spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: csi.example.com, volumeHandle: $name}}
-  - {share: 0.85, manifest: {<<: *volume, metadata: {name: v2}}}
+  - {share: 0.85, stays: true, manifest: {<<: *volume, metadata: {name: v2}}}
   - share: 0.85
+    stays: true
     manifest: &bound-claim
       apiVersion: v1
       kind: PersistentVolumeClaim
       metadata: {name: v1, annotations: &bound {pv.kubernetes.io/bind-completed: "yes"}}
       spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: $name}
-  - {share: 0.85, manifest: {<<: *bound-claim, metadata: {name: v2, annotations: *bound}}}
+  - {share: 0.85, stays: true, manifest: {<<: *bound-claim, metadata: {name: v2, annotations: *bound}}}
   - {share: 0.6, manifest: &csi-node {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n1}, spec: {drivers: []}}}
   facets:
   - *zone
@@ -267,6 +271,7 @@
   - share: 0.8
     manifest: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}
   - share: 0.6
+    stays: true
     manifest: &free-volume
       apiVersion: v1
       kind: PersistentVolume
@@ -274,12 +279,13 @@
       spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], storageClassName: late, csi: {driver: csi.example.com, volumeHandle: $name}}
       status: {phase: Available}
   - share: 0.85
+    stays: true
     manifest: &claim
       apiVersion: v1
       kind: PersistentVolumeClaim
       metadata: {name: v1}
       spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: late}
-  - {share: 0.85, manifest: {<<: *claim, metadata: {name: v2}}}
+  - {share: 0.85, stays: true, manifest: {<<: *claim, metadata: {name: v2}}}
   facets:
   - {of: Scenario, at: model controllers, share: 1, values: [true]}
   - *zone
