@@ -209,15 +209,24 @@ struct difference variant_difference(const struct variant *variant, const struct
     return difference;
 }
 
+/* Where returning victims count as new pods, more pods are bound and most of them wait little. */
+static bool is_skewed(const struct comparison *comparison, const char *figure)
+{
+    return comparison->victims_skew_means &&
+           (strcmp(figure, "pods_bound") == 0 || strcmp(figure, "wait_mean_ns") == 0 ||
+            strncmp(figure, "latency_", strlen("latency_")) == 0);
+}
+
 struct difference comparison_difference(const struct comparison *comparison,
                                         const struct variant *variant,
                                         const struct measure *measure)
 {
     const struct variant *baseline = comparison->variants.items;
     struct difference difference = variant_difference(variant, baseline, measure);
+    bool does_less = variant->shortfall.measure && !baseline->shortfall.measure;
 
-    if (difference.verdict == VERDICT_BETTER && variant->shortfall.measure &&
-        !baseline->shortfall.measure)
+    if ((difference.verdict == VERDICT_BETTER && does_less) ||
+        is_skewed(comparison, measure->figure.name))
         difference.verdict = verdict_on(&difference.change, PREFER_NEITHER);
     return difference;
 }

@@ -3,24 +3,27 @@
 #include "results/document/formats.h"
 #include "results/text/table.h"
 
-enum { LINE_BYTES = 100 };
+enum { LINE_COLUMNS = 100 };
 
-/* Breaks at spaces. Every line but the first starts with `indent`. */
+/* Breaks at spaces. After `lead`, every line starts with `indent`. */
 static void write_wrapped(const char *lead, const char *indent, const char *words, struct text *out)
 {
-    size_t line_start = out->count;
+    size_t column = strlen(indent);
 
-    text_append(out, lead);
+    text_printf(out, "%s%s", lead, indent);
     for (bool first = true; *words; first = false) {
         size_t length = strcspn(words, " ");
+        size_t width = columns_of(words, length);
 
-        if (!first && out->count - line_start + 1 + length > LINE_BYTES) {
-            line_start = out->count + 1;
+        if (!first && column + 1 + width > LINE_COLUMNS) {
+            column = strlen(indent);
             text_printf(out, "\n%s", indent);
         } else if (!first) {
             text_append(out, " ");
+            column++;
         }
         text_append_bytes(out, words, length);
+        column += width;
         words += length + strspn(words + length, " ");
     }
     text_append(out, "\n");
@@ -33,9 +36,9 @@ void finding_write_text(const struct finding *finding, struct text *out)
         text_printf(out, "%s: ", severity_name(finding->severity));
     text_printf(out, "%s\n", finding->headline);
     if (*finding->cause)
-        write_wrapped("  ", "  ", finding->cause, out);
+        write_wrapped("", "  ", finding->cause, out);
     if (*finding->next_step)
-        write_wrapped("  ", "  ", finding->next_step, out);
+        write_wrapped("", "  ", finding->next_step, out);
     if (*finding->command)
         text_printf(out, "    %s\n", finding->command);
 }

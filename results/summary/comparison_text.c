@@ -152,6 +152,9 @@ static void write_new_misses(const struct new_misses *misses, struct text *out)
         table_end_row(&table);
     }
     table_finish(&table, out);
+    if ((size_t)misses->pods > misses->examples.count)
+        text_printf(out, "    And %zu more: see the table `missed_wakeups` in the database.\n",
+                    (size_t)misses->pods - misses->examples.count);
 }
 
 static void write_variant_heading(const struct comparison *comparison,

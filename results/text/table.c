@@ -64,12 +64,12 @@ void table_end_row(struct table *table)
     table->next_column = 0;
 }
 
-static size_t width_of(const struct text *text)
+size_t columns_of(const char *bytes, size_t length)
 {
     size_t width = 0;
 
-    FOR_EACH (byte, *text)
-        width += !is_continuation((unsigned char)*byte);
+    for (size_t i = 0; i < length; i++)
+        width += !is_continuation((unsigned char)bytes[i]);
     return width;
 }
 
@@ -89,10 +89,11 @@ void table_finish(struct table *table, struct text *out)
         text_append_printable(&printable, text_string(&cell->text));
         text_free(&cell->text);
         cell->text = printable;
-        widths[cell->column] = MAX(widths[cell->column], width_of(&printable));
+        widths[cell->column] =
+            MAX(widths[cell->column], columns_of(printable.items, printable.count));
     }
     FOR_EACH (cell, table->cells) {
-        size_t padding = widths[cell->column] - width_of(&cell->text);
+        size_t padding = widths[cell->column] - columns_of(cell->text.items, cell->text.count);
         bool left = is_left_aligned(table, cell->column);
 
         blanks += left ? 0 : padding;

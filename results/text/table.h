@@ -8,6 +8,8 @@
 
 /* Appends `string` with control characters, and bytes that are not UTF-8, written as \xNN. */
 void text_append_printable(struct text *text, const char *string);
+/* The characters in so many bytes of UTF-8. */
+size_t columns_of(const char *bytes, size_t length);
 
 struct table_cell {
     size_t column;

@@ -85,7 +85,9 @@ void find_slowest_drain(const struct subject *subject)
                         ? WORDS("Every drain ended: %s in %s. %s",
                                 counted(subject, subject_mean(subject, 0, "drained_nodes"), "node"),
                                 figure_in_words(subject, 0, "drain_ns"), slowest)
-                        : WORDS("Of the drains that ended, %s", slowest),
+                        : WORDS("%s %s",
+                                all_ended ? "Every drain ended." : "Of the drains that ended,",
+                                slowest),
                     row_is_null(row, "blocker")
                         ? "No budget or pod held it up."
                         : WORDS("It was held up for %s, mostly by %s.",

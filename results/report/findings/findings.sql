@@ -21,6 +21,7 @@ FROM (
                WHEN victims_ns THEN 'victims' WHEN permit_ns THEN 'permit'
                WHEN arriving_ns THEN 'arriving' WHEN active_ns THEN 'active'
                WHEN binding_ns THEN 'binding' ELSE 'attempt' END AS place,
+           gated_ns > 0 AND attempts = 0 AND pod_group IS NULL AS is_gated, pod_group,
            sim_ns, patience_ns
     FROM runs AS r CROSS JOIN pods AS p ON p.run_id = r.run_id
     LEFT JOIN attempt_rows AS a ON a.run_id = p.run_id AND a.uid = p.uid AND number = attempts
@@ -29,7 +30,7 @@ FROM (
       AND (window_from_ns OR window_until_ns OR (
           SELECT total(value) FROM totals AS t
           WHERE t.run_id = r.run_id AND t.name IN ('pods_waiting', 'pods_abandoned')))
-    GROUP BY p.run_id, namespace, owner_kind, owner_name, rejectors, state,
+    GROUP BY p.run_id, namespace, owner_kind, owner_name, rejectors, state, is_gated,
              iif(rejectors IS NULL, place, '')) AS g
 LEFT JOIN workloads AS w ON w.rowid = ifnull(
     (SELECT max(rowid) FROM workloads WHERE run_id = g.run_id AND namespace = g.namespace
@@ -42,7 +43,7 @@ LEFT JOIN workloads AS w ON w.rowid = ifnull(
 SELECT *, max(pods) AS most, group_concat(run_id) AS runs, count(DISTINCT pods) > 1 AS varies,
        ifnull(workload_kind, owner_kind) AS kind, ifnull(workload, owner_name) AS name,
        ifnull(namespace || '/' || ifnull(workload, owner_name), pod) AS label
-FROM temp.waiters WHERE state = 'stuck' AND NOT leaves_it_short AND (place = 'gated') = ?2
+FROM temp.waiters WHERE state = 'stuck' AND NOT leaves_it_short AND is_gated = ?2
 GROUP BY namespace, kind, name, rejectors, iif(rejectors IS NULL, place, '')
 ORDER BY most DESC, wait_ns DESC, label
 

@@ -43,6 +43,7 @@ struct finding_kind {
     void (*describe)(const struct subject *subject, sqlite3_stmt *row, struct finding *finding);
     const char *others; /* what the rest are counted as: `Workloads that are down` */
     const char *table;  /* that has them all */
+    bool are_alike;     /* so one stands for all */
 };
 
 /* The worst few each get a finding, and one more counts the rest and names some by `label`. */

@@ -23,8 +23,11 @@ const char *describe_waiter(const struct subject *subject, sqlite3_stmt *row)
 
     if (*row_text(row, "message"))
         return WORDS("%s got no node. The scheduler last said: %s", pod, row_text(row, "message"));
-    return WORDS("%s got no node. For most of %s it was %s.", pod,
-                 DURATION(row_real(row, "wait_ns")), place_meaning(place));
+    return WORDS(
+        "%s got no node. For most of %s it was %s.", pod, DURATION(row_real(row, "wait_ns")),
+        place == PLACE_GATED && *row_text(row, "pod_group")
+            ? WORDS("held until its group %s could be scheduled", row_text(row, "pod_group"))
+            : place_meaning(place));
 }
 
 static void describe_pending(const struct subject *subject, sqlite3_stmt *row,

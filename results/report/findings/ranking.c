@@ -131,7 +131,7 @@ static const char *describe_ranking(const struct subject *subject, const struct 
         text_printf(&detail, " But %s binds fewer pods: %s against %s.", NAME(ranking->best),
                     figure_in_words(subject, ranking->best, "pods_bound"),
                     figure_in_words(subject, ranking->worst, "pods_bound"));
-    if (!isnan(difference.change.low) && difference.verdict != VERDICT_IDENTICAL) {
+    if (difference.change.low < difference.change.high) {
         text_printf(&detail, " With 95%% confidence, %s differs from %s by ", NAME(ranking->best),
                     NAME(ranking->worst));
         format_change(&detail, unit, difference.change.low);

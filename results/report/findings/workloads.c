@@ -87,6 +87,8 @@ static void describe_outage(const struct subject *subject, sqlite3_stmt *row,
                                  NUMBER(row_real(row, "lowest_desired")))
                          : WORDS("It has one replica, and lost it at %s.",
                                  DURATION(row_real(row, "lowest_at_ns")));
+    if (row_integer(row, "ready") == 0 && !row_is_null(row, "short_since_ns"))
+        finding->cause = WORDS("%s It was not back when the run ended.", finding->cause);
 }
 
 void find_harmed_workloads(const struct subject *subject)
