@@ -184,7 +184,7 @@ SELECT node AS "node: Node", outcome AS "outcome: Outcome", duration_ns AS "dura
         WHERE b.run_id = d.run_id AND b.drain_id = d.drain_id ORDER BY blocked_ns DESC)
            AS "blocker: Mostly by"
 FROM drains AS d WHERE run_id IN chosen
-ORDER BY outcome = 'drained', start_ns IS NULL, duration_ns DESC, drain_id
+ORDER BY start_ns IS NULL, outcome = 'drained', duration_ns DESC, drain_id
 
 -- @part node_pools
 SELECT name AS "pool: Pool", sum(launched) / n AS "launched: Launched",

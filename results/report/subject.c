@@ -88,7 +88,8 @@ static sqlite3_stmt *prepare(const struct subject *subject, const char *lead, co
         text_printf(&sql, "%s (", lead);
     template_append(&sql, report_queries_sql, "chosen");
     template_append(&sql, subject->queries, part);
-    text_append(&sql, lead ? " LIMIT ?3)" : " LIMIT ?3");
+    /* A limit within the brackets would make SQLite sort rows that it only counts. */
+    text_append(&sql, lead ? ") LIMIT ?3" : " LIMIT ?3");
 
     sqlite3_stmt *statement = database_query(subject->database, sql.items, values);
 

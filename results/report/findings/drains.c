@@ -61,9 +61,9 @@ void find_stuck_drains(const struct subject *subject)
 {
     static const struct finding_kind kinds[] = {
         {"stuck_drains", true, SEVERITY_PROBLEM, "drains", describe_stuck_drain,
-         "Drains that are blocked or failed", "drains"},
+         "Drains that are blocked or failed", "drains", "undrained_nodes"},
         {"stuck_drains", false, SEVERITY_WARNING, "drains", describe_stuck_drain,
-         "Drains that had not ended", "drains"},
+         "Drains that had not ended", "drains", "undrained_nodes"},
     };
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -75,6 +75,8 @@ void find_slowest_drain(const struct subject *subject)
 {
     bool all_ended = worst_in(subject, "undrained_nodes") == ALL_VARIANTS;
 
+    if (worst_in(subject, "drained_nodes") == ALL_VARIANTS)
+        return;
     FOR_FIRST_RESULT (row, subject, "slowest_drain", ALL_VARIANTS, NULL_CELL) {
         const char *slowest =
             WORDS("%s took longest: %s%s.", row_text(row, "node"),

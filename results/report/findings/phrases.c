@@ -117,6 +117,8 @@ void add_findings_of_kind(const struct subject *subject, const struct finding_ki
     size_t rows = 0;
     size_t others = 0;
 
+    if (kind->total && worst_in(subject, kind->total) == ALL_VARIANTS)
+        return;
     FOR_EACH_RESULT (row, subject, kind->part, ALL_VARIANTS, INTEGER_CELL(kind->parameter)) {
         struct finding finding = {kind->severity, .section = kind->section};
 

@@ -43,6 +43,7 @@ struct finding_kind {
     void (*describe)(const struct subject *subject, sqlite3_stmt *row, struct finding *finding);
     const char *others; /* what the rest are counted as: `Workloads that are down` */
     const char *table;  /* that has them all */
+    const char *total;  /* that is 0 if there are none, which spares the query; or NULL */
     bool are_alike;     /* so one stands for all */
 };
 

@@ -21,7 +21,7 @@ void find_preemption_faults(const struct subject *subject)
     add_findings_of_kind(subject,
                          &(struct finding_kind){"loops", false, SEVERITY_PROBLEM, "preemptions",
                                                 describe_loop, "Pods in preemption loops",
-                                                "preemption_loops", .are_alike = true});
+                                                "preemption_loops", "preemption_loops", true});
     if (worst != ALL_VARIANTS)
         ADD_FINDING(SEVERITY_WARNING, .section = "preemptions",
                     .headline = WORDS(

@@ -95,15 +95,15 @@ void find_harmed_workloads(const struct subject *subject)
 {
     static const struct finding_kind kinds[] = {
         {"short_workloads", true, SEVERITY_CRITICAL, "drains", describe_shortage,
-         "Workloads that are down", "workloads"},
+         "Workloads that are down", "workloads", "workloads_short"},
         {"outages", true, SEVERITY_PROBLEM, "drains", describe_outage,
-         "Workloads that had no Ready pod for a while", "workloads"},
+         "Workloads that had no Ready pod for a while", "workloads", "workloads_down"},
         {"short_workloads", false, SEVERITY_PROBLEM, "drains", describe_shortage,
-         "Workloads left short", "workloads"},
+         "Workloads left short", "workloads", "workloads_short"},
         {"held_workloads", false, SEVERITY_PROBLEM, "findings", describe_hold,
          "Workloads never admitted", "holds"},
         {"outages", false, SEVERITY_WARNING, "drains", describe_outage,
-         "Workloads whose one pod was not Ready for a while", "workloads"},
+         "Workloads whose one pod was not Ready for a while", "workloads", "workloads_down"},
     };
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
