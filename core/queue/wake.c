@@ -122,11 +122,13 @@ static struct refusal refusal_by(const struct hearing *hearing, const char *drop
     return (struct refusal){hearing->queue->changes, hearing->default_cause, dropped_by};
 }
 
+/* No policy would try a gated pod, so leaving one in the pool avoids nothing. */
 static void refuse_class(const struct hearing *hearing, struct pool_class *class,
                          const char *dropped_by)
 {
     class->refusal = refusal_by(hearing, dropped_by);
-    queue_totals(hearing->queue, hearing->default_cause)->skipped += (int64_t) class->pod_count;
+    if (!class->gate)
+        queue_totals(hearing->queue, hearing->default_cause)->skipped += (int64_t) class->pod_count;
     if (!hearing->queue->host.recorder->wants_skips)
         return;
     LIST_FOR_EACH (link, class->groups)
@@ -161,7 +163,7 @@ static void hear_group(const struct hearing *hearing, const struct move_request 
     }
     if (dropped_by) {
         group->refusal = refusal_by(hearing, dropped_by);
-        totals->skipped += pods;
+        totals->skipped += group->key.class->gate ? 0 : pods;
         if (hearing->queue->host.recorder->wants_skips)
             record_skips(hearing->queue, group, &group->refusal);
         return;

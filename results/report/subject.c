@@ -88,7 +88,6 @@ static sqlite3_stmt *prepare(const struct subject *subject, const char *lead, co
         text_printf(&sql, "%s (", lead);
     template_append(&sql, report_queries_sql, "chosen");
     template_append(&sql, subject->queries, part);
-    /* A limit within the brackets would make SQLite sort rows that it only counts. */
     text_append(&sql, lead ? ") LIMIT ?3" : " LIMIT ?3");
 
     sqlite3_stmt *statement = database_query(subject->database, sql.items, values);
@@ -216,9 +215,11 @@ static void add_values(const struct subject *subject, sqlite3_stmt *row, struct 
     }
 }
 
+/* As part of a join, the rows are neither sorted nor computed. */
 static size_t count_rows(const struct subject *subject, const char *part, size_t variant)
 {
-    return (size_t)execute_over(subject, "SELECT count(*) FROM", part, variant, NULL_CELL);
+    return (size_t)execute_over(subject, "SELECT count(*) FROM (SELECT 1),", part, variant,
+                                NULL_CELL);
 }
 
 static void hide_empty_columns(struct sheet *sheet)
