@@ -131,7 +131,7 @@ static void add_sheets(struct document *document, struct sheet model, struct zon
     map->form = FORM_NODE_MAP;
     map->name = document_printf(document, "%s_by_node", model.name);
     map->title = document_printf(document, "%s, node by node", model.title);
-    map->caption = "The fullest come first. A column is a node, or several that are as full.";
+    map->caption = "Those with the least free come first. A column is a node, or several alike.";
     sheet_add_column(map, "zone", "Zone", COLUMN_PLAIN);
     sheet_add_column(map, "nodes", "Nodes", COLUMN_HIDDEN);
     FOR_EACH (zone, zones) {

@@ -1,29 +1,12 @@
 #include "tests/support/drain_story.h"
 
-enum {
-    COLUMN_ID,
-    COLUMN_NODE,
-    COLUMN_TOOL,
-    COLUMN_OUTCOME,
-    COLUMN_REASON,
-    COLUMN_REPLACEMENT,
-    COLUMN_REQUESTED,
-    COLUMN_START,
-    COLUMN_EVICTING,
-    COLUMN_END,
-    COLUMN_DURATION,
-    COLUMN_BLOCKED,
-    COLUMN_WORKER_WAIT,
-    COLUMN_CLIENT_WAIT,
-    COLUMN_201,
-    COLUMN_403,
-    COLUMN_404,
-    COLUMN_409,
-    COLUMN_429,
-    COLUMN_500,
-    COLUMN_DELETES,
-    COLUMN_WRONG_PODS,
-};
+/* The row must have the column. */
+static struct cell cell_named(const struct cell *cell, const char *column)
+{
+    while (strcmp(cell->column, column) != 0)
+        cell++;
+    return *cell;
+}
 
 static const char *text_of(struct cell cell)
 {
@@ -41,23 +24,23 @@ struct drain_row story_drain(const struct story *story, size_t index)
 
     ck_assert_ptr_nonnull(cells);
     return (struct drain_row){
-        .node = text_of(cells[COLUMN_NODE]),
-        .outcome = text_of(cells[COLUMN_OUTCOME]),
-        .reason = text_of(cells[COLUMN_REASON]),
-        .replacement = text_of(cells[COLUMN_REPLACEMENT]),
-        .start_ns = time_of(cells[COLUMN_START]),
-        .evicting_ns = time_of(cells[COLUMN_EVICTING]),
-        .end_ns = time_of(cells[COLUMN_END]),
-        .blocked_ns = cells[COLUMN_BLOCKED].integer,
-        .worker_wait_ns = cells[COLUMN_WORKER_WAIT].integer,
-        .client_wait_ns = cells[COLUMN_CLIENT_WAIT].integer,
-        .status_201 = cells[COLUMN_201].integer,
-        .status_404 = cells[COLUMN_404].integer,
-        .status_409 = cells[COLUMN_409].integer,
-        .status_429 = cells[COLUMN_429].integer,
-        .status_500 = cells[COLUMN_500].integer,
-        .deletes = cells[COLUMN_DELETES].integer,
-        .wrong_pod_evictions = cells[COLUMN_WRONG_PODS].integer,
+        .node = text_of(cell_named(cells, "node")),
+        .outcome = text_of(cell_named(cells, "outcome")),
+        .reason = text_of(cell_named(cells, "reason")),
+        .replacement = text_of(cell_named(cells, "replacement")),
+        .start_ns = time_of(cell_named(cells, "start_ns")),
+        .evicting_ns = time_of(cell_named(cells, "evicting_ns")),
+        .end_ns = time_of(cell_named(cells, "end_ns")),
+        .blocked_ns = cell_named(cells, "blocked_ns").integer,
+        .worker_wait_ns = cell_named(cells, "worker_wait_ns").integer,
+        .client_wait_ns = cell_named(cells, "client_wait_ns").integer,
+        .status_201 = cell_named(cells, "status_201").integer,
+        .status_404 = cell_named(cells, "status_404").integer,
+        .status_409 = cell_named(cells, "status_409").integer,
+        .status_429 = cell_named(cells, "status_429").integer,
+        .status_500 = cell_named(cells, "status_500").integer,
+        .deletes = cell_named(cells, "deletes").integer,
+        .wrong_pod_evictions = cell_named(cells, "wrong_pod_evictions").integer,
     };
 }
 

@@ -7,7 +7,7 @@
 
 #include "results/report/subject.h"
 
-/* Adds them to the subject's document. */
-void add_findings(const struct subject *subject);
+/* Adds them to the report's document. */
+void add_findings(const struct subject *report);
 
 #endif

@@ -122,7 +122,7 @@ void add_findings_of_kind(const struct subject *subject, const struct finding_ki
     FOR_EACH_RESULT (row, subject, kind->part, ALL_VARIANTS, INTEGER_CELL(kind->parameter)) {
         struct finding finding = {kind->severity, .section = kind->section};
 
-        if (rows++ < (kind->are_alike ? 1 : MOST_DESCRIBED)) {
+        if (rows++ < (kind->described ? kind->described : MOST_DESCRIBED)) {
             kind->describe(subject, row, &finding);
             document_add_finding(subject->document, finding);
         } else if (others++ < MOST_NAMED) {

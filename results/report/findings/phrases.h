@@ -44,7 +44,7 @@ struct finding_kind {
     const char *others; /* what the rest are counted as: `Workloads that are down` */
     const char *table;  /* that has them all */
     const char *total;  /* that is 0 if there are none, which spares the query; or NULL */
-    bool are_alike;     /* so one stands for all */
+    size_t described;   /* if they are so alike that fewer than usual stand for all */
 };
 
 /* The worst few each get a finding, and one more counts the rest and names some by `label`. */

@@ -18,10 +18,10 @@ void find_preemption_faults(const struct subject *subject)
 {
     size_t worst = worst_in(subject, "budgets_broken");
 
-    add_findings_of_kind(subject,
-                         &(struct finding_kind){"loops", false, SEVERITY_PROBLEM, "preemptions",
-                                                describe_loop, "Pods in preemption loops",
-                                                "preemption_loops", "preemption_loops", true});
+    add_findings_of_kind(
+        subject, &(struct finding_kind){"loops", false, SEVERITY_PROBLEM, "preemptions",
+                                        describe_loop, "Pods in preemption loops",
+                                        "preemption_loops", "preemption_loops", .described = 1});
     if (worst != ALL_VARIANTS)
         ADD_FINDING(SEVERITY_WARNING, .section = "preemptions",
                     .headline = WORDS(
