@@ -71,25 +71,31 @@ void find_stuck_drains(const struct subject *subject)
     find_forced_removals(subject);
 }
 
+static const char *describe_slowest(const struct subject *subject, sqlite3_stmt *row)
+{
+    const char *node = row_text(row, "node");
+    const char *time =
+        WORDS("%s%s", DURATION(row_real(row, "duration_ns")), in_run_of(subject, row));
+    double drained = subject_mean(subject, 0, "drained_nodes");
+
+    if (worst_in(subject, "undrained_nodes") != ALL_VARIANTS)
+        return WORDS("Of the drains that ended, %s took longest: %s.", node, time);
+    if (subject->variants > 1)
+        return WORDS("Every drain ended. %s took longest: %s.", node, time);
+    if (drained == 1)
+        return WORDS("Node %s was drained in %s.", node, time);
+    return WORDS("Every drain ended: %s in %s. %s took longest: %s.",
+                 counted(subject, drained, "node"), figure_in_words(subject, 0, "drain_ns"), node,
+                 time);
+}
+
 void find_slowest_drain(const struct subject *subject)
 {
-    bool all_ended = worst_in(subject, "undrained_nodes") == ALL_VARIANTS;
-
     if (worst_in(subject, "drained_nodes") == ALL_VARIANTS)
         return;
     FOR_FIRST_RESULT (row, subject, "slowest_drain", ALL_VARIANTS, NULL_CELL) {
-        const char *slowest =
-            WORDS("%s took longest: %s%s.", row_text(row, "node"),
-                  DURATION(row_real(row, "duration_ns")), in_run_of(subject, row));
-
         ADD_FINDING(SEVERITY_FACT, WORDS("Node/%s", row_text(row, "node")),
-                    all_ended && subject->variants == 1
-                        ? WORDS("Every drain ended: %s in %s. %s",
-                                counted(subject, subject_mean(subject, 0, "drained_nodes"), "node"),
-                                figure_in_words(subject, 0, "drain_ns"), slowest)
-                        : WORDS("%s %s",
-                                all_ended ? "Every drain ended." : "Of the drains that ended,",
-                                slowest),
+                    describe_slowest(subject, row),
                     row_is_null(row, "blocker")
                         ? "No budget or pod held it up."
                         : WORDS("It was held up for %s, mostly by %s.",

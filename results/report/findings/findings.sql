@@ -77,6 +77,13 @@ WHERE run_id IN chosen AND ended_ns IS NULL AND fate NOT IN ('waiting', 'running
   AND owner_kind = 'StatefulSet' AND owner_kind || '/' || namespace || '/' || owner_name = ?2
 HAVING pods
 
+-- @part placed_of_workload
+SELECT *, namespace || '/' || name AS pod FROM pods
+WHERE run_id IN chosen AND fate = 'running'
+  AND ?2 IN (owner_kind || '/' || namespace || '/' || owner_name,
+             'Deployment/' || namespace || '/'
+                 || rtrim(rtrim(owner_name, replace(owner_name, '-', '')), '-'))
+
 -- @part hold_of_workload
 SELECT cause FROM holds WHERE run_id IN chosen AND outcome IN ('waiting', 'refused')
 AND kind || '/' || namespace || '/' || name = ?2

@@ -42,6 +42,11 @@ static void explain_shortage(const struct subject *subject, sqlite3_stmt *worklo
     }
     if (!*cause)
         cause = describe_lingering_pod(subject, run_id, key.items, finding);
+    if (!*cause && row_integer(workload, "ready") == 0) {
+        FOR_FIRST_OF_RUN (row, subject, "placed_of_workload", run_id, TEXT_CELL(key.items))
+            cause = WORDS("%s has a node, %s, but is not Ready there.", row_text(row, "pod"),
+                          row_text(row, "node"));
+    }
     if (!*cause && subject_count(subject, "summary_run_count") == 0)
         cause = "None of its pods waits for a node: the missing ones are not Ready where they are, "
                 "or were not made.";
