@@ -264,6 +264,7 @@ static void move_pod(struct cache *cache, node_slot slot, const struct pod *pod,
     struct node_load *load = &cache->loads.items[slot];
 
     cache_try_pod(cache, slot, pod, delta);
+    info->terminating_pods += pod_is_terminating(pod) ? delta : 0;
     if (delta > 0)
         count_priority(info, load, pod->shape->priority);
     else

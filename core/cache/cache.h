@@ -38,6 +38,7 @@ struct node_info {
     const struct node *node;             /* NULL if pods name a node that does not exist */
     struct pod_list pods;                /* in no particular order */
     VECTOR(struct host_port) host_ports; /* of those pods, with repeats */
+    int32_t terminating_pods;
 
     /* Private. The sums of `node_load` again, so that even an absurd sum can be taken apart. */
     int64_t requested[LOAD_RESOURCES];

@@ -152,6 +152,8 @@ struct plugin {
     /* Otherwise: whether a placed pod can bear on the verdicts of other nodes. NULL says yes. */
     bool (*reaches_other_nodes)(void *self, const struct pod_shape *waiting,
                                 const struct pod_shape *placed);
+    /* Whether taking pods off this node could change its verdict there. NULL says yes. */
+    bool (*counts_pods_on)(void *self, const struct pod *pod, node_slot slot);
 
     /* Runs when no node is feasible; see attempt.h. */
     enum status (*post_filter)(void *self, struct attempt *attempt);

@@ -181,13 +181,29 @@ static struct dry_run run_afresh(struct dry_runner *runner, struct attempt *atte
                             .rank = rank};
 }
 
+/* When a zone is out, its spread pods fail so on every other node, at each attempt. */
+static bool is_bound_to_fail(const struct dry_runner *runner, const struct attempt *attempt,
+                             node_slot slot)
+{
+    const struct plugin_instance *filter = runner->first_to_count;
+    const struct cache *cache = attempt->cache;
+
+    return filter && verdict_plugin(attempt, attempt->verdicts.items[slot]) == filter &&
+           cache->loads.items[slot].lowest_priority < attempt->pod->shape->priority &&
+           !nominator_pods_on(attempt->nominator, cache->nodes.items[slot].name) &&
+           !filter->plugin->counts_pods_on(filter->self, attempt->pod, slot);
+}
+
 const struct dry_run *dry_run_node(struct dry_runner *runner, struct attempt *attempt,
                                    node_slot slot)
 {
     struct dry_run *result = &runner->results.items[slot];
 
     if (result->generation != runner->generation) {
-        *result = run_afresh(runner, attempt, slot);
+        *result = is_bound_to_fail(runner, attempt, slot)
+                      ? (struct dry_run){.outcome = DRY_RUN_STILL_FAILS,
+                                         .failure = attempt->verdicts.items[slot]}
+                      : run_afresh(runner, attempt, slot);
         result->generation = runner->generation;
     }
     ++*(result->outcome == DRY_RUN_NO_VICTIMS ? &attempt->work.empty_dry_runs
@@ -217,6 +233,25 @@ static bool results_can_be_shared(const struct dry_runner *runner, const struct 
            !nominator_node_of(attempt->nominator, attempt->pod);
 }
 
+/*
+ * The built-in filters before it, being node-local, still pass with fewer pods. Gangs are left out,
+ * since a member of lower priority need not be a victim.
+ */
+static const struct plugin_instance *find_first_to_count(const struct dry_runner *runner,
+                                                         const struct attempt *attempt)
+{
+    if (!attempt->cache->catalog->takes_shortcuts || attempt->pre_filter_status != STATUS_SUCCESS ||
+        runner->rules->gangs->by_key.count)
+        return NULL;
+    FOR_EACH (instance, attempt->filters) {
+        const struct plugin *plugin = (*instance)->plugin;
+
+        if (!plugin->node_local || plugin->shared_instance)
+            return plugin->counts_pods_on ? *instance : NULL;
+    }
+    return NULL;
+}
+
 void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt)
 {
     const struct pod_shape *shape =
@@ -224,6 +259,7 @@ void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt
     uint64_t budgets_revision = attempt->cache->objects.revisions[KIND_BUDGET];
 
     vector_extend(&runner->results, attempt->cache->nodes.count);
+    runner->first_to_count = find_first_to_count(runner, attempt);
     if (shape && shape == runner->shape && budgets_revision == runner->budgets_revision)
         return;
     shape_retain(shape);

@@ -45,6 +45,8 @@ struct dry_runner {
     uint64_t generation;
     const struct pod_shape *shape; /* retained; NULL if this generation serves one attempt only */
     uint64_t budgets_revision;
+    /* The filter whose refusal may be known to outlast a dry run, for the pod in hand; or NULL. */
+    const struct plugin_instance *first_to_count;
 };
 
 void dry_runner_init(struct dry_runner *runner, struct victim_rules *rules,
