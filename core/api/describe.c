@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { MILLI = 1000, BINARY_STEP = 1024, MOST_VALUES_LISTED = 6 };
+enum { MILLI = 1000, MANY_CPUS_MILLI = 10 * MILLI, BINARY_STEP = 1024, MOST_VALUES_LISTED = 6 };
 
 void describe_count(struct text *text, int64_t count, const char *noun)
 {
@@ -58,6 +58,10 @@ void describe_amount(struct text *text, const struct catalog *catalog, symbol re
 {
     bool whole_cpus = resource == SYMBOL_CPU && amount % MILLI == 0 && amount != MILLI;
 
+    if (resource == SYMBOL_CPU && amount >= MANY_CPUS_MILLI) {
+        text_printf(text, "%.15g CPUs", (double)amount / MILLI);
+        return;
+    }
     describe_quantity(text, catalog, resource, amount);
     text_printf(text, " %s%s", resource_noun(catalog, resource), whole_cpus ? "s" : "");
 }

@@ -36,6 +36,7 @@ struct explanation {
     enum attempt_result result;
     const char *node;    /* chosen, or nominated by preemption; or NULL */
     const char *message; /* or NULL */
+    const char *cause;   /* of a failure, as core/placement/cause.h tells it; or NULL */
     size_t cluster_size;
     VECTOR(struct node_explanation) nodes; /* the feasible ones first; unexamined ones left out */
     struct string_list victims;            /* as namespace/name */

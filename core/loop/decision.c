@@ -3,6 +3,7 @@
 #include "core/framework/diagnosis.h"
 #include "core/framework/explanation.h"
 #include "core/loop/scheduler_state.h"
+#include "core/placement/cause.h"
 
 void decision_begin(struct scheduler *scheduler, struct decision *decision,
                     struct queue_entry *entry)
@@ -158,6 +159,24 @@ static struct attempt_record completed_record(const struct decision *decision)
     return record;
 }
 
+static void explain_cause(struct scheduler *scheduler, const struct decision *decision)
+{
+    struct placement placement = scheduler_placement(scheduler);
+    struct survey survey = {0};
+    struct text cause = {0};
+
+    placement_tell_cause(&placement, decision->entry->pod, &survey, &cause);
+    if (!decision->plan.count)
+        placement_tell_preemption(&placement, &survey, &cause);
+    /* A pod that fits was refused for its gang, as the message says. */
+    if (!survey.feasible)
+        decision->explanation->cause =
+            arena_copy_string(&decision->explanation->arena, cause.items, cause.count - 1);
+    text_free(&cause);
+    survey_free(&survey);
+    placement_free(&placement);
+}
+
 void decision_explain(struct scheduler *scheduler, struct decision *decision)
 {
     if (!decision->explanation)
@@ -166,6 +185,8 @@ void decision_explain(struct scheduler *scheduler, struct decision *decision)
     struct attempt_record record = completed_record(decision);
 
     explanation_conclude(decision->explanation, scheduler->host.catalog, &record, &decision->plan);
+    if (record.result == RESULT_UNSCHEDULABLE)
+        explain_cause(scheduler, decision);
     decision->explanation = NULL;
 }
 

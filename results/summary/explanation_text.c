@@ -58,6 +58,7 @@ void explanation_write_json(const struct explanation *explanation, struct text *
     json_string(&json, "result", result_names[explanation->result]);
     json_string(&json, "node", explanation->result == RESULT_SCHEDULED ? explanation->node : NULL);
     json_string(&json, "message", explanation->message);
+    json_string(&json, "cause", explanation->cause);
     json_open_object(&json, "nodes");
     FOR_EACH (node, explanation->nodes)
         write_json_node(node, &json);
@@ -164,6 +165,22 @@ static void write_line(struct text *out, struct text *line)
     text_clear(line);
 }
 
+void explanation_write_cause(const struct explanation *explanation, const char *lead,
+                             struct text *out)
+{
+    struct text line = {0};
+
+    for (const char *rest = explanation->cause; rest && *rest;) {
+        size_t length = strcspn(rest, "\n");
+
+        text_append(&line, rest == explanation->cause ? lead : "  ");
+        text_append_bytes(&line, rest, length);
+        write_line(out, &line);
+        rest += length + (rest[length] == '\n');
+    }
+    text_free(&line);
+}
+
 void explanation_write_text(const struct explanation *explanation, bool every_node,
                             struct text *out)
 {
@@ -176,6 +193,7 @@ void explanation_write_text(const struct explanation *explanation, bool every_no
     if (scheduled)
         text_printf(&line, " on %s", explanation->node);
     write_line(out, &line);
+    explanation_write_cause(explanation, "Why: ", out);
     if (explanation->message) {
         text_append(&line, explanation->message);
         write_line(out, &line);

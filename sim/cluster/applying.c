@@ -20,7 +20,7 @@ static enum outcome update(struct world *world, const struct object *current,
         return OUTCOME_DONE;
     }
     notes_add(world->notes, NOTE_WARNING, value_origin(manifest), 1,
-              "a %s was not applied, since the API server refuses a change to %s",
+              "a %s " NOT_APPLIED ", since the API server refuses a change to %s",
               known_kind_name(current->kind), immutable);
     object_release(next);
     return OUTCOME_SKIPPED;

@@ -4,6 +4,9 @@
 
 #include "sim/cluster/operations.h"
 
+/* In the warning on an update that the API server refuses. */
+#define NOT_APPLIED "was not applied"
+
 /*
  * Creates the manifest's object, or updates the one of its name (sim/manifests/apply.h). What the
  * API server refuses is skipped, with a warning. `manifest` must last as long as the run.

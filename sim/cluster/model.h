@@ -8,7 +8,8 @@
 struct model {
     bool kubelet;
     bool controllers;
-    bool shortcuts;                    /* see `takes_shortcuts` in catalog.h */
+    bool launches_no_nodes; /* for pending pods; no key sets it, but a question about room does */
+    bool shortcuts;         /* see `takes_shortcuts` in catalog.h */
     bool replaces_unknown_owners;      /* as a ReplicaSet would */
     bool resubmits_ownerless;          /* after a preemption or an eviction */
     bool tolerates_extended_resources; /* the admission plugin; a dump can turn it on */

@@ -233,6 +233,8 @@ static void run_batch(void *context)
 {
     struct scale_up *scale_up = context;
 
+    if (scale_up->world->model.launches_no_nodes)
+        return;
     if (!scale_up->snapshot)
         scale_up->snapshot = world_snapshot(scale_up->world);
     if (scale_up->reconsiders)

@@ -121,3 +121,11 @@ const struct world_part drains_part = {
     .operate = operate,
     .finish = finish,
 };
+
+void drain_give_up(const struct world *world, size_t index)
+{
+    struct drain *drain = world->drains->all.items[index];
+
+    if (drain->outcome == DRAIN_OPEN)
+        drain_end(drain, DRAIN_FAILED);
+}

@@ -11,5 +11,7 @@
 const struct drain *drains_at(const struct world *world, size_t index);
 /* Whether it is open, and would stay so unless something else changed. */
 bool drain_is_blocked(const struct drain *drain);
+/* Fails an open drain, as when its user interrupts it. The node stays cordoned. */
+void drain_give_up(const struct world *world, size_t index);
 
 #endif

@@ -34,6 +34,7 @@ static struct run_request request_for(const struct planned_run *plan, struct cat
         .requeue = plan->requeue,
         .seed = plan->seed,
         .audit = plan->audit,
+        .explanation = plan->explanation,
         .catalog = catalog,
         .notes = notes,
         .recorder = recorder,

@@ -12,8 +12,9 @@ struct planned_run {
     enum requeue_policy requeue;
     uint64_t seed;
     bool audit;
-    int64_t position;          /* in its invocation */
-    const struct focus *focus; /* if not NULL: only these pods are recorded, and in full */
+    int64_t position;                /* in its invocation */
+    const struct focus *focus;       /* if not NULL: only these pods are recorded, and in full */
+    struct explanation *explanation; /* an attempt to explain on the way, or NULL */
 };
 
 struct played_run {
