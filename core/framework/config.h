@@ -120,6 +120,16 @@ enum gang_mode {
     GANGS_IN_ONE_CYCLE,
 };
 
+enum gpu_placement {
+    GPU_PLACEMENT_NONE,
+    GPU_PLACEMENT_RANDOM,
+    GPU_PLACEMENT_DOT_PRODUCT,
+    GPU_PLACEMENT_CLUSTERING,
+    GPU_PLACEMENT_PACKING,
+    GPU_PLACEMENT_BEST_FIT,
+    GPU_PLACEMENT_FGD,
+};
+
 struct scheduler_config {
     struct features features; /* the release's, with the scenario's gates and settings */
     VECTOR(struct profile_config) profiles; /* at least one */
@@ -131,6 +141,7 @@ struct scheduler_config {
     struct cost_model costs;
 
     struct preemption_config preemption;
+    enum gpu_placement gpu_placement;
     enum gang_mode gang_mode;
     int64_t gang_timeout_ns; /* at Permit, for a group that states none; NEVER for its form's */
     VECTOR(struct hint_override) hint_overrides;

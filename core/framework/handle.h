@@ -39,6 +39,8 @@ struct handle {
     const struct scheduler_config *config;
     const struct registry *registry;
     const struct undo_log *trials; /* while it is open, all that happens will be undone */
+    struct cards *cards;           /* of that cache */
+    const struct gpu_workload *gpu_workload;
     struct gangs *gangs;
     struct pod_evaluator *evaluator;
 

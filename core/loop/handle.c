@@ -64,6 +64,8 @@ struct handle scheduler_handle(struct scheduler *scheduler)
         .config = scheduler->config,
         .registry = &registry,
         .trials = &scheduler->trials,
+        .cards = &scheduler->cards,
+        .gpu_workload = &scheduler->gpu_workload,
         .gangs = &scheduler->gangs,
         .evaluator = &scheduler->evaluator,
         .loop = &methods,

@@ -1,5 +1,6 @@
 /* Builds the scheduler, and hands each watch event to the cache and the queue. */
 #include "core/framework/explanation.h"
+#include "core/gpu/usage.h"
 #include "core/loop/gang/group_attempt.h"
 #include "core/loop/probe.h"
 #include "core/loop/scheduler_state.h"
@@ -49,6 +50,7 @@ struct scheduler *scheduler_create(const struct scheduler_config *config,
     scheduler->host = *host;
     cache_init(cache, host->catalog);
     scheduler->trials.cache = cache;
+    cards_init(&scheduler->cards, cache, host->clock);
     gangs_init(&scheduler->gangs, config, cache);
     queue_init(&scheduler->queue,
                (struct queue_host){config, cache, host->clock, host->recorder, &scheduler->profiles,
@@ -94,6 +96,8 @@ void scheduler_destroy(struct scheduler *scheduler)
         profile_destroy(*profile);
     vector_free(&scheduler->profiles);
     gangs_free(&scheduler->gangs);
+    gpu_workload_free(&scheduler->gpu_workload);
+    cards_free(&scheduler->cards);
     vector_free(&scheduler->trials.steps);
     cache_free(&scheduler->cache);
     free(scheduler);
@@ -178,6 +182,8 @@ static void observe_pod(struct scheduler *scheduler, const struct pod *old, cons
 
     if (explanation && !old && explanation_concerns(explanation, scheduler->host.catalog, new))
         explanation->pod_seen = true;
+    if (!old)
+        gpu_workload_add(&scheduler->gpu_workload, new->shape);
 
     const struct gang *joined = gangs_observe_pod(&scheduler->gangs, old, new);
 
@@ -240,6 +246,7 @@ void scheduler_finish(struct scheduler *scheduler)
     bindings_finish(&scheduler->bindings);
     queue_finish(&scheduler->queue);
     group_note_incomplete_gangs(scheduler);
+    gpu_usage_record(&scheduler->cards, &scheduler->gpu_workload, scheduler->host.recorder);
 
     const struct total_record totals[] = {
         {"busy_ns", (double)cycle_busy_ns(&scheduler->cycle)},

@@ -3,6 +3,7 @@
 #define SCHEDSIM_CORE_LOOP_SCHEDULER_STATE_H
 
 #include "core/framework/failure_memo.h"
+#include "core/gpu/workload.h"
 #include "core/loop/binding.h"
 #include "core/loop/calls.h"
 #include "core/loop/cycle.h"
@@ -17,6 +18,8 @@ struct scheduler {
 
     struct cache cache;
     struct undo_log trials;
+    struct cards cards;
+    struct gpu_workload gpu_workload;
     struct gangs gangs;
     struct profile_list profiles;
     struct queue queue;

@@ -22,7 +22,9 @@ struct snapshot *snapshot_create(struct handle handle)
     struct snapshot *snapshot = NEW(struct snapshot);
 
     cache_init(&snapshot->cache, handle.catalog);
+    cards_init(&snapshot->cards, &snapshot->cache, handle.clock);
     handle.cache = &snapshot->cache;
+    handle.cards = &snapshot->cards;
     FOR_EACH (own, handle.config->profiles) {
         struct profile *profile = profile_create(handle.config, own, &handle, &(struct error){0});
 
@@ -44,6 +46,7 @@ void snapshot_destroy(struct snapshot *snapshot)
     FOR_EACH (profile, snapshot->profiles)
         profile_destroy(*profile);
     vector_free(&snapshot->profiles);
+    cards_free(&snapshot->cards);
     cache_free(&snapshot->cache);
     free(snapshot);
 }

@@ -5,10 +5,12 @@
 #ifndef SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
 #define SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
 
+#include "core/gpu/cards.h"
 #include "core/placement/placement.h"
 
 struct snapshot {
     struct cache cache;
+    struct cards cards;
     struct nominator nobody;
     struct profile_list profiles;
     struct placement placement;

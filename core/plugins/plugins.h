@@ -12,6 +12,7 @@ extern const struct plugin node_affinity_plugin;
 extern const struct plugin node_ports_plugin;
 extern const struct plugin node_resources_fit_plugin;
 extern const struct plugin gpu_share_plugin;
+extern const struct plugin gpu_placement_plugin;
 extern const struct plugin volume_restrictions_plugin;
 extern const struct plugin node_volume_limits_plugin;
 extern const struct plugin volume_binding_plugin;

@@ -37,6 +37,8 @@ const struct plugin *registry_find(const struct scheduler_config *config, const 
         return &gang_scheduling_plugin;
     if (strcmp(name, service_affinity_plugin.name) == 0)
         return &service_affinity_plugin;
+    if (config->gpu_placement != GPU_PLACEMENT_NONE && strcmp(name, gpu_placement_plugin.name) == 0)
+        return &gpu_placement_plugin;
     for (size_t i = 0; (plugin = registry_default(config, i)); i++) {
         if (strcmp(plugin->name, name) == 0)
             return plugin;

@@ -114,6 +114,11 @@ struct schedsim_plugin {
     void (*unreserve)(schedsim *run, const schedsim_object *pod);
     /* SCHEDSIM_WAIT holds the pod for `*timeout_ns`, 15 minutes at most, and then rejects it. */
     enum schedsim_verdict (*permit)(schedsim *run, const schedsim_object *pod, int64_t *timeout_ns);
+    /*
+     * Before `reserve`, for a pod that shares a GPU and is in no gang: the card of the node to put
+     * it on, which its share is not yet taken from. One without room leaves the choice to schedsim.
+     */
+    size_t (*choose_card)(schedsim *run, const schedsim_object *pod, const schedsim_object *node);
 };
 
 extern const struct schedsim_plugin schedsim_plugin;
@@ -178,6 +183,13 @@ int64_t schedsim_pod_start_ns(schedsim *run, const schedsim_object *pod);
 const schedsim_object *schedsim_pod_node(schedsim *run, const schedsim_object *pod);
 int64_t schedsim_node_allocatable(schedsim *run, const schedsim_object *node, const char *resource);
 int64_t schedsim_node_requested(schedsim *run, const schedsim_object *node, const char *resource);
+
+/* GPUs, in thousandths of a card. Whole cards are the resource "nvidia.com/gpu". */
+int64_t schedsim_pod_gpu_share(schedsim *run, const schedsim_object *pod);
+/* The card that a placed pod shares, or SIZE_MAX. */
+size_t schedsim_pod_card(schedsim *run, const schedsim_object *pod);
+/* What is free on a card, counting from 0; -1 past the last. */
+int64_t schedsim_card_free(schedsim *run, const schedsim_object *node, size_t card);
 
 /* Each counts from 0, and gives NULL past the last. */
 const schedsim_object *schedsim_node_at(schedsim *run, size_t index);

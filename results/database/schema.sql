@@ -73,6 +73,14 @@ CREATE TABLE totals (
     PRIMARY KEY (run_id, name)
 ) WITHOUT ROWID;
 
+-- Under trace.pack: the share of the GPUs that pods hold, as more and more of them arrive.
+CREATE TABLE gpu_packing (
+    run_id          INTEGER NOT NULL,
+    arrived_percent INTEGER NOT NULL, -- what the pods so far ask for, of the cluster's GPUs
+    allocated_ratio REAL NOT NULL,
+    PRIMARY KEY (run_id, arrived_percent)
+) WITHOUT ROWID;
+
 -- The pods created in the window that needed scheduling, by priority.
 CREATE TABLE priorities (
     run_id      INTEGER NOT NULL,

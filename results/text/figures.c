@@ -78,6 +78,11 @@ static const struct figure figures[] = {
     {"cpu_utilization", "CPU requested", PREFER_NEITHER, SHOW_IN_COMPARISONS},
     {"memory_utilization", "memory requested", PREFER_NEITHER, SHOW_IN_COMPARISONS},
     {"gpu_utilization", "GPUs requested", PREFER_NEITHER, SHOW_IN_COMPARISONS},
+    {"gpu_allocated_ratio", "GPUs allocated at the end", PREFER_NEITHER, SHOW_UNLESS_ZERO},
+    {"gpu_small_pieces_ratio", "GPUs idle in small pieces", PREFER_NEITHER, SHOW_IN_COMPARISONS},
+    {"gpu_stranded_ratio", "GPUs stranded", PREFER_NEITHER, SHOW_IN_COMPARISONS},
+    {"gpu_wrong_model_ratio", "GPUs of the wrong model", PREFER_NEITHER, SHOW_IN_COMPARISONS},
+    {"gpu_usable_ratio", "GPUs idle and usable", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"last_bound_ns", "last binding at", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"sim_ns", "simulated time", PREFER_NEITHER, SHOW_ALWAYS},
 };
@@ -99,9 +104,9 @@ struct figure figure_named(const char *name)
     if (rank < COUNT_OF(figures))
         figure = figures[rank];
     figure.rank = rank;
-    figure.unit = ends_with(name, "_ns")            ? UNIT_NANOSECONDS
-                  : ends_with(name, "_utilization") ? UNIT_FRACTION
-                                                    : UNIT_NUMBER;
+    figure.unit = ends_with(name, "_ns")                                         ? UNIT_NANOSECONDS
+                  : ends_with(name, "_utilization") || ends_with(name, "_ratio") ? UNIT_FRACTION
+                                                                                 : UNIT_NUMBER;
     return figure;
 }
 

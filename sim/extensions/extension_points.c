@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/gpu/cards.h"
 #include "sim/extensions/loaded_plugin.h"
 
 typedef enum schedsim_verdict pod_verdict_fn(schedsim *run, const schedsim_object *pod);
@@ -235,10 +236,22 @@ static enum status conclude(void *self, const struct pod *pod, bool has_node, st
     return was_pending ? STATUS_PENDING : STATUS_SUCCESS;
 }
 
+static size_t choose_card(void *self, const struct pod *pod, node_slot slot)
+{
+    schedsim *run = self;
+    struct call outer = call_begin(run, pod, CALL_READS);
+    size_t card = run->loaded->choose_card(run, as_public(pod), node_in(run, slot));
+
+    call_end(run, outer);
+    return card;
+}
+
 static enum status reserve(void *self, const struct pod *pod, struct text *message)
 {
     schedsim *run = self;
 
+    if (run->loaded->choose_card)
+        cards_choose(run->handle.cards, pod, choose_card, run);
     return status_of(run, ask(run, run->loaded->reserve, pod, CALL_ACTS), "Reserve", message);
 }
 
@@ -300,7 +313,7 @@ void extension_points_adapt(schedsim *run)
         .score = loaded->score ? score : NULL,
         .default_weight = loaded->weight,
         .conclude = conclude,
-        .reserve = loaded->reserve ? reserve : NULL,
+        .reserve = loaded->reserve || loaded->choose_card ? reserve : NULL,
         .unreserve = has_states || loaded->unreserve ? unreserve : NULL,
         .permit = loaded->permit ? permit : NULL,
         .post_bind = has_states || loaded->post_bind ? post_bind : NULL,

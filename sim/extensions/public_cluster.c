@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "core/gpu/cards.h"
 #include "sim/extensions/libraries.h"
 #include "sim/extensions/loaded_plugin.h"
 
@@ -135,6 +136,32 @@ int64_t schedsim_node_requested(schedsim *run, const schedsim_object *node, cons
     for (size_t i = 0; info && i < info->pods.count; i++)
         sum += request_of(info->pods.items[i], name);
     return sum;
+}
+
+int64_t schedsim_pod_gpu_share(schedsim *run, const schedsim_object *pod)
+{
+    const struct pod *known = if_kind(pod, KIND_POD);
+
+    (void)run;
+    return known ? known->shape->gpu_share_milli : 0;
+}
+
+size_t schedsim_pod_card(schedsim *run, const schedsim_object *pod)
+{
+    const struct pod *known = if_kind(pod, KIND_POD);
+
+    return known ? cards_card_of(run->handle.cards, known) : NO_CARD;
+}
+
+int64_t schedsim_card_free(schedsim *run, const schedsim_object *node, size_t card)
+{
+    node_slot slot = slot_of(run, node);
+    struct gpu_room room =
+        slot == NO_SLOT ? (struct gpu_room){0} : cards_room(run->handle.cards, slot);
+
+    report_read(run, (struct plugin_read){READS_RESOURCE, KIND_NODE,
+                                          symbol_text(run->handle.catalog, SYMBOL_GPU)});
+    return card < (size_t)room.cards ? gpu_room_on_card(&room, card) : -1;
 }
 
 const schedsim_object *schedsim_node_at(schedsim *run, size_t index)

@@ -1,6 +1,7 @@
 /* The `scheduler` section, and `model.costs`. */
 
 #include "core/base/clock.h"
+#include "sim/scenario/gpu_placement.h"
 #include "sim/scenario/preemption.h"
 #include "sim/scenario/release.h"
 #include "sim/scenario/scenario.h"
@@ -10,8 +11,9 @@
 /* Each is paid for every node or pod, and the products must not overflow. */
 #define HIGHEST_COST_NS HOUR_NS
 
-#define SCHEDULER_KEYS \
-    NAMES("release", "requeue", "featureGates", "config", "queue", "hints", "preemption", "gangs")
+#define SCHEDULER_KEYS                                                                             \
+    NAMES("release", "requeue", "featureGates", "config", "queue", "hints", "preemption", "gangs", \
+          "gpuPlacement")
 
 static bool read_queue(const struct value *queue, struct scheduler_config *config,
                        struct error *error)
@@ -93,6 +95,8 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
            scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
            scenario_read_preemption(value_get(section, "preemption"), config, error) &&
            scenario_read_gangs(value_get(section, "gangs"), config, error) &&
+           scenario_read_gpu_placement(decoder->catalog, value_get(section, "gpuPlacement"), config,
+                                       error) &&
            read_queue(value_get(section, "queue"), config, error) &&
            read_hints(decoder, value_get(section, "hints"), config, error) &&
            read_costs(value_at(scenario->root, "model.costs"), &config->costs, error);

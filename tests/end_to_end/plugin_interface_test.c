@@ -153,6 +153,26 @@ START_TEST(a_generated_pod_has_its_templates_fields_and_its_patches)
 }
 END_TEST
 
+START_TEST(a_plugin_sees_and_chooses_cards)
+{
+    struct outcome outcome = play(
+        "objects:\n"
+        "- {kind: Node, metadata: {name: n1}, status: {allocatable: {nvidia.com/gpu: 2, pods: "
+        "9}}}\n"
+        "- " POD("a", "schedsim/gpu-share-milli: '300'") "\n"
+                                                         "- " POD("b", "schedsim/gpu-share-milli: "
+                                                                       "'400'") "\n"
+                                                                                "events: [{at: 9s, "
+                                                                                "create: " POD(
+                                                                                    "c", "%s") "}]",
+        "schedsim/gpu-share-milli: '800'");
+
+    assert_contains(outcome.err, "a is on card 0");
+    assert_contains(outcome.err, "b is on card 1");
+    assert_rows("schedsim.db", "SELECT name FROM pods WHERE bound_ns IS NULL", "c");
+}
+END_TEST
+
 START_TEST(a_library_built_against_the_first_header_still_works)
 {
     write_file("s.yaml", "kind: Scenario\n"
@@ -182,5 +202,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, any_field_is_read_also_of_a_pod_that_a_controller_made, 0,
                         COUNT_OF(fields));
     tcase_add_test(tests, a_generated_pod_has_its_templates_fields_and_its_patches);
+    tcase_add_test(tests, a_plugin_sees_and_chooses_cards);
     tcase_add_test(tests, a_library_built_against_the_first_header_still_works);
 }

@@ -22,6 +22,7 @@ const struct flag trace_flags[] = {
     {"--to", "TIME", "stop this far into the trace"},
     {"--sample", "P%", "keep this share of the jobs, and of the nodes"},
     {"--overcommit", "X", "multiply each node's CPU and memory"},
+    {"--pack", "X", "try the pods once each, shuffled, until they ask for X times the GPUs"},
     {"--until-idle", NULL, "play on past the trace's end, until nothing more can happen"},
     {"--column", "NAME=HEADER", "read a column from under another header", .repeats = true},
     {"--test-case", "NAME", "the test case of a scheduler_perf configuration"},

@@ -6,14 +6,16 @@
 #define DEFAULT_SCALE_MEMORY_BYTES (256 * GIBIBYTE)
 #define MOST_FACTOR 1e9
 #define MOST_OVERCOMMIT 100.0
+#define MOST_PACK_RATIO 10.0
 
 enum { DEFAULT_PODS_PER_NODE = 110, MOST_PODS_PER_NODE = 100000, PERCENT = 100 };
 
 static const char *const read_keys[] = {"files",       "format", "columns", "decimalMark",
                                         "skipBadRows", "scale",  NULL};
-static const char *const replay_keys[] = {"from",           "to",       "speedup",     "sample",
-                                          "nodes",          "nodeSize", "podsPerNode", "overcommit",
-                                          "keepPlacements", "gangs",    "untilIdle",   NULL};
+static const char *const replay_keys[] = {
+    "from",      "to",          "speedup",    "sample",         "nodes",
+    "nodeSize",  "podsPerNode", "overcommit", "keepPlacements", "gangs",
+    "untilIdle", "pack",        NULL};
 
 struct name_list {
     VECTOR_OF(const char *);
@@ -154,11 +156,13 @@ static bool read_replay_options(const struct value *section, struct replay_optio
         .node_count = -1,
         .node_share = 1,
         .pods_per_node = DEFAULT_PODS_PER_NODE,
+        .pack = value_get(section, "pack"),
         .keep_placements = true,
         .gangs = true,
     };
     return read_window(section, &options->window, error) &&
            read_share(value_get(section, "sample"), 1, &options->sample, error) &&
+           read_share(options->pack, MOST_PACK_RATIO, &options->pack_ratio, error) &&
            read_nodes(value_get(section, "nodes"), options, error) &&
            read_size(value_get(section, "nodeSize"), NAMES("cpu", "memory", "gpu", "disk"),
                      options->node_size, error) &&

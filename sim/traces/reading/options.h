@@ -26,7 +26,9 @@ struct replay_options {
     double node_share;         /* used if there is no count */
     int64_t node_size[AMOUNT_COUNT];
     int64_t pods_per_node;
-    double overcommit; /* 0 for the format's own */
+    double overcommit;        /* 0 for the format's own */
+    const struct value *pack; /* as written, or NULL */
+    double pack_ratio;
     bool keep_placements;
     bool gangs;
     bool until_idle;

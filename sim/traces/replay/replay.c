@@ -51,7 +51,8 @@ const char *replay_select(const struct trace *trace, struct task *task)
         return "job not in the sample";
     if (task->arrival_ns >= options->window.to_ns)
         return "after the window";
-    if (trace_window_time_ns(&options->window, task->arrival_ns) > trace->until_ns)
+    if (!options->pack &&
+        trace_window_time_ns(&options->window, task->arrival_ns) > trace->until_ns)
         return "after the end of the run";
     if (!options->gangs)
         task->gang_size = 0;
@@ -163,7 +164,7 @@ static bool count_tasks(struct trace *trace, struct error *error)
         if (cause)
             continue;
         pods += task.replicas;
-        if (task.running)
+        if (task.running && !trace->options.pack)
             *(replay_keeps_in_place(trace, &task) ? &in_place : &displaced) += task.replicas;
         too_large += sizes.count && !some_size_holds(&sizes, task.amounts) ? task.replicas : 0;
         with_models += *task.texts[TASK_GPU_MODELS] ? task.replicas : 0;
@@ -201,6 +202,9 @@ bool replay_plan(struct trace *trace, struct error *error)
 {
     double usual_overcommit = trace->contents->defaults.overcommit;
 
+    if (trace->options.pack && !trace->contents->task_count)
+        return error_at(error, value_origin(trace->options.pack),
+                        "packing needs a trace that lists its pods in a table");
     trace->end_ns = workload_end_ns(trace);
     trace->overcommit = trace->options.overcommit;
     if (!trace->overcommit)

@@ -1,6 +1,7 @@
 /* The three sources of a replay: its nodes, the pods that are in place, and the arrivals. */
 #include "core/base/hash.h"
 #include "sim/traces/replay/objects.h"
+#include "sim/traces/replay/pack.h"
 
 struct replay_source {
     struct source source;
@@ -30,7 +31,7 @@ static enum pull pull_node(struct source *base, struct operation *operation, str
     size_t first_count = trace->first_nodes.count;
 
     (void)error;
-    if (source->next_node == first_count + trace->node_changes.count)
+    if (source->next_node == first_count + (trace->options.pack ? 0 : trace->node_changes.count))
         return PULL_END;
 
     size_t index = source->next_node++;
@@ -127,13 +128,14 @@ void replay_open_sources(const struct trace *trace, struct decoder *decoder,
                          struct source_list *sources)
 {
     enum { NODES, PODS_IN_PLACE, ARRIVALS, SOURCE_COUNT };
+    bool packs = trace->options.pack;
 
-    for (int role = 0; role < SOURCE_COUNT; role++) {
+    for (int role = 0; role < (packs ? PODS_IN_PLACE : SOURCE_COUNT); role++) {
         struct replay_source *source = NEW(struct replay_source);
 
         *source = (struct replay_source){
             .source = {role == NODES ? pull_node : pull_pod, destroy,
-                       trace->options.until_idle ? NEVER : trace->end_ns},
+                       trace->options.until_idle || packs ? NEVER : trace->end_ns},
             .trace = trace,
             .catalog = decoder->catalog,
             .in_place = role == PODS_IN_PLACE,
@@ -141,4 +143,6 @@ void replay_open_sources(const struct trace *trace, struct decoder *decoder,
         };
         vector_push(sources, &source->source);
     }
+    if (packs)
+        vector_push(sources, pack_source_open(trace));
 }

@@ -114,6 +114,25 @@ static enum schedsim_verdict permit(schedsim *run, const schedsim_object *pod, i
     return answer(run, pod, "permit");
 }
 
+/* The emptiest, where schedsim would take the fullest. */
+static size_t choose_card(schedsim *run, const schedsim_object *pod, const schedsim_object *node)
+{
+    size_t best = 0;
+
+    for (size_t card = 1; schedsim_card_free(run, node, card) >= 0; card++) {
+        if (schedsim_card_free(run, node, card) > schedsim_card_free(run, node, best))
+            best = card;
+    }
+    return schedsim_pod_gpu_share(run, pod) ? best : SIZE_MAX;
+}
+
+static void post_bind(schedsim *run, const schedsim_object *pod)
+{
+    if (schedsim_pod_gpu_share(run, pod))
+        fprintf(stderr, "%s is on card %zu\n", schedsim_name(run, pod),
+                schedsim_pod_card(run, pod));
+}
+
 const struct schedsim_plugin schedsim_plugin = {
     .version = SCHEDSIM_PLUGIN_VERSION,
     .name = NAME,
@@ -126,4 +145,6 @@ const struct schedsim_plugin schedsim_plugin = {
     .reserve = reserve,
     .unreserve = unreserve,
     .permit = permit,
+    .choose_card = choose_card,
+    .post_bind = post_bind,
 };
