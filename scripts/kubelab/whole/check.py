@@ -1,14 +1,17 @@
 """Start schedsim from the dump of each recorded whole run, and compare how the two settle.
 
 Compared are each workload's Ready, pending and succeeded pods and its victims of preemption, and
-how each drain ends. Ties between nodes or pods can change those, so a run that differs is played
-again with other seeds, and agrees if one of them gives all of the real outcome.
+how each drain ends. Ties can change those: between nodes, and between pods that are alike in
+priority. So a run that differs is played again with other seeds, each with the dump's objects in
+another order, and agrees if one of them gives all of the real outcome.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import random
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -65,10 +68,17 @@ def recorded(case: Case) -> Outcome:
     return Outcome(facts, recording["settled_after"])
 
 
+def shuffled(case: Case, seed: int, folder: Path) -> Path:
+    items = random.Random(seed).sample(case.objects, len(case.objects))
+    (folder / case.includes[0]).write_text(json.dumps({"kind": "List", "items": items}))
+    return Path(shutil.copy(case.path, folder))
+
+
 def simulated(schedsim: str, case: Case, seed: int) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/run.db"
-        command = [schedsim, "run", str(case.path), "--db", path, "--seed", str(seed)]
+        scenario = case.path if seed == 1 else shuffled(case, seed, Path(folder))
+        command = [schedsim, "run", str(scenario), "--db", path, "--seed", str(seed)]
         played = subprocess.run(command, capture_output=True, text=True, check=False)
         if played.returncode != 0:
             raise LabError(f"schedsim failed on {case.path}: {played.stderr.strip()}")

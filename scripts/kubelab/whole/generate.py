@@ -53,6 +53,7 @@ class Plan:
     objects: list[Json] = field(default_factory=list)
     events: list[Json] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
+    patience: int = 0  # seconds to wait after the events, although nothing happens
 
     def free_milli(self) -> int:
         return sum(self.nodes.values()) - sum(app.replicas * app.cpu_milli for app in self.apps)
@@ -78,17 +79,18 @@ def placement_rule(rng: random.Random, name: str) -> Json:
     return rng.choice(rules) if rng.random() < 0.35 else {}
 
 
+def tolerates_silence(seconds: int) -> Json:
+    brief = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": seconds}
+    return spec(tolerations=[{"key": "node.kubernetes.io/unreachable", **brief}])
+
+
 def new_app(plan: Plan, kind: str, class_name: str) -> App:
     rng = plan.rng
     name = f"{kind[:3].lower()}{len(plan.apps)}"
     traits = [grace(rng.randint(1, 4)), spec(priorityClassName=class_name)]
     if kind == "DaemonSet":
         return App(kind, name, len(plan.nodes), rng.choice([100, 200, 400]), traits)
-    brief = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": rng.randint(1, 4)}
-    traits += [
-        spec(tolerations=[{"key": "node.kubernetes.io/unreachable", **brief}]),
-        placement_rule(rng, name),
-    ]
+    traits += [tolerates_silence(rng.randint(1, 4)), placement_rule(rng, name)]
     return App(kind, name, rng.randint(2, 5), rng.choice([250, 500, 500, 750, 1000]), traits)
 
 

@@ -19,6 +19,7 @@ from kubelab.timelines.case import seconds
 STARTUP_SECONDS = 3
 HEARTBEAT_SECONDS = 2
 POLL_SECONDS = 0.02
+NODES = collection("v1", "Node")
 PODS = collection("v1", "Pod")
 LEASES = collection("coordination.k8s.io/v1", "Lease", "kube-node-lease")
 
@@ -29,6 +30,10 @@ def timestamp() -> str:
 
 def condition(kind: str, holds: bool) -> Json:
     return {"type": kind, "status": str(holds), "lastTransitionTime": timestamp()}
+
+
+def ready_status() -> Json:
+    return {"conditions": [condition("Ready", True) | {"lastHeartbeatTime": timestamp()}]}
 
 
 @dataclass
@@ -67,11 +72,22 @@ class Kubelets:
             task()
 
     def register(self, node: Json) -> None:
+        """The lease comes first, as the controller remembers an earlier node of this name."""
         name = node["metadata"]["name"]
-        status = node["status"] | {"conditions": [condition("Ready", True)]}
-        self.plane.create(node | {"status": status})
-        self.plane.request("POST", LEASES, {"metadata": {"name": name}})
+        lease = {"metadata": {"name": name}, "spec": {"renewTime": timestamp()}}
+        self.plane.request("POST", LEASES, lease)
+        self.plane.create(node | {"status": node["status"] | ready_status()})
         self.up.add(name)
+
+    def recover(self, node: str) -> None:
+        self.up.add(node)
+        self.renew_lease(node)
+        self.plane.request("PATCH", f"{NODES}/{node}/status", {"status": ready_status()})
+        for life in list(self.lives.values()):
+            if life.pod["spec"].get("nodeName") == node and life.state == "terminating":
+                self.after(0, self.remove, life)
+            elif life.pod["spec"].get("nodeName") == node:
+                self.after(STARTUP_SECONDS, self.report_ready, life)
 
     def fail(self, node: str) -> None:
         """Its last heartbeat is now, so that the grace period counts from the failure."""

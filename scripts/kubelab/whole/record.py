@@ -23,7 +23,8 @@ from kubelab.flow_yaml import one_line
 from kubelab.timelines.case import Case, seconds
 from kubelab.timelines.playback import Playback
 from kubelab.whole.generate import Plan, plan_run
-from kubelab.whole.kubelets import LEASES, PODS, STARTUP_SECONDS, Kubelets, Life
+from kubelab.whole.kubelets import LEASES, NODES, PODS, STARTUP_SECONDS, Kubelets, Life
+from kubelab.whole.stories import STORIES
 
 #: The defaults of 50 s and 5 s would make a node's failure slow to record, and vague in time.
 NODE_GRACE_SECONDS = 10
@@ -71,11 +72,19 @@ class WholeRun(Playback):
 
     def apply(self, event: Json) -> None:
         match event:
-            case {"failNode": target}:
-                self.kubelets.fail(target["name"])
+            case {"failNode": {"name": name}}:
+                self.kubelets.fail(name)
+            case {"failNode": {"selector": {"matchLabels": wanted}}}:
+                for node in self.plane.request("GET", NODES)["items"]:
+                    if wanted.items() <= node["metadata"]["labels"].items():
+                        self.kubelets.fail(node["metadata"]["name"])
+            case {"recoverNode": {"name": name}}:
+                self.kubelets.recover(name)
+            case {"patch": {"kind": "Node", "name": name}, "with": changes}:
+                self.patch(f"{NODES}/{name}", changes)
             case {"delete": {"kind": "Node", "name": name}}:
                 self.kubelets.up.remove(name)
-                self.plane.request("DELETE", f"{collection('v1', 'Node')}/{name}")
+                self.plane.request("DELETE", f"{NODES}/{name}")
             case _:
                 super().apply(event)
 
@@ -100,7 +109,7 @@ class WholeRun(Playback):
             self.apply(event)
             silence = max(SILENT_SECONDS.get(verb, 0) for verb in event)
             silent_until = max(silent_until, time.time() + silence)
-        time.sleep(max(silent_until - time.time(), 0))
+        time.sleep(max(silent_until + self.plan.patience - time.time(), 0))
         self.await_quiet(QUIET_SECONDS, BACKOFF_QUIET_SECONDS)
         return zero
 
@@ -135,13 +144,13 @@ class WholeRun(Playback):
         ] + [f"drain of {drain.node}: {drain.ended - zero:.1f}" for drain in self.drains]
 
     def write_scenario(self, until: float) -> None:
-        path = self.case.path
+        path, summary = self.case.path, ", then ".join(self.plan.topics)
         model = {
             "podStartup": f"{STARTUP_SECONDS}s",
             "nodeMonitorGracePeriod": f"{NODE_GRACE_SECONDS}s",
         }
         lines = [
-            f"# {', then '.join(self.plan.topics).capitalize()}.",
+            f"# {summary[0].upper()}{summary[1:]}.",
             "apiVersion: schedsim/v1",
             "kind: Scenario",
             f"until: {until:.1f}s",
@@ -158,7 +167,7 @@ class WholeRun(Playback):
         self.kubelets.up.clear()
         at_once = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
         owned = [collection("apps/v1", kind) for kind in ("ReplicaSet", "ControllerRevision")]
-        for path in [*reversed(self.paths.values()), *owned, collection("v1", "Node"), LEASES]:
+        for path in [*reversed(self.paths.values()), *owned, NODES, LEASES]:
             with contextlib.suppress(ApiError):  # already deleted
                 self.plane.request("DELETE", path, at_once)
         while self.plane.request("DELETE", PODS, at_once)["items"]:
@@ -201,22 +210,28 @@ def await_controllers(plane: ControlPlane) -> None:
     plane.request("DELETE", path)
 
 
-def record_runs(seed: int, count: int, planes: int, folder: Path) -> None:
+def record_runs(plans: dict[str, Plan], planes: int, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     waiting: queue.SimpleQueue[tuple[Plan, Path]] = queue.SimpleQueue()
-    for index in range(count):
-        waiting.put((plan_run(seed, index), folder / f"{seed}-{index:03}.yaml"))
+    for name, plan in plans.items():
+        waiting.put((plan, folder / f"{name}.yaml"))
     with ThreadPoolExecutor(planes) as pool:
         list(pool.map(record_on_one_plane, [waiting] * planes))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
-    parser.add_argument("--seed", type=int, required=True)
+    choice = parser.add_mutually_exclusive_group(required=True)
+    choice.add_argument("--seed", type=int, help="record random runs")
+    choice.add_argument("--designed", nargs="*", metavar="CASE", help="or these; by default all")
     parser.add_argument("--count", type=int, default=50, metavar="N")
     parser.add_argument("--planes", type=int, default=2, metavar="N", help="control planes at once")
 
 
 def run(args: argparse.Namespace) -> int:
-    record_runs(args.seed, args.count, args.planes, args.folder)
+    if args.seed is None:
+        plans = {name: STORIES[name] for name in args.designed or STORIES}
+    else:
+        plans = {f"{args.seed}-{i:03}": plan_run(args.seed, i) for i in range(args.count)}
+    record_runs(plans, args.planes, args.folder)
     return 0
