@@ -1,6 +1,6 @@
 /*
- * A selector is filed under one label that it requires, the one with the fewest selectors so far.
- * Those that require no single label share a bucket for their namespace.
+ * A selector is filed under each value of one `In` requirement, that with the fewest selectors so
+ * far. Those without such a requirement share a bucket for their namespace.
  */
 #include "sim/cluster/selector_index.h"
 
@@ -23,40 +23,61 @@ static uint64_t bucket_key(symbol namespace, struct label label)
     return hash_word((uint64_t)label.key << 32 | label.value) + namespace;
 }
 
-static uint64_t key_of_requirement(symbol namespace, const struct requirement *requirement)
+/* SIZE_MAX if a selector cannot be filed under it. */
+static size_t count_filed_under(const struct selector_index *index, symbol namespace,
+                                const struct requirement *requirement)
 {
-    if (requirement->test != SELECT_IN || requirement->values.count != 1)
-        return bucket_key(namespace, any_label);
-    return bucket_key(namespace, (struct label){requirement->key, requirement->values.items[0]});
+    size_t count = 0;
+
+    if (requirement->test != SELECT_IN)
+        return SIZE_MAX;
+    FOR_EACH (value, requirement->values) {
+        const struct bucket *bucket = map_get(
+            &index->buckets, bucket_key(namespace, (struct label){requirement->key, *value}));
+
+        count += bucket ? bucket->count : 0;
+    }
+    return count;
+}
+
+static void file_under(struct selector_index *index, struct label label,
+                       struct filed_selector filed)
+{
+    uint64_t key = bucket_key(filed.namespace, label);
+    struct bucket *bucket = map_get(&index->buckets, key);
+
+    if (!bucket) {
+        bucket = NEW(struct bucket);
+        map_put(&index->buckets, key, bucket);
+    }
+    /* A value may be written twice. */
+    if (!bucket->count || bucket->items[bucket->count - 1].item != filed.item)
+        vector_push(bucket, filed);
 }
 
 void selector_index_add(struct selector_index *index, symbol namespace, struct selector selector,
                         void *item)
 {
-    uint64_t fallback = bucket_key(namespace, any_label);
-    uint64_t best = fallback;
+    struct filed_selector filed = {namespace, selector, item};
+    const struct requirement *best = NULL;
     size_t fewest = SIZE_MAX;
 
     if (SLICES_EQUAL(selector, selector_of_nothing()))
         return;
     FOR_EACH (requirement, selector) {
-        uint64_t key = key_of_requirement(namespace, requirement);
-        const struct bucket *bucket = map_get(&index->buckets, key);
-        size_t count = bucket ? bucket->count : 0;
+        size_t count = count_filed_under(index, namespace, requirement);
 
-        if (key != fallback && count < fewest) {
-            best = key;
+        if (count < fewest) {
+            best = requirement;
             fewest = count;
         }
     }
-
-    struct bucket *bucket = map_get(&index->buckets, best);
-
-    if (!bucket) {
-        bucket = NEW(struct bucket);
-        map_put(&index->buckets, best, bucket);
+    if (!best) {
+        file_under(index, any_label, filed);
+        return;
     }
-    vector_push(bucket, (struct filed_selector){namespace, selector, item});
+    FOR_EACH (value, best->values)
+        file_under(index, (struct label){best->key, *value}, filed);
 }
 
 static void free_bucket(void *value)
@@ -85,8 +106,11 @@ void selector_index_remove(struct selector_index *index, symbol namespace, struc
                            const void *item)
 {
     remove_from(index, bucket_key(namespace, any_label), item);
-    FOR_EACH (requirement, selector)
-        remove_from(index, key_of_requirement(namespace, requirement), item);
+    FOR_EACH (requirement, selector) {
+        FOR_EACH (value, requirement->values)
+            remove_from(index, bucket_key(namespace, (struct label){requirement->key, *value}),
+                        item);
+    }
 }
 
 static void match_bucket(struct selector_index *index, const struct pod_shape *shape,

@@ -15,6 +15,7 @@ struct stateful_state {
     int32_t present_below;          /* every lower ordinal needs no attention */
     int32_t updated_from;           /* this one and every higher one is up to date and available */
     VECTOR(int32_t) condemned;      /* ordinals outside the range, ascending */
+    VECTOR(int32_t) removed;        /* such ordinals whose pods have gone since the last sync */
     VECTOR(struct object *) claims; /* volumeClaimTemplates, each under its template's name */
     struct labels revision_label;   /* of the present template */
     struct labels stable_label;
@@ -24,6 +25,11 @@ struct stateful_state {
 static int32_t end_ordinal(const struct workload *set)
 {
     return set->first_ordinal + set->replicas;
+}
+
+static bool is_in_range(const struct workload *set, int32_t ordinal)
+{
+    return ordinal >= set->first_ordinal && ordinal < end_ordinal(set);
 }
 
 static struct pod_entry *pod_at(const struct family *family, int32_t ordinal)
@@ -65,6 +71,8 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
         map_put(&state->by_ordinal, (uint64_t)ordinal, entry);
     if (!new)
         map_remove(&state->by_ordinal, (uint64_t)ordinal);
+    if (!new && !is_in_range(family->workload, ordinal))
+        vector_push(&state->removed, ordinal);
     if (!family->workload->parallel || !pod_is_active(new))
         state->present_below = MIN(state->present_below, ordinal);
     state->updated_from = MAX(state->updated_from, ordinal + 1);
@@ -115,7 +123,7 @@ static void start_over(struct family *family)
     LIST_FOR_EACH (link, family->pods) {
         int32_t ordinal = family_pod_at(link)->owned.ordinal;
 
-        if (ordinal >= 0 && (ordinal < set->first_ordinal || ordinal >= end_ordinal(set)))
+        if (ordinal >= 0 && !is_in_range(set, ordinal))
             vector_push(&state->condemned, ordinal);
     }
     vector_sort(&state->condemned, compare_ordinals);
@@ -288,8 +296,37 @@ static void roll(struct family *family)
     }
 }
 
+static void delete_removed_claims(struct family *family)
+{
+    struct stateful_state *state = family->state;
+    const struct workload *set = family->workload;
+    const struct value *policy =
+        value_at(set->meta.manifest, "spec.persistentVolumeClaimRetentionPolicy.whenScaled");
+    struct text name = {0};
+
+    if (strcmp(value_text(policy, ""), "Delete") != 0)
+        state->removed.count = 0;
+    while (state->removed.count) {
+        int32_t ordinal = vector_pop(&state->removed);
+
+        FOR_EACH (template, state->claims) {
+            text_clear(&name);
+            text_printf(&name, "%s-%s-%d", (*template)->name, set->meta.name, ordinal);
+
+            const void *claim =
+                api_get(family->world->api, KIND_CLAIM, set->meta.namespace, name.items);
+
+            if (claim)
+                api_delete(family->world->api, claim, OWN_GRACE);
+        }
+    }
+    text_free(&name);
+}
+
 static void sync_stateful_set(struct family *family)
 {
+    if (((const struct stateful_state *)family->state)->removed.count)
+        delete_removed_claims(family);
     if (family->spec_changed)
         start_over(family);
     if (fill_ordinals(family) && remove_condemned(family) &&
@@ -304,6 +341,7 @@ static void free_state(void *value)
     forget_claims(state);
     vector_free(&state->claims);
     vector_free(&state->condemned);
+    vector_free(&state->removed);
     map_free(&state->by_ordinal);
     object_release(state->stable);
 }

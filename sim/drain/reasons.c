@@ -159,8 +159,7 @@ static void describe_delay(struct text *text, const struct world *world,
         manifest_lasting_finalizer(pod->meta.manifest ? pod->meta.manifest : pod->template);
 
     if (entry->removal_is_due)
-        text_printf(text, ", held by its finalizer %s",
-                    finalizer ? finalizer : "batch.kubernetes.io/job-tracking");
+        text_printf(text, ", held by its finalizer %s", finalizer ? finalizer : JOB_FINALIZER);
     else if (node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN)
         text_append(text, ", since the node is unreachable");
 }

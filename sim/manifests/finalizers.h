@@ -4,6 +4,8 @@
 
 #include "sim/values/value.h"
 
+#define JOB_FINALIZER "batch.kubernetes.io/job-tracking"
+
 /*
  * The first in the manifest that only the scenario can remove, or NULL. Those of Kubernetes itself
  * and of a cluster's usual machinery are taken to be removed at once by their controllers.

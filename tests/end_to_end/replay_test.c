@@ -53,6 +53,30 @@ START_TEST(a_table_of_ones_own_plays_on_ones_own_nodes)
 }
 END_TEST
 
+#define AGENT_SPEC "containers: [{name: c}]"
+#define NODE(name)                                        \
+    "{apiVersion: v1, kind: Node, metadata: {name: " name \
+    "}, status: {allocatable: {cpu: 2, pods: 10}}}\n"
+
+START_TEST(on_other_nodes_a_daemon_set_starts_anew)
+{
+    write_file("mine.yaml", NODE("mine"));
+    write_file(
+        "dump.yaml",
+        NODE("old") "---\n"
+                    "{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent},\n"
+                    " spec: {template: {spec: {" AGENT_SPEC "}}}}\n---\n"
+                    "{apiVersion: v1, kind: Pod, spec: {nodeName: old, " AGENT_SPEC
+                    "}, metadata: {name: p,\n"
+                    " ownerReferences: [{kind: DaemonSet, name: agent, controller: true}]}}\n---\n"
+                    "{apiVersion: v1, kind: Pod, spec: {nodeName: old, " AGENT_SPEC
+                    "}, metadata: {name: q,\n"
+                    " ownerReferences: [{kind: DaemonSet, name: absent, controller: true}]}}\n");
+    SCHEDSIM_OK("replay", "dump.yaml", "--cluster", "mine.yaml", "--db", "r.db");
+    ck_assert_str_eq(sql_text("r.db", "SELECT owner_name, node FROM pods"), "agent|mine");
+}
+END_TEST
+
 START_TEST(a_file_of_another_format_than_was_named_is_refused)
 {
     write_trace();
@@ -70,5 +94,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_policy_replays_every_pod_to_the_last_row);
     tcase_add_test(tests, on_the_nodes_that_inspect_suggests_a_best_effort_pod_is_preempted);
     tcase_add_test(tests, a_table_of_ones_own_plays_on_ones_own_nodes);
+    tcase_add_test(tests, on_other_nodes_a_daemon_set_starts_anew);
     tcase_add_test(tests, a_file_of_another_format_than_was_named_is_refused);
 }

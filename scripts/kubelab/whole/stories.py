@@ -46,7 +46,8 @@ def story(summary: str, zones: str, apps: list[App], events: dict[int, Json], **
 
 def large(kind: str, replicas: int, tolerated_seconds: int = 2) -> App:
     """A node has room for one of its pods."""
-    return App(kind, kind[:3].lower(), replicas, 3000, [grace(2), tolerates_silence(tolerated_seconds)])
+    traits = [grace(2), tolerates_silence(tolerated_seconds)]
+    return App(kind, kind[:3].lower(), replicas, 3000, traits)
 
 
 def tiny(name: str, replicas: int) -> App:

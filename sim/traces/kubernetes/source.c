@@ -1,6 +1,9 @@
 /* Plays a recording's changes in one run. */
+#include <string.h>
+
 #include "core/api/pod.h"
 #include "core/api/workload.h"
+#include "sim/manifests/cron_job.h"
 #include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/values/value_pack.h"
@@ -65,6 +68,24 @@ static void apply_fate(const struct recording_source *source, const struct recor
     (stays ? keep_in_place : leave_to_scheduler)(source, change, node, pod);
 }
 
+/* What a recording shows happening is left to it, and to no simulated controller. */
+static void leave_to_recording(const struct recording_source *source, struct object *object)
+{
+    bool has_other_nodes = source->options->node_count == 0;
+
+    if (kind_is_workload(object->kind)) {
+        as_editable_workload(object)->is_recorded =
+            object->kind != KIND_DAEMON_SET || !has_other_nodes;
+    } else if (object->kind == KIND_CRON_JOB) {
+        as_editable_cron_job(object)->is_recorded = true;
+    } else if (object->kind == KIND_POD && as_pod(object)->shape->flags & SHAPE_HAS_FINALIZER) {
+        struct pod_shape draft = *as_pod(object)->shape;
+
+        draft.flags &= ~(uint32_t)SHAPE_HAS_FINALIZER;
+        pod_reshape(source->decoder->catalog, as_editable_pod(object), &draft);
+    }
+}
+
 static bool decode(struct recording_source *source, const struct recorded_change *change,
                    const struct payload *payload, struct object **object, struct error *error)
 {
@@ -82,15 +103,16 @@ static bool decode(struct recording_source *source, const struct recorded_change
     /* The scenario's own objects may count their times from another moment. */
     decoder->epoch_ns = source->from_ns;
     manifest_decode(decoder, manifest, object, error);
-    decoder->epoch_ns = epoch_ns;
+    if (epoch_ns != NEVER)
+        decoder->epoch_ns = epoch_ns;
     if (!*object)
         return false;
     if (change->type == OPERATION_APPLY)
         return true;
     if (!lasts && !change->kept)
         manifest_forget(*object);
-    if (kind_is_workload(change->kind))
-        as_editable_workload(*object)->is_recorded = source->recording->has_changes;
+    if (source->recording->has_changes)
+        leave_to_recording(source, *object);
     if (change->kind == KIND_POD && change->type != OPERATION_UPDATE)
         apply_fate(source, change, payload, as_editable_pod(*object));
     return true;
@@ -143,6 +165,34 @@ static enum pull pull_change(struct source *base, struct operation *operation, s
     return PULL_OPERATION;
 }
 
+static bool belongs_to_its_node(const struct catalog *catalog, const struct object *object)
+{
+    const struct pod_shape *shape =
+        object && object->kind == KIND_POD ? as_pod(object)->shape : NULL;
+
+    return shape && (shape->flags & SHAPE_MIRROR || strcmp(symbol_text(catalog, shape->owner.kind),
+                                                           kind_name(KIND_DAEMON_SET)) == 0);
+}
+
+static enum pull pull_playable(struct source *base, struct operation *operation,
+                               struct error *error)
+{
+    struct recording_source *source = CONTAINER_OF(base, struct recording_source, source);
+    enum pull pulled;
+
+    while ((pulled = pull_change(base, operation, error)) == PULL_OPERATION &&
+           source->options->node_count == 0 && operation->type != OPERATION_APPLY &&
+           belongs_to_its_node(source->decoder->catalog, operation->object)) {
+        notes_add(
+            source->decoder->notes, NOTE_INFO, operation->origin,
+            operation->type != OPERATION_UPDATE,
+            "DaemonSet and static pods are left out with their nodes; the DaemonSets that the "
+            "input has make new ones");
+        object_release(operation->object);
+    }
+    return pulled;
+}
+
 static void destroy_source(struct source *base)
 {
     struct recording_source *source = CONTAINER_OF(base, struct recording_source, source);
@@ -172,7 +222,7 @@ struct source *recording_open(const void *state, const struct replay_options *op
 
     (void)error;
     *source = (struct recording_source){
-        .source = {pull_change, destroy_source, end_of_replay_ns(recording, &options->window)},
+        .source = {pull_playable, destroy_source, end_of_replay_ns(recording, &options->window)},
         .recording = recording,
         .options = options,
         .decoder = decoder,

@@ -81,6 +81,25 @@ START_TEST(an_update_that_a_dump_shows_under_way_goes_on)
 }
 END_TEST
 
+#define WITH_CLAIMS(policy)                                                                \
+    ONE_NODE WORKLOAD("StatefulSet",                                                       \
+                      "replicas: 2, podManagementPolicy: Parallel, "                       \
+                      "persistentVolumeClaimRetentionPolicy: {whenScaled: " policy "}, "   \
+                      "volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: " \
+                      "{requests: {storage: 1Gi}}}}]",                                     \
+                      "") "events:\n" SCALE("1m", "StatefulSet", "1")
+
+START_TEST(scaling_down_deletes_claims_only_by_the_retention_policy)
+{
+    struct story *story = story_play(_i ? WITH_CLAIMS("Delete") : WITH_CLAIMS("Retain"));
+    const struct api_server *api = simulation_api(story->simulation);
+
+    ck_assert_ptr_nonnull(api_get(api, KIND_CLAIM, SYMBOL_DEFAULT, "data-web-0"));
+    ck_assert_int_eq(api_get(api, KIND_CLAIM, SYMBOL_DEFAULT, "data-web-1") == NULL, _i);
+    story_free(story);
+}
+END_TEST
+
 #define COSTING(name, cost) \
     PLACED(name, "annotations: {controller.kubernetes.io/pod-deletion-cost: '" cost "'}")
 
@@ -141,6 +160,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stateful_set_takes_down_as_many_as_may_be_unavailable, 0,
                         COUNT_OF(stateful_updates));
     tcase_add_test(tests, an_update_that_a_dump_shows_under_way_goes_on);
+    tcase_add_loop_test(tests, scaling_down_deletes_claims_only_by_the_retention_policy, 0, 2);
     tcase_add_test(tests, the_pods_that_cost_least_to_delete_go_first);
     tcase_add_loop_test(tests, templates_are_compared_after_defaulting, 0, COUNT_OF(edits));
 }

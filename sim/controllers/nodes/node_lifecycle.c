@@ -4,6 +4,7 @@
  */
 #include "sim/cluster/api_server.h"
 #include "sim/cluster/node_target.h"
+#include "sim/controllers/nodes/node_taints.h"
 
 /* kube-controller-manager's defaults, and the rules that go with them. */
 #define EVICTION_INTERVAL_NS (10 * SECOND_NS)
@@ -11,17 +12,6 @@
 enum { LARGE_ZONE_NODES = 50, UNHEALTHY_ZONE_PERCENT = 55, FEWEST_NODES_DOWN = 3, WHOLE = 100 };
 
 #define EXCLUSION_LABEL "node.kubernetes.io/exclude-disruption"
-
-/* Each of these conditions brings a NoSchedule taint while it is True. */
-static const struct {
-    const char *condition;
-    const char *taint;
-} pressures[] = {
-    {"MemoryPressure", "node.kubernetes.io/memory-pressure"},
-    {"DiskPressure", "node.kubernetes.io/disk-pressure"},
-    {"PIDPressure", "node.kubernetes.io/pid-pressure"},
-    {"NetworkUnavailable", "node.kubernetes.io/network-unavailable"},
-};
 
 struct zone {
     struct lifecycle *lifecycle;
@@ -43,7 +33,7 @@ struct monitor {
     bool silent;
     bool cordon_changed;
     bool readiness_changed;
-    unsigned pressures_changed; /* a mask of places in `pressures` */
+    unsigned pressures_changed; /* a mask, as of `pressures_of` */
 };
 
 struct lifecycle {
@@ -56,43 +46,9 @@ struct lifecycle {
     struct timer outage; /* follows the loss of the last node that was up */
 };
 
-/*
- * The taint that the Ready condition calls for, or SYMBOL_EMPTY. A node without one counts as up.
- */
-static symbol taint_key_of(const struct node *node)
-{
-    symbol status = labels_get(node->conditions, SYMBOL_READY);
-
-    if (status == SYMBOL_UNKNOWN)
-        return SYMBOL_TAINT_UNREACHABLE;
-    return status == SYMBOL_FALSE ? SYMBOL_TAINT_NOT_READY : SYMBOL_EMPTY;
-}
-
 static bool is_down(const struct node *node)
 {
     return taint_key_of(node) != SYMBOL_EMPTY;
-}
-
-static unsigned pressures_of(const struct catalog *catalog, const struct node *node)
-{
-    unsigned mask = 0;
-
-    for (size_t i = 0; node && node->conditions.count && i < COUNT_OF(pressures); i++) {
-        symbol condition = symbol_find(catalog, pressures[i].condition);
-
-        mask |= (unsigned)(labels_get(node->conditions, condition) == SYMBOL_TRUE) << i;
-    }
-    return mask;
-}
-
-static bool is_being_emptied(const struct node *node)
-{
-    FOR_EACH (taint, node->taints) {
-        if (taint->effect == EFFECT_NO_EXECUTE &&
-            (taint->key == SYMBOL_TAINT_NOT_READY || taint->key == SYMBOL_TAINT_UNREACHABLE))
-            return true;
-    }
-    return false;
 }
 
 static int64_t eviction_interval_ns(const struct zone *zone)
@@ -147,26 +103,6 @@ static void write_taints(const struct lifecycle *lifecycle, const struct node *n
         api_amend(lifecycle->world->api, next);
 }
 
-static struct taints with_taint_if(struct catalog *catalog, struct taints taints, symbol key,
-                                   enum taint_effect effect, bool wanted)
-{
-    FOR_EACH (taint, taints) {
-        if (taint->key == key && taint->effect == effect)
-            return wanted ? taints : taints_without(catalog, taints, key, effect);
-    }
-    return wanted ? taints_with(catalog, taints, (struct taint){key, SYMBOL_EMPTY, effect})
-                  : taints;
-}
-
-static struct taints with_readiness_taint(struct catalog *catalog, struct taints taints, symbol key,
-                                          enum taint_effect effect)
-{
-    taints = with_taint_if(catalog, taints, SYMBOL_TAINT_NOT_READY, effect,
-                           key == SYMBOL_TAINT_NOT_READY);
-    return with_taint_if(catalog, taints, SYMBOL_TAINT_UNREACHABLE, effect,
-                         key == SYMBOL_TAINT_UNREACHABLE);
-}
-
 static void taint_next_node(void *context)
 {
     struct zone *zone = context;
@@ -196,27 +132,13 @@ static void mark_pods_unready(struct world *world, symbol node)
     }
 }
 
-static struct taints with_pressure_taints(const struct monitor *monitor, const struct node *node,
-                                          struct taints taints)
-{
-    struct catalog *catalog = monitor->lifecycle->world->catalog;
-    unsigned present = pressures_of(catalog, node);
-
-    for (size_t i = 0; i < COUNT_OF(pressures); i++) {
-        if (monitor->pressures_changed & 1U << i)
-            taints = with_taint_if(catalog, taints, symbol_intern(catalog, pressures[i].taint),
-                                   EFFECT_NO_SCHEDULE, present & 1U << i);
-    }
-    return taints;
-}
-
 /* Only what has changed is mended, so that taints which the input gives stay as written. */
 static void sync_node(void *context)
 {
     struct monitor *monitor = context;
     struct world *world = monitor->lifecycle->world;
     const struct node *node = api_node(world->api, monitor->name);
-    struct taints taints = with_pressure_taints(monitor, node, node->taints);
+    struct taints taints = with_pressure_taints(world->catalog, node, monitor->pressures_changed);
     symbol key = taint_key_of(node);
 
     if (monitor->cordon_changed)

@@ -1,6 +1,6 @@
 /* The completion indexes of an Indexed Job: which is to run next, and how often each has failed. */
-#ifndef SCHEDSIM_SIM_CONTROLLERS_JOB_INDEXES_H
-#define SCHEDSIM_SIM_CONTROLLERS_JOB_INDEXES_H
+#ifndef SCHEDSIM_SIM_CONTROLLERS_JOBS_JOB_INDEXES_H
+#define SCHEDSIM_SIM_CONTROLLERS_JOBS_JOB_INDEXES_H
 
 #include "core/base/clock.h"
 #include "core/base/map.h"

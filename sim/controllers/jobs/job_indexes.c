@@ -1,4 +1,4 @@
-#include "sim/controllers/job_indexes.h"
+#include "sim/controllers/jobs/job_indexes.h"
 
 #include <ctype.h>
 

@@ -2,9 +2,9 @@
  * The HorizontalPodAutoscaler controller. One that the scenario gives a load looks at it every 15
  * s. Any other only keeps its target's replicas within its bounds.
  */
+#include "sim/controllers/autoscaling/loads.h"
+#include "sim/controllers/autoscaling/scaling_rules.h"
 #include "sim/controllers/family.h"
-#include "sim/controllers/loads.h"
-#include "sim/controllers/scaling_rules.h"
 #include "sim/manifests/field.h"
 #include "sim/values/scalar.h"
 

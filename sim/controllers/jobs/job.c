@@ -1,36 +1,15 @@
 /* A Job: pods up to its parallelism until enough succeed, with a backoff after each loss. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "sim/controllers/job_indexes.h"
+#include "sim/controllers/jobs/job_state.h"
 #include "sim/controllers/pod_control.h"
 
 #define SYNC_BATCH_NS SECOND_NS
 #define FIRST_BACKOFF_NS (10 * SECOND_NS)
 #define LONGEST_BACKOFF_NS (10 * MINUTE_NS)
-#define INDEX_KEY "batch.kubernetes.io/job-completion-index"
-
-/* One of successPolicy.rules. */
-struct success_rule {
-    struct index_set indexes; /* empty for all */
-    int64_t lacking;
-};
-
-struct job_state {
-    int64_t succeeded;
-    int64_t failed;
-    int64_t failed_indexes;
-    int64_t failures_in_a_row; /* since the last success */
-    int64_t resume_ns;         /* no pod is created before this */
-    int64_t start_ns;
-    bool synced;
-    bool running; /* started, and not suspended */
-    bool finished;
-    bool met_success_policy;
-    const char *failure; /* why it is to fail, or NULL */
-    struct job_indexes indexes;
-    VECTOR(struct success_rule) success_rules;
-    struct pod_list tracked; /* terminating pods that still have its finalizer */
-};
+#define UID_KEY "batch.kubernetes.io/controller-uid"
 
 static int64_t backoff_ns(int64_t failures)
 {
@@ -54,8 +33,8 @@ static void count_success(struct family *family, int32_t index)
     }
 }
 
-static void count_failure(struct family *family, int32_t index, const struct pod *pod,
-                          int64_t finished_ns)
+void job_count_failure(struct family *family, int32_t index, const struct pod *pod,
+                       int64_t finished_ns)
 {
     const struct job_policy *policy = &family->workload->job;
     struct job_state *state = family->state;
@@ -82,12 +61,6 @@ static void count_failure(struct family *family, int32_t index, const struct pod
         state->failed_indexes++;
     else
         job_indexes_give_back(&state->indexes, index, finished_ns + backoff_ns(before + 1));
-}
-
-/* Whether the pod takes up one of the Job's parallel places. */
-static bool holds_a_place(const struct job_policy *policy, const struct pod *pod)
-{
-    return policy->waits_for_failure ? pod && !pod_is_terminal(pod) : pod_is_active(pod);
 }
 
 /* The backoff of a pod that was unready when it was deleted counts from when it turned so. */
@@ -138,94 +111,10 @@ static void on_pod(struct family *family, struct pod_entry *entry, const struct 
     if (new != NULL && (new->phase == POD_SUCCEEDED))
         count_success(family, index);
     else if (!entry->owned.dismissed)
-        count_failure(family, index, latest_version(old, new),
-                      finished_ns(family, entry, old, new));
+        job_count_failure(family, index, latest_version(old, new),
+                          finished_ns(family, entry, old, new));
     else if (index >= 0)
         job_indexes_give_back(&state->indexes, index, 0);
-}
-
-static int64_t annotated_number(const struct pod *pod, const char *key)
-{
-    struct error ignored = {0};
-    int64_t number = -1;
-
-    value_read_integer(value_get(value_at(pod->meta.manifest, "metadata.annotations"), key), 0,
-                       INT32_MAX - 1, &number, &ignored);
-    return number;
-}
-
-/* Where the input does not tell which indexes are done or running, they are from 0 up. */
-static void take_indexes(struct family *family)
-{
-    const struct value *status = value_get(family->workload->meta.manifest, "status");
-    struct job_state *state = family->state;
-    struct job_indexes *indexes = &state->indexes;
-    int64_t unused_ns = 0;
-
-    index_set_read(&indexes->used, value_text(value_get(status, "failedIndexes"), ""));
-    state->failed_indexes = index_set_size(&indexes->used);
-    index_set_read(&indexes->used, value_text(value_get(status, "completedIndexes"), ""));
-    if (!value_get(status, "completedIndexes"))
-        indexes->next = (int32_t)state->succeeded;
-    LIST_FOR_EACH (link, family->pods) {
-        struct pod_entry *entry = family_pod_at(link);
-        int32_t index = (int32_t)annotated_number(entry->pod, INDEX_KEY);
-        int64_t failures =
-            annotated_number(entry->pod, "batch.kubernetes.io/job-index-failure-count");
-
-        if (index < 0 || !holds_a_place(&family->workload->job, entry->pod))
-            continue;
-        entry->owned.ordinal = index;
-        vector_push(&indexes->used, (struct index_range){index, index});
-        if (failures > 0)
-            job_indexes_add_failures(indexes, index, failures);
-    }
-    LIST_FOR_EACH (link, family->pods) {
-        struct pod_entry *entry = family_pod_at(link);
-
-        if (entry->owned.ordinal < 0 && holds_a_place(&family->workload->job, entry->pod))
-            entry->owned.ordinal = job_indexes_take(indexes, INT32_MAX, 0, &unused_ns);
-    }
-}
-
-static void take_success_policy(struct family *family)
-{
-    const struct value *manifest = family->workload->meta.manifest;
-    struct job_state *state = family->state;
-    struct index_set completed = {0};
-
-    index_set_read(&completed, value_text(value_at(manifest, "status.completedIndexes"), ""));
-    FOR_EACH (written, value_items(value_at(manifest, "spec.successPolicy.rules"))) {
-        struct success_rule rule = {0};
-
-        index_set_read(&rule.indexes, value_text(value_get(written, "succeededIndexes"), ""));
-        rule.lacking = index_set_size(&rule.indexes);
-        value_read_integer(value_get(written, "succeededCount"), 1, INT32_MAX, &rule.lacking,
-                           family->world->error);
-        rule.lacking -=
-            rule.indexes.count ? index_sets_overlap(&rule.indexes, &completed) : state->succeeded;
-        vector_push(&state->success_rules, rule);
-    }
-    vector_free(&completed);
-}
-
-/* A dump's status counts pods that are gone. */
-static void take_status(struct family *family)
-{
-    const struct job_policy *policy = &family->workload->job;
-    struct job_state *state = family->state;
-
-    state->synced = true;
-    state->succeeded = MAX(state->succeeded, policy->succeeded);
-    state->failed += policy->failed;
-    state->failures_in_a_row += state->succeeded ? 0 : policy->failed;
-    state->finished = policy->finished;
-    state->running = policy->start_ns != NEVER;
-    state->start_ns = policy->start_ns;
-    if (policy->indexed) {
-        take_indexes(family);
-        take_success_policy(family);
-    }
 }
 
 static const char *limit_passed(const struct job_policy *policy, const struct job_state *state)
@@ -317,12 +206,27 @@ static bool create_indexed_pod(struct family *family, struct labels labels)
     return entry;
 }
 
+/* As a dump's template has it, or else made up. */
+static symbol uid_of(struct catalog *catalog, const struct workload *job)
+{
+    symbol written = job->template
+                         ? labels_get(job->template->labels, symbol_intern(catalog, UID_KEY))
+                         : SYMBOL_ABSENT;
+    char uid[sizeof "18446744073709551615"];
+
+    snprintf(uid, sizeof uid, "%" PRIu64, job->meta.uid);
+    return written != SYMBOL_ABSENT ? written : symbol_intern(catalog, uid);
+}
+
 static void create_pods(struct family *family, int64_t count)
 {
     struct catalog *catalog = family->world->catalog;
+    symbol uid = uid_of(catalog, family->workload);
     struct label names[] = {
         {symbol_intern(catalog, "batch.kubernetes.io/job-name"), family->key.owner.name},
         {symbol_intern(catalog, "job-name"), family->key.owner.name},
+        {symbol_intern(catalog, UID_KEY), uid},
+        {symbol_intern(catalog, "controller-uid"), uid},
     };
     struct labels labels = labels_intern(catalog, names, COUNT_OF(names));
 
@@ -375,7 +279,7 @@ static void sync_job(struct family *family)
     bool backs_off = false;
 
     if (!state->synced)
-        take_status(family);
+        job_take_status(family);
     if (!state->finished && !is_complete(family)) {
         check_limits(family);
         backs_off = manage_pods(family);

@@ -1,4 +1,4 @@
-#include "sim/controllers/loads.h"
+#include "sim/controllers/autoscaling/loads.h"
 
 #include "sim/values/scalar.h"
 

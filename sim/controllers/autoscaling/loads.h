@@ -1,6 +1,6 @@
 /* The scenario's `loads`: what the metrics of HorizontalPodAutoscalers measure, over time. */
-#ifndef SCHEDSIM_SIM_CONTROLLERS_LOADS_H
-#define SCHEDSIM_SIM_CONTROLLERS_LOADS_H
+#ifndef SCHEDSIM_SIM_CONTROLLERS_AUTOSCALING_LOADS_H
+#define SCHEDSIM_SIM_CONTROLLERS_AUTOSCALING_LOADS_H
 
 #include "sim/cluster/world.h"
 

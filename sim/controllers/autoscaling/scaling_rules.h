@@ -1,7 +1,7 @@
 /* The arithmetic of a HorizontalPodAutoscaler: from a metric to replicas, and how fast it gets
  * there. */
-#ifndef SCHEDSIM_SIM_CONTROLLERS_SCALING_RULES_H
-#define SCHEDSIM_SIM_CONTROLLERS_SCALING_RULES_H
+#ifndef SCHEDSIM_SIM_CONTROLLERS_AUTOSCALING_SCALING_RULES_H
+#define SCHEDSIM_SIM_CONTROLLERS_AUTOSCALING_SCALING_RULES_H
 
 #include "core/base/clock.h"
 #include "sim/manifests/autoscaler.h"

@@ -1,4 +1,4 @@
-#include "sim/controllers/scaling_rules.h"
+#include "sim/controllers/autoscaling/scaling_rules.h"
 
 #include <math.h>
 
