@@ -47,4 +47,4 @@ add_plugins(end_to_end_plugin_interface ${PROJECT_SOURCE_DIR}/include end_to_end
 add_plugins(end_to_end_plugin_interface ${first_version} ${first_version}/*.c)
 
 add_executable(bench_floor EXCLUDE_FROM_ALL bench/floor.c)
-target_link_libraries(bench_floor PRIVATE schedsim_results PkgConfig::YAJL)
+target_link_libraries(bench_floor PRIVATE schedsim_results PkgConfig::YAJL PkgConfig::YAML)

@@ -26,6 +26,7 @@ COMMANDS = {
     "record-cluster": ("recordings.record", "record one workload as watch streams and audit log"),
     "bench": ("benchmarks.bench", "measure schedsim against its targets for speed and memory"),
     "workloads": ("benchmarks.workloads", "write the benchmark scenarios"),
+    "dump": ("benchmarks.dump", "write a made-up cluster of any size, as kubectl prints it"),
     "measure-real": ("benchmarks.measure", "time the real control plane on a benchmark scenario"),
     "check-calibration": ("benchmarks.calibration", "compare fitted costs with real timings"),
 }

@@ -4,11 +4,13 @@
  * library takes to scan its input without keeping any of it.
  *
  * Usage: bench_floor RESULTS.db NEW.db [INPUT.json]
+ *        bench_floor INPUT.yaml, for the time of libyaml's events alone
  */
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <yajl/yajl_parse.h>
+#include <yaml.h>
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
@@ -105,8 +107,31 @@ static bool scan_json(const char *path, struct error *error)
     return valid || error_failed(error, "%s is not JSON", path);
 }
 
+static int time_yaml_scan(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    double start = now_seconds();
+    yaml_parser_t parser;
+    bool ended = false;
+
+    if (!file || !yaml_parser_initialize(&parser)) {
+        perror(path);
+        exit(EXIT_BAD_INPUT);
+    }
+    yaml_parser_set_input_file(&parser, file);
+    for (yaml_event_t event; !ended && yaml_parser_parse(&parser, &event);
+         yaml_event_delete(&event))
+        ended = event.type == YAML_STREAM_END_EVENT;
+    yaml_parser_delete(&parser);
+    fclose(file);
+    printf("%f\n", now_seconds() - start);
+    return ended ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
 int main(int argc, char **argv)
 {
+    if (argc == 2)
+        return time_yaml_scan(argv[1]);
     if (argc < 3) {
         fputs("usage: bench_floor RESULTS.db NEW.db [INPUT.json]\n", stderr);
         return EXIT_BAD_INPUT;

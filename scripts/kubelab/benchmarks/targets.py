@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from kubelab.benchmarks import generated
-from kubelab.benchmarks.timing import Bench, Timing
+from kubelab.benchmarks.timing import Bench, Timing, time_process
 from kubelab.errors import LabError
 
 #: The workloads that the real control plane runs too.
@@ -15,6 +17,8 @@ SHARED = ("basic", "mixed", "spread", "anti-affinity", "preemption")
 GROWTH = 10
 MOST_GROWTH = 12
 EXPERIMENT_SEEDS = 8
+#: The nodes and pods of the largest cluster that Kubernetes supports.
+LARGEST_CLUSTER = (5000, 150_000)
 
 
 @dataclass(frozen=True)
@@ -152,8 +156,40 @@ def experiment(bench: Bench) -> Iterator[Row]:
     yield Row(f"{2 * EXPERIMENT_SEEDS} runs of mixed on two cores", two, [ratio])
 
 
+def scaled_dump(bench: Bench, share: float = 1, suffix: str = ".json") -> Path:
+    nodes, pods = (max(round(count * bench.scale * share), 1) for count in LARGEST_CLUSTER)
+    return bench.dump(nodes, pods, suffix)
+
+
+def dump(bench: Bench) -> Iterator[Row]:
+    path = scaled_dump(bench)
+    tenth = bench.time("replay", scaled_dump(bench, 1 / GROWTH))
+    timing = bench.time("replay", path)
+    load = "import json, os, sys; kept = json.load(open(sys.argv[1])); os._exit(0)"
+    python = time_process([sys.executable, "-c", load, str(path)])
+    figures = [
+        Figure(python.seconds / timing.seconds, "× as fast as Python's `json.load`", least=5),
+        Figure(timing.peak_mb, " MB", most=600),
+        Figure(timing.seconds / tenth.seconds, "× the time of a tenth", most=MOST_GROWTH),
+        Figure(timing.peak_mb / tenth.peak_mb, "× its memory", most=MOST_GROWTH),
+    ]
+    yield Row(f"a dump of {path.stat().st_size / 1e6:,.0f} MB of JSON", timing, figures)
+    anew = bench.time("replay", path, "--set", "trace.keepPlacements=false")
+    ratio = Figure(anew.seconds / timing.seconds, "× that replay", most=3)
+    yield Row("the same, with every pod placed anew", anew, [ratio])
+
+
+def dump_yaml(bench: Bench) -> Iterator[Row]:
+    path = scaled_dump(bench, suffix=".yaml")
+    timing, scan = bench.time("replay", path), bench.scan_seconds(path)
+    ratio = Figure(timing.seconds / scan, "× a bare scan", most=1.5)
+    yield Row(f"a dump of {path.stat().st_size / 1e6:,.0f} MB of YAML", timing, [ratio], scan)
+
+
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{name: partial(against_real, name) for name in SHARED},
     **{f"{name}-x{GROWTH}": partial(grown, name) for name in SHARED},
+    "dump": dump,
+    "dump-yaml": dump_yaml,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
 }

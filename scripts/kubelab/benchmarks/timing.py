@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubelab.api import Json
-from kubelab.benchmarks import workloads
+from kubelab.benchmarks import dump, workloads
 from kubelab.binaries import RELEASES
 from kubelab.errors import LabError
 
@@ -98,6 +98,14 @@ class Bench:
                 pool.submit(workloads.write, name, scale, path).result()
         return path
 
+    def dump(self, nodes: int, pods: int, suffix: str = ".json") -> Path:
+        """A made-up cluster as kubectl prints it; written by a child, as a workload is."""
+        path = self.folder / f"dump-{nodes}-{pods}{suffix}"
+        if not path.exists():
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(dump.write, nodes, pods, path).result()
+        return path
+
     def time(self, *arguments: object) -> Timing:
         """The fastest of several runs, each into a new database."""
         command = [str(word) for word in (self.build / "schedsim", *arguments)]
@@ -124,6 +132,10 @@ class Bench:
             takes.append(float(output_of(program, self.database, copy, *scanned)))
             copy.unlink()
         return min(takes)
+
+    def scan_seconds(self, path: Path) -> float:
+        """What libyaml takes for a file, keeping nothing."""
+        return float(output_of(self.build / "tests" / "bench_floor", path))
 
     def real(self, name: str, policy: str = "hints") -> Json | None:
         """What `measure-real` says of a workload: now if asked for, or else if it is recorded."""
