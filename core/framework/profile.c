@@ -136,6 +136,9 @@ static bool check_profile(const struct profile *profile, struct origin origin, s
     if (total_weight > MOST_TOTAL_WEIGHT)
         return error_at(error, origin, "the score weights add up to more than %d",
                         MOST_TOTAL_WEIGHT);
+    if (profile->points[POINT_QUEUE_SORT].count != 1)
+        return error_at(error, origin,
+                        "a profile needs exactly one queueSort plugin, such as PrioritySort");
     if (!profile->points[POINT_BIND].count)
         return error_at(error, origin, "a profile needs a bind plugin, such as DefaultBinder");
     return true;

@@ -41,6 +41,7 @@ struct comparison {
     const struct run_set *set;
     VECTOR(struct variant) variants; /* the baseline comes first */
     VECTOR(const char *) warnings;   /* sentences on what makes it less than fair */
+    bool lacks_runs;                 /* that its invocations planned */
     bool victims_skew_means;         /* one variant has many more pods, since its victims return */
     struct arena arena;
 };

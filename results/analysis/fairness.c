@@ -175,10 +175,12 @@ static void check_completeness(struct comparison *comparison, struct database *d
                   " FROM invocations JOIN runs USING (invocation_id) GROUP BY invocation_id"
                   " HAVING count(*) < planned_runs"
                   " AND max(run_id IN (SELECT value FROM json_each(?)))",
-                  CELLS(TEXT_CELL(ids.items)))
+                  CELLS(TEXT_CELL(ids.items))) {
+        comparison->lacks_runs = true;
         warn(comparison, "invocation %s is incomplete: %s of its %s runs are stored",
              row_text(row, "invocation_id"), row_text(row, "stored"),
              row_text(row, "planned_runs"));
+    }
     text_free(&ids);
 }
 

@@ -160,6 +160,20 @@ static bool connect_to_file(struct database *database, enum database_access acce
     return true;
 }
 
+/* SQLite takes the missing part of a last page for zeros. A writer only ever lengthens the file. */
+static bool check_whole(struct database *database, struct error *error)
+{
+    int64_t size = database_integer(database, "PRAGMA page_count", NO_CELLS, 0) *
+                   database_integer(database, "PRAGMA page_size", NO_CELLS, 0);
+    struct stat status;
+
+    return strcmp(database->path, DATABASE_IN_MEMORY) == 0 || stat(database->path, &status) != 0 ||
+           status.st_size >= size ||
+           error_at(error, (struct origin){database->path},
+                    "the database is cut short: it has %lld of its %lld bytes",
+                    (long long)status.st_size, (long long)size);
+}
+
 struct database *database_open(const char *path, enum database_access access, struct error *error)
 {
     if (!*path) {
@@ -172,8 +186,8 @@ struct database *database_open(const char *path, enum database_access access, st
     struct database *database = NEW(struct database);
 
     database->path = memory_copy_string(path);
-    if (connect_to_file(database, access, error) && update_schema(database, access, error) &&
-        database_ok(database, error))
+    if (connect_to_file(database, access, error) && check_whole(database, error) &&
+        update_schema(database, access, error) && database_ok(database, error))
         return database;
     database_close(database);
     return NULL;

@@ -1,6 +1,8 @@
 #include "sim/cluster/operations.h"
 
+#include "core/api/workload.h"
 #include "sim/cluster/applying.h"
+#include "sim/cluster/gaps.h"
 #include "sim/cluster/node_target.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/finalizers.h"
@@ -44,8 +46,26 @@ static void load_one(struct world *world, const struct operation *load, struct e
     object_release(object);
 }
 
+/* Before the controllers fill the memory with them. */
+static void check_wanted_pods(const struct operation_list *loads, struct error *error)
+{
+    int64_t wanted = 0;
+
+    FOR_EACH (load, *loads) {
+        if (!kind_is_workload(load->object->kind) || load->object->kind == KIND_JOB ||
+            as_workload(load->object)->owner.name != SYMBOL_EMPTY)
+            continue;
+        wanted += as_workload(load->object)->replicas;
+        if (wanted > MOST_LIVE_OBJECTS)
+            error_at(error, load->origin, "the workloads want more than %d pods in all",
+                     MOST_LIVE_OBJECTS);
+    }
+}
+
 bool operations_load(struct world *world, struct operation_list *loads, struct error *error)
 {
+    check_wanted_pods(loads, error);
+    gaps_fill(world, loads, error);
     FOR_EACH (load, *loads) {
         if (load->object->kind == KIND_POD)
             api_preview(world->api, as_pod(load->object)->shape);

@@ -17,6 +17,7 @@ struct generator_setup {
     struct decoder *decoder;
     struct source_list *sources;
     struct error *error;
+    double *pods_at_start; /* of the generators so far */
 };
 
 /* An operation on one of a generator's numbered objects. */

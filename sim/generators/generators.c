@@ -15,6 +15,8 @@ static const struct {
 bool generators_open(const struct value *section, uint64_t seed, struct decoder *decoder,
                      struct source_list *sources, struct error *error)
 {
+    double pods_at_start = 0;
+
     if (!section)
         return true;
     if (!value_check_keys(section, NAMES("nodes", "services", "pods"), error) ||
@@ -27,8 +29,9 @@ bool generators_open(const struct value *section, uint64_t seed, struct decoder 
         if (!generator_check_names(part, error))
             return false;
         FOR_EACH (entry, value_items(part)) {
-            struct generator_setup setup = {entry,   entry->key, seed_for(part_seed, entry->key),
-                                            decoder, sources,    error};
+            struct generator_setup setup = {
+                entry, entry->key,    seed_for(part_seed, entry->key), decoder, sources,
+                error, &pods_at_start};
 
             /* A null entry is how --set turns a generator off. */
             if (entry->type != VALUE_NULL && !parts[i].open(&setup))

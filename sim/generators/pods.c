@@ -1,6 +1,7 @@
 /* Pods and gangs, from weighted templates. Nothing is kept for a pod once it is handed out. */
 #include "core/api/pod.h"
 #include "sim/generators/pod_template.h"
+#include "sim/manifests/manifest.h"
 
 struct pod_generator {
     struct generator base;
@@ -147,6 +148,43 @@ static bool read_mix(const struct generator_setup *setup, const struct value *mi
     return ok;
 }
 
+/* By a sample, drawn from copies of the random streams. */
+static double mean_gang_size(const struct pod_generator *pods)
+{
+    enum { SAMPLE = 256 };
+    struct weighted_choice choice = pods->choice;
+    double sum = 0;
+
+    for (uint64_t i = 0; i < SAMPLE; i++) {
+        const struct pod_template *template = &pods->templates.items[weighted_choice_pick(&choice)];
+        struct distribution size = template->gang_size;
+
+        size.random.state += hash_word(i);
+        size.choice.random.state += hash_word(i);
+        sum += template->group ? (double)distribution_draw(&size) : 1;
+    }
+    return sum / SAMPLE;
+}
+
+/* Counts that are each within their limit may be far past it together. */
+static bool check_pods_at_once(const struct generator_setup *setup,
+                               const struct pod_generator *pods)
+{
+    const struct arrivals *arrivals = &pods->base.arrivals;
+    struct distribution burst_size = arrivals->burst_size;
+    int64_t at_once = arrivals->process == ARRIVALS_AT_ONCE  ? arrivals->limit
+                      : arrivals->process == ARRIVALS_BURSTY ? distribution_draw(&burst_size)
+                                                             : 1;
+    double count = (double)MIN(at_once, arrivals->limit) * mean_gang_size(pods);
+
+    if (arrivals->process == ARRIVALS_AT_ONCE && !arrivals->start_ns)
+        count = *setup->pods_at_start += count;
+    return count <= MOST_LIVE_OBJECTS ||
+           error_at(setup->error, value_origin(setup->settings),
+                    "about %.0f pods would come at once, and a cluster holds at most %d objects",
+                    count, MOST_LIVE_OBJECTS);
+}
+
 bool pod_generator_open(const struct generator_setup *setup)
 {
     static const struct generator_type type = {sizeof(struct pod_generator), KIND_POD,
@@ -157,5 +195,7 @@ bool pod_generator_open(const struct generator_setup *setup)
     if (!generator_read_arrivals(&pods->base, setup,
                                  NAMES(ARRIVAL_KEYS, POD_TEMPLATE_KEYS, "templates")))
         return false;
-    return mix ? read_mix(setup, mix, pods) : pod_template_read(setup, NULL, new_template(pods));
+    return (mix ? read_mix(setup, mix, pods)
+                : pod_template_read(setup, NULL, new_template(pods))) &&
+           check_pods_at_once(setup, pods);
 }

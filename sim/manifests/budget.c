@@ -6,6 +6,9 @@
 
 enum { DECIMAL = 10 };
 
+/* More changes nothing, and of the most replicas it would overflow. */
+enum { LARGEST_SURGE_PERCENT = 10000 };
+
 bool field_read_count_or_percent(struct field field, struct count_or_percent *out,
                                  struct error *error)
 {
@@ -16,14 +19,20 @@ bool field_read_count_or_percent(struct field field, struct count_or_percent *ou
         return true;
     *out =
         (struct count_or_percent){.set = field.value != NULL, .percent = strchr(text, '%') != NULL};
-    if (!out->percent)
-        return field_read_int32(field, 0, 0, &out->value, error);
+    if (!out->percent) {
+        bool ok = field_read_int32(field, 0, 0, &out->value, error);
+
+        out->value = MIN(out->value, MOST_REPLICAS);
+        return ok;
+    }
 
     long percent = strtol(text, NULL, DECIMAL);
+    bool is_surge = field.value->key && strcmp(field.value->key, "maxSurge") == 0;
 
-    if (!digits || strcmp(text + digits, "%") != 0 || percent > WHOLE_PERCENT)
-        return value_refuse(field.value, error, "a count, or a whole percentage up to 100%%");
-    out->value = (int32_t)percent;
+    if (!digits || strcmp(text + digits, "%") != 0 || (percent > WHOLE_PERCENT && !is_surge))
+        return value_refuse(field.value, error, "a count, or a whole percentage%s",
+                            is_surge ? "" : " up to 100%");
+    out->value = (int32_t)MIN(percent, LARGEST_SURGE_PERCENT);
     return true;
 }
 

@@ -136,7 +136,7 @@ static void visit_record(struct dump *dump, const struct value *record, const st
     dump->has_modelled_kinds =
         dump->has_modelled_kinds || is_event(record) || manifest_kind(record, &kind);
     if (!is_helm_test(record))
-        dump->visitor.take(dump->visitor.context, record);
+        dump->visitor.take(dump->visitor.context, record, list != NULL);
 }
 
 /* `list` is the List that holds the document, or NULL. */
@@ -260,10 +260,11 @@ struct collection {
     VECTOR(struct value) manifests;
 };
 
-static void collect(void *context, const struct value *record)
+static void collect(void *context, const struct value *record, bool is_listed)
 {
     struct collection *collection = context;
 
+    (void)is_listed;
     arena_reset(&collection->scratch);
     vector_push(&collection->manifests,
                 *manifest_keep(collection->pool, &collection->scratch, record));

@@ -11,7 +11,7 @@
 
 struct dump_visitor {
     /* A manifest with its kind, or an event. It lasts for the call. To stop, set the error. */
-    void (*take)(void *context, const struct value *record);
+    void (*take)(void *context, const struct value *record, bool is_listed);
     /*
      * After an error in JSON; may be NULL. To read on at the next line, clear the error.
      * `is_last_event` says that a recording stopped within an event, which a List may not.

@@ -4,6 +4,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
+#include "sim/values/scalar.h"
 
 struct field field_get(struct field parent, const char *key)
 {
@@ -103,7 +104,12 @@ bool field_read_time(struct decoder *decoder, struct field field, int64_t fallba
 
     if (!field.mention)
         return true;
-    if (!value_read_time(field.value, &unix_ns, error))
+    /* Such as Go's zero time, or the deadline of an endless grace period. */
+    if (timestamp_parse(value_text(field.value, ""), &unix_ns) == PARSE_OUT_OF_RANGE) {
+        *out_ns = strcmp(field.value->text, "2") < 0 ? -LONGEST_NS : LONGEST_NS;
+        return true;
+    }
+    if (field.value && unix_ns == NEVER && !value_read_time(field.value, &unix_ns, error))
         return false;
     if (decoder->epoch_ns == NEVER)
         decoder->epoch_ns = unix_ns;
@@ -182,7 +188,9 @@ bool field_read_resources(struct decoder *decoder, struct field field, struct re
         symbol name = symbol_intern(decoder->catalog, member->key);
         int64_t amount = 0;
 
-        if (!manifest_check_resource_name(member, error) ||
+        /* A node may offer resources of any name, though no pod can ask for them. */
+        if ((names_nearest(STANDARD_RESOURCES, member->key) &&
+             !manifest_check_resource_name(member, error)) ||
             !value_read_quantity(member, name == SYMBOL_CPU, &amount, error))
             return false;
         if (name != SYMBOL_PODS)

@@ -101,27 +101,6 @@ bool manifest_read_kind(const struct value *value, enum kind *kind, struct error
     return true;
 }
 
-void manifest_note_unknown_kind(struct notes *notes, const struct value *manifest)
-{
-    const char *kind = value_text(value_get(manifest, "kind"), "");
-    const char *names[KIND_LIMIT + 1];
-    struct text remark = {0};
-
-    list_kinds(names);
-
-    const char *nearest = names_nearest(names, kind);
-
-    if (names_include(names, kind))
-        text_printf(&remark, " (%s)", value_text(value_get(manifest, "apiVersion"), "v1"));
-    else if (strcmp(kind, "Scenario") == 0)
-        text_append(&remark, " (which `schedsim run` plays)");
-    else if (nearest)
-        text_printf(&remark, " (did you mean %s?)", nearest);
-    notes_add(notes, NOTE_NOT_MODELLED, value_origin(manifest), 1,
-              "objects of kind %s%s are passed over", kind, text_string(&remark));
-    text_free(&remark);
-}
-
 /* The stride is prime to the number of suffixes, so none comes twice before all are used. */
 static void generate_name(struct decoder *decoder, const char *prefix, char name[LONGEST_NAME + 1])
 {
@@ -183,7 +162,7 @@ static bool read_new_object(struct decoder *decoder, struct object *object, stru
     struct field metadata = field_get(manifest, "metadata");
 
     object->generation = 1;
-    return value_read_integer(value_get(metadata.value, "generation"), 0, INT32_MAX,
+    return value_read_integer(value_get(metadata.value, "generation"), 0, INT64_MAX / 2,
                               &object->generation, error) &&
            field_read_time(decoder, field_get(metadata, "creationTimestamp"), 0,
                            &object->created_ns, error) &&

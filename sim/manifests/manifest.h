@@ -5,8 +5,10 @@
 #include "core/api/shape.h"
 #include "sim/manifests/source.h"
 
+enum { MOST_LIVE_OBJECTS = 10000000 };
+
 /*
- * `*object` is the caller's to release; it is NULL, with a note, for a kind that is not modelled.
+ * `*object` is the caller's to release; it is NULL for a kind that is not modelled.
  * It points to `manifest`: call `manifest_forget` if the value does not last as long as the run.
  */
 bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
@@ -22,6 +24,7 @@ struct object *manifest_patch(struct decoder *decoder, const struct object *curr
 
 /* Whether the manifest is of a kind that is modelled, and which. */
 bool manifest_kind(const struct value *manifest, enum kind *kind);
+/* Notes an object of a kind that is not modelled, if it could change what a run answers. */
 void manifest_note_unknown_kind(struct notes *notes, const struct value *manifest);
 /* Whether it is a List, a PodList or the like. */
 bool manifest_is_list(const struct value *manifest);

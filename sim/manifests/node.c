@@ -51,7 +51,8 @@ static bool read_conditions(struct decoder *decoder, const struct value *list, s
     FOR_EACH (item, value_items(list)) {
         struct label condition = {.value = status_of(decoder->catalog, item)};
 
-        ok = ok && manifest_require_symbol(decoder, item, "type", &condition.key, error);
+        ok = ok && field_read_symbol(decoder, field_of(value_get(item, "type")), SYMBOL_EMPTY,
+                                     &condition.key, error);
         if (ok && labels_get((struct labels){conditions.items, conditions.count}, condition.key) ==
                       SYMBOL_ABSENT)
             vector_push(&conditions, condition);
@@ -72,10 +73,12 @@ static bool read_images(struct decoder *decoder, const struct value *list, struc
         int64_t size_bytes = 0;
 
         ok = ok && manifest_read_symbols(decoder, value_get(image, "names"), &names, error) &&
-             value_read_integer(value_get(image, "sizeBytes"), 0, LARGEST_AMOUNT, &size_bytes,
+             value_read_integer(value_get(image, "sizeBytes"), INT64_MIN, INT64_MAX, &size_bytes,
                                 error);
         FOR_EACH (name, names)
-            vector_push(&images, (struct node_image){.name = *name, .size_bytes = size_bytes});
+            vector_push(&images,
+                        (struct node_image){.name = *name,
+                                            .size_bytes = MIN(MAX(size_bytes, 0), LARGEST_AMOUNT)});
     }
     slice_intern(decoder->catalog, &node->images, images.items, images.count);
     vector_free(&images);

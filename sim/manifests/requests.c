@@ -164,13 +164,10 @@ int64_t spec_amount(const struct value *spec, enum bound bound, const char *reso
     return reader.requested ? (int64_t)MIN(of_containers, INT64_MAX - THOUSANDTHS) : NOT_WRITTEN;
 }
 
-static int64_t round_up(const struct request_reader *reader, symbol name, amount_sum sum)
+static int64_t round_up(symbol name, amount_sum sum)
 {
     if (name != SYMBOL_CPU)
         sum = (sum + THOUSANDTHS - 1) / THOUSANDTHS;
-    if (sum > LARGEST_AMOUNT)
-        error_at(reader->error, value_origin(reader->spec), "the pod requests too much %s in all",
-                 reader->resource);
     return (int64_t)MIN(sum, LARGEST_AMOUNT);
 }
 
@@ -188,9 +185,8 @@ static struct totals total_of(struct request_reader *reader, symbol name, int64_
     amount_sum placed = named && spec_has_pod_level_resources(reader->spec) ? requested : scored;
 
     overhead = MAX(overhead, 0);
-    return (struct totals){round_up(reader, name, requested + overhead),
-                           round_up(reader, name, scored + overhead),
-                           round_up(reader, name, placed + overhead)};
+    return (struct totals){round_up(name, requested + overhead), round_up(name, scored + overhead),
+                           round_up(name, placed + overhead)};
 }
 
 /* Checks a map of amounts, and gathers the scalar resources that it names. */

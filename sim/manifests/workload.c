@@ -57,8 +57,7 @@ static bool read_limit(struct field field, struct count_or_percent fallback,
         return false;
     if (!out->set)
         *out = fallback;
-    return out->value <= MOST_REPLICAS ||
-           value_refuse(field.value, error, "at most %d", MOST_REPLICAS);
+    return true;
 }
 
 static bool read_update_policy(struct decoder *decoder, struct field spec,

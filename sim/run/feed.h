@@ -6,8 +6,7 @@
 #define SCHEDSIM_SIM_RUN_FEED_H
 
 #include "sim/cluster/operations.h"
-
-enum { MOST_LIVE_OBJECTS = 10000000 };
+#include "sim/manifests/manifest.h"
 
 struct feed {
     struct source_list sources; /* the feed destroys them */

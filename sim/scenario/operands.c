@@ -5,6 +5,7 @@
 
 #include "sim/formats/document.h"
 #include "sim/formats/stream.h"
+#include "sim/manifests/embedded_config.h"
 
 static enum operand_type type_of_document(const struct value *document)
 {
@@ -15,7 +16,7 @@ static enum operand_type type_of_document(const struct value *document)
         return OPERAND_EXPERIMENT;
     if (strcmp(kind, "Scenario") == 0 || strstr(version, "schedsim") == version)
         return OPERAND_SCENARIO;
-    if (strcmp(kind, "KubeSchedulerConfiguration") == 0)
+    if (holds_scheduler_config(document))
         return OPERAND_SCHEDULER_CONFIG;
     if (value_get(document, "object") || value_get(document, "resource") ||
         value_get(document, "auditID") || strstr(version, "audit.k8s.io/"))

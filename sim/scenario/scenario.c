@@ -7,6 +7,7 @@
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
 #include "sim/generators/generators.h"
+#include "sim/manifests/embedded_config.h"
 #include "sim/manifests/manifest.h"
 #include "sim/scenario/files.h"
 #include "sim/scenario/override.h"
@@ -34,21 +35,23 @@ static struct scenario *scenario_new(const char *path)
     return scenario;
 }
 
-/* Puts the file that scheduler.config names in its place, where overrides can reach into it. */
+/* Puts the file or ConfigMap of scheduler.config in its place, where overrides can reach into it.
+ */
 static bool inline_config(struct scenario *scenario, struct error *error)
 {
     const struct value *path = value_at(scenario->root, CONFIG_PATH);
     const struct value *section = value_get(scenario->root, "scheduler");
 
-    if (!value_is_scalar(path))
+    if (!value_is_scalar(path) && !value_get(path, "data"))
         return true;
 
-    const struct value *config = document_only(scenario_read_file(scenario, path, error), error);
+    const struct value *written =
+        value_is_scalar(path) ? scenario_read_file(scenario, path, error) : path;
+    const struct value *config =
+        written ? find_scheduler_config(&scenario->arena, written, error) : NULL;
 
     if (!config)
         return false;
-    if (config->type != VALUE_MAP)
-        return value_refuse(config, error, "a KubeSchedulerConfiguration");
     section = value_with(&scenario->arena, section, "config", config);
     scenario->root = value_with(&scenario->arena, scenario->root, "scheduler", section);
     return true;

@@ -4,6 +4,7 @@
 
 #include "core/base/clock.h"
 #include "sim/manifests/field.h"
+#include "sim/scenario/config_checks.h"
 
 enum { DEFAULT_PARALLELISM = 16, MOST_PROFILES = 64 };
 
@@ -174,8 +175,7 @@ static bool note_unmodelled(struct decoder *decoder, const struct value *value, 
     const struct value *extenders = value_get(value, "extenders");
     int64_t parallelism = DEFAULT_PARALLELISM;
 
-    if (!manifest_expect_maps(extenders, error) ||
-        !value_read_integer(value_get(value, "parallelism"), 1, INT32_MAX, &parallelism, error))
+    if (!value_read_integer(value_get(value, "parallelism"), 1, INT32_MAX, &parallelism, error))
         return false;
     FOR_EACH (extender, value_items(extenders))
         notes_add(decoder->notes, NOTE_NOT_MODELLED, value_origin(extender), 1,
@@ -200,6 +200,6 @@ bool scheduler_config_read(struct decoder *decoder, const struct value *value,
            read_percentage(value, &config->percentage_of_nodes, error) &&
            read_backoff(value, config, error) &&
            read_connection(value_get(value, "clientConnection"), config, error) &&
-           note_unmodelled(decoder, value, error) &&
+           config_check_unused_parts(value, error) && note_unmodelled(decoder, value, error) &&
            read_profiles(decoder, value_get(value, "profiles"), config, error);
 }

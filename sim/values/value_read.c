@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/api/resources.h"
 #include "sim/values/scalar.h"
 
 enum { MOST_BYTES_QUOTED = 80, LONGEST_NUMBER = 64 };
 
 #define QUANTITY_FORM "a quantity such as 250m, 2 or 1.5Gi"
-#define QUANTITY_RANGE "a quantity from 0 to 8Pi"
 
 static bool is_absent(const struct value *value)
 {
@@ -131,13 +131,23 @@ bool value_read_duration(const struct value *value, int64_t *out_ns, struct erro
                    "a duration such as 250ms, 1m30s or 2d", "a duration from 0 to 50 years", error);
 }
 
+/* The API server takes any size, and elastic volumes have nominal ones of 8Ei. */
+static bool accept_quantity(enum parse_result result, const struct value *value, int64_t largest,
+                            int64_t *out, struct error *error)
+{
+    if (result != PARSE_OUT_OF_RANGE || *value->text == '-')
+        return explain(result, value, QUANTITY_FORM, "a quantity of 0 or more", error);
+    *out = largest;
+    return true;
+}
+
 bool value_read_quantity(const struct value *value, bool milli, int64_t *out, struct error *error)
 {
     char buffer[LONGEST_NUMBER];
 
     return is_absent(value) ||
-           explain(quantity_parse(decimal_text(value, buffer), milli, out), value, QUANTITY_FORM,
-                   milli ? "a quantity from 0 to 9T" : QUANTITY_RANGE, error);
+           accept_quantity(quantity_parse(decimal_text(value, buffer), milli, out), value,
+                           LARGEST_AMOUNT, out, error);
 }
 
 bool value_read_exact_quantity(const struct value *value, int64_t *out_thousandths,
@@ -146,8 +156,8 @@ bool value_read_exact_quantity(const struct value *value, int64_t *out_thousandt
     char buffer[LONGEST_NUMBER];
 
     return is_absent(value) ||
-           explain(quantity_parse_exact(decimal_text(value, buffer), out_thousandths), value,
-                   QUANTITY_FORM, QUANTITY_RANGE, error);
+           accept_quantity(quantity_parse_exact(decimal_text(value, buffer), out_thousandths),
+                           value, LARGEST_AMOUNT * THOUSANDTHS, out_thousandths, error);
 }
 
 bool value_read_time(const struct value *value, int64_t *out_ns, struct error *error)

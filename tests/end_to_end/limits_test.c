@@ -47,7 +47,6 @@ static void write_content(const char *path, struct content content)
 }
 
 #define NODE "{kind: Node, metadata: {name: n}, status: {allocatable: {cpu: 4, pods: 110}}}"
-#define CONTAINER(name, cpu) "{name: " name ", resources: {requests: {cpu: " cpu "}}}"
 #define POD_HEAD "objects: [{kind: Pod, metadata: {name: p}, spec: {containers: ["
 #define POD_TAIL "]}}]"
 #define WORKLOAD(kind, keys, duration)                                                           \
@@ -84,10 +83,6 @@ static const struct {
     {"run",
      {POD_HEAD "{name: c, resources: {requests: {", "a.io/r@: 1,", 21, "}}}" POD_TAIL},
      "20"},
-    {"run", {POD_HEAD CONTAINER("c", "1e30") POD_TAIL}, "cpu"},
-    {"run",
-     {POD_HEAD, CONTAINER("c@", "9007199254740") ",", 2000, POD_TAIL},
-     "too much cpu in all"},
     {"run", {"until: 18251d"}, "50 years"},
     {"run", {"until: 9223372036854775808ns"}, "50 years"},
     {"run", {"model: {costs: {filter: 61m}}"}, "at most 1h"},

@@ -56,7 +56,7 @@ def manifest(version: str, kind: str, metadata: Json, **sections: object) -> Jso
         }
         for name, section in sections.items()
     ]
-    stamps = {"creationTimestamp": THEN, "resourceVersion": "@SERIAL@", "uid": "@UID@"}
+    stamps: Json = {"creationTimestamp": THEN, "resourceVersion": "@SERIAL@", "uid": "@UID@"}
     metadata = {**metadata, **stamps, "managedFields": managers}
     return {"apiVersion": version, "kind": kind, "metadata": metadata, **sections}
 
@@ -75,8 +75,8 @@ def one_of(place: str, key: str, value: str) -> Json:
 
 
 def placement_rules(app: str, number: int) -> Json:
-    peers = {"labelSelector": {"matchLabels": {"app": app}}}
-    term = {**peers, "topologyKey": HOSTNAME}
+    peers: Json = {"labelSelector": {"matchLabels": {"app": app}}}
+    term: Json = {**peers, "topologyKey": HOSTNAME}
     if number % 3 == 0:
         required = {"requiredDuringSchedulingIgnoredDuringExecution": [term]}
         return {"affinity": {"podAntiAffinity": required}}
@@ -118,7 +118,7 @@ def pod_of(template: Json, metadata: Json, placed: bool, volumes: list[Json]) ->
     token = "kube-api-access-@TOKEN@"
     mount = {"mountPath": "/var/run/secrets/account", "name": token, "readOnly": True}
     projected = {"sources": [{"serviceAccountToken": {"path": "token"}}]}
-    patient = {"effect": "NoExecute", "operator": "Exists", "tolerationSeconds": 300}
+    patient: Json = {"effect": "NoExecute", "operator": "Exists", "tolerationSeconds": 300}
     spec = {
         **template["spec"],
         "containers": [{**template["spec"]["containers"][0], "volumeMounts": [mount]}],
@@ -141,7 +141,7 @@ def pod_of(template: Json, metadata: Json, placed: bool, volumes: list[Json]) ->
 
 def workload(kind: str, metadata: Json, template: Json, **settings: object) -> Batch:
     selector = {"matchLabels": template["metadata"]["labels"]}
-    spec = {**settings, "selector": selector, "template": template}
+    spec = dict(settings, selector=selector, template=template)
     return single("apps/v1", kind, {**metadata, "generation": 1}, spec=spec)
 
 
@@ -183,7 +183,7 @@ class Cluster:
         yield manifest("storage.k8s.io/v1", "CSINode", {"name": "@NODE@"}, spec=spec), copies
 
     def daemon_set(self, name: str) -> Iterator[Batch]:
-        home = {"namespace": "kube-system"}
+        home: Json = {"namespace": "kube-system"}
         yield workload("DaemonSet", {**home, "name": name}, template_of(name, 100, 128, "high", {}))
         own_node = one_of("matchFields", "metadata.name", "@NODE@")
         rules = {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": own_node}}
@@ -210,14 +210,15 @@ class Cluster:
 
     def stateful_set(self, metadata: Json, template: Json, replicas: int) -> Iterator[Batch]:
         app, namespace = metadata["name"], metadata["namespace"]
-        sort = {"accessModes": ["ReadWriteOnce"], "storageClassName": "block"}
-        request = {**sort, "resources": {"requests": {"storage": "20Gi"}}}
+        sort: Json = {"accessModes": ["ReadWriteOnce"], "storageClassName": "block"}
+        request: Json = {**sort, "resources": {"requests": {"storage": "20Gi"}}}
         claims = [{"metadata": {"name": "state"}, "spec": request}]
         yield workload(
             "StatefulSet", metadata, template, replicas=replicas, volumeClaimTemplates=claims
         )
         copies = [self.blanks(f"{app}-{i}", next(self.turns)) for i in range(replicas)]
-        claim, bound = {"name": "state-@NAME@", "namespace": namespace}, {"phase": "Bound"}
+        claim: Json = {"name": "state-@NAME@", "namespace": namespace}
+        bound = {"phase": "Bound"}
         disk = {
             **sort,
             "capacity": {"storage": "20Gi"},
@@ -228,7 +229,7 @@ class Cluster:
         volume = {"name": "disk-@NAME@"}
         yield manifest("v1", "PersistentVolume", volume, spec=disk, status=bound), copies
         claim = {**claim, "annotations": {"pv.kubernetes.io/bind-completed": "yes"}}
-        request = {**request, "volumeName": "disk-@NAME@"}
+        request = dict(request, volumeName="disk-@NAME@")
         yield manifest("v1", "PersistentVolumeClaim", claim, spec=request, status=bound), copies
         mounted = [{"name": "state", "persistentVolumeClaim": {"claimName": "state-@NAME@"}}]
         owned = {**metadata, **controlled_by("StatefulSet", app)}

@@ -109,6 +109,10 @@ static bool read_thresholds(const struct arguments *arguments, const struct comp
 static bool check_thresholds(const struct comparison *comparison,
                              const struct thresholds *thresholds, struct error *error)
 {
+    if (thresholds->count && comparison->lacks_runs)
+        error_failed(
+            error,
+            "thresholds cannot pass, since the experiment lacks runs: play or merge the rest");
     FOR_EACH (threshold, *thresholds) {
         for (size_t i = 1; i < comparison->variants.count; i++) {
             struct text sentence = {0};

@@ -5,6 +5,7 @@
 #include "results/timeline/timeline.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/output.h"
+#include "sim/cli/playing/policies.h"
 #include "sim/cli/playing/stored_run.h"
 #include "sim/cli/selection.h"
 
@@ -253,6 +254,7 @@ const struct command why_command = {
               FLAGS({"--uid", "N", "which of several pods that had the name"},
                     {"--audit", NULL, "look for missed wake-ups, even if the run did not"},
                     {"--stored", NULL, "show the stored rows only, and play nothing"},
-                    {"--all", NULL, "fold no repeats"}, {"--json", NULL, "print JSON"})},
+                    {"--all", NULL, "fold no repeats"}, {"--json", NULL, "print JSON"},
+                    PLUGIN_FLAG)},
     .run = why,
 };

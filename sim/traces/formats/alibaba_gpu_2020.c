@@ -18,6 +18,7 @@ struct entry {
     int64_t amounts[AMOUNT_COUNT];
     int32_t instances; /* 0 for a job */
     bool has_plan;
+    bool is_over; /* by its status */
     char job[ID_BYTES];
     char name[ID_BYTES]; /* of a task, or of a job's user */
 };
@@ -81,6 +82,7 @@ static void read_task(struct reading *reading, struct table_reader *row)
     entry.instances = (int32_t)table_integer(row, INSTANCES, 0, MOST_TASK_REPLICAS);
     entry.started_ns = row_optional_time_ns(row, STARTED);
     entry.ended_ns = row_optional_time_ns(row, ENDED);
+    entry.is_over = names_include(NAMES("Failed", "Terminated"), table_text(row, STATUS));
     entry.has_plan = table_has(row, CPU) && table_has(row, MEMORY);
     entry.amounts[AMOUNT_CPU_MILLI] = row_optional_amount(row, CPU, MILLI / PERCENT);
     entry.amounts[AMOUNT_MEMORY_BYTES] = row_optional_amount(row, MEMORY, GIBIBYTE);
@@ -113,8 +115,15 @@ static void add_gang(struct reading *reading, const struct job *job)
         task.replicas = entry->instances;
         task.gang_size = (int32_t)MIN(size, INT32_MAX);
         memcpy(task.amounts, entry->amounts, sizeof task.amounts);
+
+        int64_t ended_ns =
+            entry->ended_ns == NEVER && has_row ? job->row.ended_ns : entry->ended_ns;
+        bool lacks_end = ended_ns == NEVER && entry->is_over;
+
         task_set_life(&task, arrival_ns, entry->started_ns,
-                      entry->ended_ns == NEVER && has_row ? job->row.ended_ns : entry->ended_ns);
+                      lacks_end ? entry->started_ns : ended_ns);
+        if (lacks_end)
+            task.from.repair = "task that is over and has no end: runs for no time";
         if (!has_row)
             task.from.repair = "task without a job: arrives as its job's first task starts";
         if (!entry->has_plan)

@@ -8,7 +8,7 @@
 #include "core/api/resources.h"
 #include "sim/traces/reading/task.h"
 
-enum { COPY_BYTES = 64 * 1024, HIGH_PRIORITY = 1000, MOST_DAYS = 10000 };
+enum { COPY_BYTES = 64 * 1024, HIGH_PRIORITY = 1000, MOST_DAYS = 10000, DAYS_OF_REQUESTS = 14 };
 enum { VM, TENANT, PRIORITY, STARTED, ENDED, CORE, MEMORY };
 
 static const char commonest_machine_sql[] =
@@ -123,6 +123,7 @@ static void read_vms(struct reading *reading, sqlite3 *database, struct origin o
     notes_add(reading->notes, NOTE_INFO, origin, 1,
               "VMs are sized against machine type %" PRId64 " (trace.machineId)", machine);
     notes_add(reading->notes, NOTE_NOT_MODELLED, origin, 1, "the disks and network cards of VMs");
+    replay_defaults(reading)->requests_end_ns = DAYS_OF_REQUESTS * DAY_NS;
     memcpy(replay_defaults(reading)->node_size, fraction_scale(reading),
            sizeof replay_defaults(reading)->node_size);
 

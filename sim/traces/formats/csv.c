@@ -184,6 +184,8 @@ static void read_pod(struct reading *reading, struct table_reader *row)
     state->serial_dates += task.arrival_ns >= EARLIEST_SERIAL_DATE * SECOND_NS &&
                            task.arrival_ns <= LATEST_SERIAL_DATE * SECOND_NS;
     read_amounts(state, row, task.amounts);
+    if (!table_has(row, CPU))
+        task.from.repair = "request missing: taken as 0";
     read_priority(row, &task, class);
     if (table_has(row, COUNT))
         task.replicas = (int32_t)table_integer(row, COUNT, 0, MOST_TASK_REPLICAS);
@@ -202,6 +204,10 @@ static void read_node(struct reading *reading, struct table_reader *row)
     machine.texts[MACHINE_GPU_MODEL] = row_optional_text(row, GPU_MODEL);
     machine.texts[MACHINE_ZONE] = row_optional_text(row, ZONE);
     machine.texts[MACHINE_LABELS] = row_optional_text(row, LABELS);
+    for (int column = CPU; column <= MEMORY; column++) {
+        if (!table_has(row, column))
+            table_fail(row, column, "is no size, and a node needs one");
+    }
     read_amounts(reading->state, row, machine.amounts);
 
     int64_t count = table_has(row, COUNT) ? table_integer(row, COUNT, 1, MOST_NODES_PER_ROW) : 1;

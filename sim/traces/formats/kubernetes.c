@@ -60,6 +60,11 @@ static void destroy(void *state)
     spool_destroy(recording->changes);
 }
 
+static const struct value *settings(const void *state)
+{
+    return ((const struct recording *)state)->settings;
+}
+
 static void describe(const void *state, struct text *text)
 {
     const struct recording *recording = state;
@@ -82,6 +87,7 @@ const struct trace_format kubernetes_format = {
     .begin = begin,
     .finish = finish,
     .destroy = destroy,
+    .settings = settings,
     .open = recording_open,
     .describe = describe,
 };

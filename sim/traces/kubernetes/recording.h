@@ -105,6 +105,7 @@ struct recording {
     int64_t sighting_count;
     int64_t counts[KIND_FIRST_CUSTOM]; /* of objects */
     bool has_changes;
+    const struct value *settings; /* of a scenario, with the configuration in a named file */
 
     /* While it is read. */
     VECTOR(struct sighting) snapshots;

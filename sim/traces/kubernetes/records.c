@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "sim/manifests/dump.h"
+#include "sim/manifests/embedded_config.h"
+#include "sim/manifests/field.h"
 #include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/traces/reading/contents.h"
@@ -83,6 +85,42 @@ static void read_event(struct reading *reading, const struct value *event,
     sighting_add(reading, &report);
 }
 
+/* A second scheduler's configuration says nothing of the default one, which runs beside it. */
+static const struct value *with_default_profile(struct arena *arena, const struct value *config)
+{
+    const struct value *profiles = value_get(config, "profiles");
+    const struct value *name = value_of_text(arena, "default-scheduler", config);
+    const struct value *first = value_items(profiles).items;
+    VECTOR(struct value) all = {0};
+
+    if (!value_get(first, "schedulerName") ||
+        manifest_find_item(profiles, "schedulerName", name->text))
+        return config;
+    FOR_EACH (profile, *profiles)
+        vector_push(&all, *profile);
+    vector_push(&all, *value_with_path(arena, value_with(arena, NULL, "schedulerName", name),
+                                       NAMES("plugins", "queueSort"),
+                                       value_at(first, "plugins.queueSort")));
+    config = value_with(arena, config, "profiles",
+                        value_of_items(arena, all.items, all.count, profiles));
+    vector_free(&all);
+    return config;
+}
+
+static void adopt_config(struct reading *reading, const struct value *manifest)
+{
+    struct recording *recording = reading->state;
+    struct arena *arena = reading->arena;
+    const struct value *config =
+        find_scheduler_config(arena, value_copy(arena, manifest), reading->error);
+
+    if (!config)
+        return;
+    recording->settings = value_with_path(arena, NULL, NAMES("scheduler", "config"),
+                                          with_default_profile(arena, config));
+    notes_add(reading->notes, NOTE_ROWS_USED, value_origin(manifest), 1, "scheduler configuration");
+}
+
 static void read_record(struct reading *reading, const struct value *record)
 {
     if (record->type != VALUE_MAP) {
@@ -103,14 +141,19 @@ static void read_record(struct reading *reading, const struct value *record)
     sighting_add(reading, &(struct report){SIGHTING_SNAPSHOT, NO_TIME, record, .is_whole = true});
 }
 
-static void take_record(void *context, const struct value *record)
+static void take_record(void *context, const struct value *record, bool is_listed)
 {
     struct reading *reading = context;
     struct recording *recording = reading->state;
 
     arena_reset(&recording->scratch);
     begin_row(reading, value_origin(record));
-    read_record(reading, record);
+    /* A whole cluster may hold configurations that no scheduler uses. */
+    if (!is_listed && reading->contents->file_was_named && !recording->settings &&
+        holds_scheduler_config(record))
+        adopt_config(reading, record);
+    else
+        read_record(reading, record);
     end_row(reading);
 }
 

@@ -53,7 +53,7 @@ static double number_at(struct go_call *call, size_t index)
     return number;
 }
 
-/* The name is the operation, and then Int or Float. */
+/* The name is the operation, and then Int or Float. Older releases have `div` and `mod`. */
 static const struct value *calculate(struct go_call *call)
 {
     double result = number_at(call, 0);
@@ -61,7 +61,7 @@ static const struct value *calculate(struct go_call *call)
     for (size_t i = 1; i < call->count; i++) {
         double operand = number_at(call, i);
 
-        if (strcmp(call->name, "Mod") == 0)
+        if (strcasecmp(call->name, "Mod") == 0)
             result = fmod(trunc(result), trunc(operand));
         else if (*call->name == 'A')
             result += operand;
@@ -74,7 +74,7 @@ static const struct value *calculate(struct go_call *call)
     }
     if (!isfinite(result) && !call->fault)
         call->fault = "divides by zero, or overflows";
-    return go_number(call->arena, strstr(call->name, "Int") ? trunc(result) : result);
+    return go_number(call->arena, strstr(call->name, "Float") ? result : trunc(result));
 }
 
 static int order_of(struct go_call *call, size_t index)
@@ -187,7 +187,8 @@ static const struct {
 } functions[] = {
     {NAMES("AddInt", "AddFloat", "MultiplyInt", "MultiplyFloat"), 1, MOST_TEMPLATE_ARGUMENTS,
      calculate},
-    {NAMES("SubtractInt", "SubtractFloat", "DivideInt", "DivideFloat", "Mod"), 2, 2, calculate},
+    {NAMES("SubtractInt", "SubtractFloat", "DivideInt", "DivideFloat", "Mod", "div", "mod"), 2, 2,
+     calculate},
     {NAMES("eq"), 2, MOST_TEMPLATE_ARGUMENTS, compare},
     {NAMES("ne", "lt", "le", "gt", "ge"), 2, 2, compare},
     {NAMES("and", "or"), 1, MOST_TEMPLATE_ARGUMENTS, and_or},

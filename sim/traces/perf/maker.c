@@ -6,8 +6,6 @@
 #include "sim/traces/perf/benchmark.h"
 #include "sim/traces/perf/go_template.h"
 
-enum { DEEPEST_PATH = 3 };
-
 /* One object in the making, with those that go with it. */
 struct making {
     struct perf_maker *maker;
@@ -17,23 +15,10 @@ struct making {
     struct error *error;
 };
 
-static const struct value *put(struct arena *arena, const struct value *map,
-                               const char *const *path, const struct value *value)
-{
-    const struct value *parents[DEEPEST_PATH];
-    size_t depth = 0;
-
-    for (; depth < DEEPEST_PATH && path[depth]; map = value_get(map, path[depth++]))
-        parents[depth] = map;
-    while (depth--)
-        value = value_with(arena, parents[depth], path[depth], value);
-    return value;
-}
-
 static const struct value *put_text(struct arena *arena, const struct value *map,
                                     const char *const *path, const char *text)
 {
-    return put(arena, map, path, value_of_text(arena, text, map));
+    return value_with_path(arena, map, path, value_of_text(arena, text, map));
 }
 
 static const char *numbered(const struct making *making, const char *prefix, const char *joint,
@@ -125,8 +110,8 @@ static const struct value *prepared_node(const struct making *making, const stru
         return node;
     if (!allocatable)
         allocatable = value_at(node, "status.capacity");
-    return put(making->arena, node, NAMES("status", "allocatable"),
-               value_merge(making->arena, allocatable, step->allocatable));
+    return value_with_path(making->arena, node, NAMES("status", "allocatable"),
+                           value_merge(making->arena, allocatable, step->allocatable));
 }
 
 static const struct value *with_handle(struct arena *arena, const struct value *volume,
@@ -145,7 +130,8 @@ static const struct value *with_volume(const struct making *making, const struct
     struct arena *arena = making->arena;
     const struct value *volume = manifest_of(making, &making->step->volume);
     const struct value *claim = manifest_of(making, &making->step->claim);
-    const char *name = numbered(making, "vol", "-", ++making->maker->names_made);
+    const char *name = numbered(making, making->step->namespace, "-vol-", making->index);
+    const char *claim_name = numbered(making, "pvc", "-", making->index);
     const char *const *completed =
         NAMES("metadata", "annotations", "pv.kubernetes.io/bind-completed");
     struct value empty = {.file = pod->file, .line = pod->line, .type = VALUE_MAP};
@@ -156,19 +142,19 @@ static const struct value *with_volume(const struct making *making, const struct
     if (making->step->leaves_claims_unbound) {
         volume = put_text(arena, volume, NAMES("spec", "storageClassName"), PERF_STORAGE_CLASS);
         claim = put_text(arena, claim, NAMES("spec", "storageClassName"), PERF_STORAGE_CLASS);
-        claim = put(arena, claim, NAMES("metadata", "annotations"), &empty);
+        claim = value_with_path(arena, claim, NAMES("metadata", "annotations"), &empty);
     } else {
-        volume = put_text(arena, volume, NAMES("spec", "claimRef", "name"), name);
+        volume = put_text(arena, volume, NAMES("spec", "claimRef", "name"), claim_name);
         volume = put_text(arena, volume, NAMES("spec", "claimRef", "namespace"),
                           making->step->namespace);
         claim = put_text(arena, put_text(arena, claim, completed, "yes"),
                          NAMES("spec", "volumeName"), name);
     }
-    if (!add(making, with_handle(arena, volume, name), name) || !add(making, claim, name))
+    if (!add(making, with_handle(arena, volume, name), name) || !add(making, claim, claim_name))
         return NULL;
     mounts.items = put_text(arena, put_text(arena, &empty, NAMES("name"), "vol"),
-                            NAMES("persistentVolumeClaim", "claimName"), name);
-    return put(arena, pod, NAMES("spec", "volumes"), &mounts);
+                            NAMES("persistentVolumeClaim", "claimName"), claim_name);
+    return value_with_path(arena, pod, NAMES("spec", "volumes"), &mounts);
 }
 
 static void remember_pod(struct perf_maker *maker, const struct perf_step *step,

@@ -1,4 +1,5 @@
 /* Reads a test case's opcodes, under one workload's params, into steps. */
+#include "sim/manifests/manifest.h"
 #include "sim/traces/perf/opcode_reader.h"
 
 #define DEFAULT_NODE                                                    \
@@ -210,6 +211,9 @@ static bool create_pod_sets(struct opcode_reader *reader)
     if (!reader->op || !value_check_keys(reader->op, CREATE_PODS_KEYS, reader->error) ||
         !read_pods(reader, &step, &measures))
         return false;
+    if (sets * step.count > MOST_LIVE_OBJECTS)
+        return error_at(reader->error, step.origin, "these sets have more than %d pods in all",
+                        MOST_LIVE_OBJECTS);
     for (int64_t i = 0; i < sets; i++) {
         step.namespace = opcode_numbered(reader, prefix, i);
         if (!add_pods(reader, &step, measures))

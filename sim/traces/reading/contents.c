@@ -206,7 +206,12 @@ void add_task(struct reading *reading, const struct task *task)
     }
     contents->first_arrival_ns = MIN(contents->first_arrival_ns, task->arrival_ns);
     contents->last_arrival_ns = MAX(contents->last_arrival_ns, task->arrival_ns);
-    extend_trace(reading, task->arrival_ns + wait_ns + run_ns);
+
+    int64_t latest_ns =
+        contents->defaults.requests_end_ns ? contents->defaults.requests_end_ns : NEVER;
+
+    extend_trace(reading,
+                 MAX(task->arrival_ns, MIN(task->arrival_ns + wait_ns + run_ns, latest_ns)));
     if (contents->defaults.names_are_unique)
         spool_task(contents, contents->tasks, 0, contents->task_count++, &whole, reading->error);
     else

@@ -104,6 +104,7 @@ struct trace_table {
 /* What a format may ask of the replay. */
 struct replay_defaults {
     double overcommit;               /* 0 for none */
+    int64_t requests_end_ns;         /* later ends only tell how long a task lived; or 0 */
     bool names_are_unique;           /* which saves a sort */
     int64_t node_size[AMOUNT_COUNT]; /* of a cluster that has to be sized; 0 to choose */
     int64_t node_count;              /* the same */

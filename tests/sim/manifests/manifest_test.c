@@ -182,7 +182,7 @@ static const struct {
     const char *manifest;
     const char *words;
 } noted[] = {
-    {"{kind: ConfigMap}", "objects of kind ConfigMap are passed over"},
+    {"{kind: ScaledJob}", "objects of kind ScaledJob are passed over"},
     {"{kind: pod}", "did you mean Pod?"},
     {"{apiVersion: serving.knative.dev/v1, kind: Service}", "Service (serving.knative.dev/v1)"},
     {SIMPLE_POD("", "nodeselector: {a: b}"), "did you mean \"nodeSelector\"?"},
@@ -207,7 +207,6 @@ static const struct {
     {"{kind: Pod, metadata: {name: p}, spec: [1]}", "spec must be a map"},
     {POD("", "containers: {name: c}"), "containers must be a list"},
     {POD("", "containers: [" CPU("1core") "]"), "cpu must be a quantity"},
-    {POD("", "containers: [" CPU("9T") "," CPU("9T") "]"), "too much cpu"},
     {POD("", "containers: [{resources: {limits: {memroy: 1}}}]"), "use memory"},
     {SIMPLE_POD("labels: [a]", ""), "labels must be a map"},
     {SIMPLE_POD("annotations: {schedsim/durations: 1s}", ""), "did you mean \"schedsim/duration\""},

@@ -57,7 +57,7 @@ static const struct trace_case cases[] = {
      {"kind: PodList\nitems:\n- {metadata: {name: a}, spec: {containers: [{name: c}]}}\n"
       "---\n{kind: ConfigMap, metadata: {name: b}}\n"},
      .operations = "0 load pod a\n",
-     .note = "not modelled: objects of kind ConfigMap are passed over (1)"},
+     .note = "rows dropped: kind that is not modelled (1)"},
     {"without keepPlacements, a dump's pods are scheduled anew",
      {POD(RESIDENT("2"), ON_N1, "")},
      "keepPlacements: false",

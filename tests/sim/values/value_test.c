@@ -1,3 +1,4 @@
+#include "core/api/resources.h"
 #include "core/base/clock.h"
 #include "sim/formats/document.h"
 #include "sim/scenario/override.h"
@@ -48,9 +49,9 @@ static const struct {
     {"010", 8000, 8},
     {"'010'", 10000, 10},
     {"1.00000000000000000000001", 1001, 2},
-    {"8Pi", REFUSED, INT64_C(1) << 53},
-    {"1E", REFUSED, REFUSED},
-    {"1e999999", REFUSED, REFUSED},
+    {"8Pi", LARGEST_AMOUNT, INT64_C(1) << 53},
+    {"1E", LARGEST_AMOUNT, LARGEST_AMOUNT},
+    {"1e999999", LARGEST_AMOUNT, LARGEST_AMOUNT},
     {"-1", REFUSED, REFUSED},
     {"1GB", REFUSED, REFUSED},
     {"1K", REFUSED, REFUSED},
