@@ -90,6 +90,17 @@ void snapshot_imagine_placed(struct snapshot *snapshot, const struct pod *pod, s
     object_release(placed);
 }
 
+bool snapshot_imagine_anywhere(struct snapshot *snapshot, const struct pod *pod)
+{
+    struct attempt *attempt = &snapshot->placement.attempt;
+
+    if (!placement_begin(&snapshot->placement, pod) || !attempt_search_any(attempt, NULL))
+        return false;
+    snapshot_imagine_placed(snapshot, pod,
+                            snapshot->cache.nodes.items[attempt->feasible.items[0]].name);
+    return true;
+}
+
 void snapshot_forget_placed(struct snapshot *snapshot, const struct pod *pod)
 {
     cache_remove_pod(&snapshot->cache, pod->meta.uid);

@@ -34,6 +34,8 @@ void snapshot_forget_node(struct snapshot *snapshot, symbol node);
 /* Whether a waiting pod fits the node, which need not exist. */
 bool snapshot_fits(struct snapshot *snapshot, const struct pod *pod, symbol node);
 void snapshot_imagine_placed(struct snapshot *snapshot, const struct pod *pod, symbol node);
+/* The same on any node that fits. Returns whether one does. */
+bool snapshot_imagine_anywhere(struct snapshot *snapshot, const struct pod *pod);
 void snapshot_forget_placed(struct snapshot *snapshot, const struct pod *pod);
 
 #endif

@@ -31,7 +31,9 @@ struct simulation {
     struct scheduler *scheduler;
     struct watch *watch;
     struct feed feed;
+    VECTOR(struct scenario *) later_events; /* which objects may point into */
     struct watchdog watchdog;
+    uint64_t steps; /* of `simulation_play` */
 };
 
 static void observe(void *context, const void *old, const void *new)
@@ -52,7 +54,7 @@ static bool create_world(struct simulation *simulation, struct error *error)
         .decoder = &simulation->decoder,
         .scenario = request->scenario->root,
         .seed = request->seed,
-        .until_ns = request->scenario->until_ns,
+        .until_ns = request->outlasts_until ? NEVER : request->scenario->until_ns,
         .error = &simulation->failure,
     };
     if (!model_read(value_get(world->scenario, "model"), &world->model, error))
@@ -249,7 +251,7 @@ static void apply(struct simulation *simulation, const struct operation *operati
                   "an event did nothing, since `model` turns off what would carry it out");
 }
 
-static bool is_settled(const struct simulation *simulation)
+bool simulation_is_settled(const struct simulation *simulation)
 {
     FOR_EACH (running, simulation->parts) {
         if (running->part->is_settled && !running->part->is_settled(running->state))
@@ -262,31 +264,44 @@ static bool is_settled(const struct simulation *simulation)
 static bool has_run_its_course(const struct simulation *simulation)
 {
     return clock_next_ns(&simulation->clock) == NEVER ||
-           (simulation->clock.foreground_timers == 0 && is_settled(simulation)) ||
+           (simulation->clock.foreground_timers == 0 && simulation_is_settled(simulation)) ||
            watchdog_shows_no_end(&simulation->watchdog);
 }
 
-/* Does the next thing; an operation goes before a timer of its time. False at the run's end. */
+static int64_t next_step_ns(const struct simulation *simulation)
+{
+    const struct operation *operation = feed_peek(&simulation->feed);
+
+    return MIN(operation ? operation->at_ns : NEVER, clock_next_ns(&simulation->clock));
+}
+
+/* An operation goes before a timer of its time. */
+static bool take_step(struct simulation *simulation)
+{
+    struct clock *clock = &simulation->clock;
+    const struct operation *operation = feed_peek(&simulation->feed);
+
+    if (!operation || clock_next_ns(clock) < operation->at_ns)
+        return clock_step(clock);
+    clock->now_ns = MAX(clock->now_ns, operation->at_ns);
+    apply(simulation, operation);
+    return feed_advance(&simulation->feed, simulation->world.error);
+}
+
+/* Does the next thing. False at the run's end. */
 static bool step(struct simulation *simulation)
 {
     struct clock *clock = &simulation->clock;
     struct world *world = &simulation->world;
-    const struct operation *operation = feed_peek(&simulation->feed);
-    int64_t operation_ns = operation ? operation->at_ns : NEVER;
-    int64_t timer_ns = clock_next_ns(clock);
     int64_t end_ns = world->until_ns != NEVER ? world->until_ns : feed_end_ns(&simulation->feed);
 
-    if (end_ns == NEVER && !operation && has_run_its_course(simulation))
+    if (end_ns == NEVER && !feed_peek(&simulation->feed) && has_run_its_course(simulation))
         return false;
-    if (MIN(operation_ns, timer_ns) > end_ns) {
+    if (end_ns != NEVER && next_step_ns(simulation) > end_ns) {
         clock->now_ns = MAX(clock->now_ns, end_ns);
         return false;
     }
-    if (!operation || timer_ns < operation_ns)
-        return clock_step(clock);
-    clock->now_ns = MAX(clock->now_ns, operation_ns);
-    apply(simulation, operation);
-    return feed_advance(&simulation->feed, world->error);
+    return take_step(simulation);
 }
 
 static void note_unplayed_input(struct simulation *simulation)
@@ -325,14 +340,19 @@ static bool may_go_on(struct simulation *simulation, uint64_t steps)
             request->keep_going(request->context, simulation->clock.now_ns));
 }
 
+bool simulation_start(struct simulation *simulation, struct error *error)
+{
+    simulation->watch = watch_create(&simulation->world, simulation->config.costs.watch_ns, observe,
+                                     simulation->scheduler);
+    return load(simulation, error);
+}
+
 bool simulation_run(struct simulation *simulation, struct error *error)
 {
     const struct run_request *request = &simulation->request;
     struct world *world = &simulation->world;
 
-    simulation->watch =
-        watch_create(world, simulation->config.costs.watch_ns, observe, simulation->scheduler);
-    if (!load(simulation, error))
+    if (!simulation_start(simulation, error))
         return false;
     for (uint64_t steps = 1; !world->stopped && !error_is_set(world->error) && step(simulation);
          steps++) {
@@ -351,6 +371,87 @@ bool simulation_run(struct simulation *simulation, struct error *error)
         return false;
     finish(simulation);
     return true;
+}
+
+static bool has_reached(const struct simulation *simulation, enum play_goal goal)
+{
+    if (goal == UNTIL_THEN || feed_peek(&simulation->feed) || simulation->clock.foreground_timers)
+        return false;
+    return goal == UNTIL_QUIET || clock_next_ns(&simulation->clock) == NEVER ||
+           simulation_is_settled(simulation);
+}
+
+bool simulation_play(struct simulation *simulation, enum play_goal goal, int64_t limit_ns,
+                     struct error *error)
+{
+    struct world *world = &simulation->world;
+
+    while (is_sound(simulation, error) && !has_reached(simulation, goal)) {
+        if (world->stopped)
+            return false;
+        if (next_step_ns(simulation) >= limit_ns) {
+            simulation->clock.now_ns = MAX(simulation->clock.now_ns, limit_ns);
+            return goal == UNTIL_THEN;
+        }
+        if (++simulation->steps % STEPS_BETWEEN_CALLS == 0 &&
+            (!may_go_on(simulation, simulation->steps) ||
+             (!feed_peek(&simulation->feed) && watchdog_shows_no_end(&simulation->watchdog))))
+            return false;
+        take_step(simulation);
+        feed_check_size(api_store(world->api)->by_name.count, (struct origin){0}, world->error);
+    }
+    return !error_is_set(error);
+}
+
+void simulation_end_input(struct simulation *simulation)
+{
+    FOR_EACH (source, simulation->feed.sources)
+        (*source)->endless = true;
+    while (feed_peek(&simulation->feed))
+        feed_drop_endless(&simulation->feed);
+}
+
+/* By way of their text, so that what is played is what a user would be given to paste. */
+static struct scenario *scenario_of_events(const struct value *events, struct error *error)
+{
+    struct text setting = {0};
+
+    text_append(&setting, "events=");
+    value_write_json(events, &setting);
+
+    struct scenario *scenario = scenario_load(NULL, NAMES(text_string(&setting)), 1, error);
+
+    text_free(&setting);
+    return scenario;
+}
+
+bool simulation_play_events(struct simulation *simulation, const struct value *events,
+                            struct error *error)
+{
+    struct scenario *scenario = scenario_of_events(events, error);
+    struct feed feed = {0};
+    const struct operation *operation;
+
+    if (!scenario)
+        return false;
+    vector_push(&simulation->later_events, scenario);
+    if (scenario_open_sources(scenario, 0, &simulation->decoder, &feed.sources, error) &&
+        feed_start(&feed, NULL, error)) {
+        while ((operation = feed_peek(&feed))) {
+            simulation_play(simulation, UNTIL_THEN, operation->at_ns, error);
+            if (error_is_set(error))
+                break;
+            apply(simulation, operation);
+            feed_advance(&feed, error);
+        }
+    }
+    feed_free(&feed);
+    return is_sound(simulation, error);
+}
+
+struct world *simulation_world(struct simulation *simulation)
+{
+    return &simulation->world;
 }
 
 int64_t simulation_now_ns(const struct simulation *simulation)
@@ -385,6 +486,9 @@ void simulation_destroy(struct simulation *simulation)
     watch_destroy(simulation->watch);
     feed_free(&simulation->feed);
     api_server_destroy(simulation->world.api);
+    FOR_EACH (scenario, simulation->later_events)
+        scenario_free(*scenario);
+    vector_free(&simulation->later_events);
     adapters_free(&simulation->adapters);
     scheduler_config_free(&simulation->config);
     arena_free(&simulation->decoder.arena);

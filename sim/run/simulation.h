@@ -13,6 +13,7 @@ struct run_request {
     uint64_t seed;
     bool audit;
     bool checks_invariants;  /* of the scheduler, after every step; a broken one fails the run */
+    bool outlasts_until;     /* its driver decides when it ends; see `simulation_play` */
     uint64_t most_steps;     /* ends the run there; 0 for no limit */
     struct catalog *catalog; /* fresh; the caller's, since the recorder reads it too */
     struct notes *notes;
@@ -35,5 +36,26 @@ int64_t simulation_now_ns(const struct simulation *simulation);
 const struct api_server *simulation_api(const struct simulation *simulation);
 struct scheduler *simulation_scheduler(const struct simulation *simulation);
 void simulation_destroy(struct simulation *simulation);
+
+/* In place of `simulation_run`, a caller may drive the run piece by piece. */
+
+enum play_goal {
+    UNTIL_THEN,    /* the limit, whatever happens */
+    UNTIL_QUIET,   /* the input is over, and only periodic timers are left */
+    UNTIL_SETTLED, /* and those have nothing left to bring about: where a run would end */
+};
+
+/* Loads the objects of time 0. */
+bool simulation_start(struct simulation *simulation, struct error *error);
+/* Plays what is due before `limit_ns`. Returns whether the goal was reached by then. */
+bool simulation_play(struct simulation *simulation, enum play_goal goal, int64_t limit_ns,
+                     struct error *error);
+bool simulation_is_settled(const struct simulation *simulation);
+/* Drops what the scenario has yet to bring. */
+void simulation_end_input(struct simulation *simulation);
+/* Plays on to the last of these scenario events. Their paths start from the working directory. */
+bool simulation_play_events(struct simulation *simulation, const struct value *events,
+                            struct error *error);
+struct world *simulation_world(struct simulation *simulation);
 
 #endif
