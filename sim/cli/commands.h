@@ -6,6 +6,9 @@
 
 // clang-format off
 #define COMMANDS(X) \
+    X(diagnose_command) \
+    X(check_command) \
+    X(capacity_command) \
     X(init_command) \
     X(run_command) \
     X(replay_command) \

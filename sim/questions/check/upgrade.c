@@ -1,0 +1,155 @@
+/* Draining the nodes one after another, as an upgrade does. */
+#include "core/api/describe.h"
+#include "sim/drain/reasons.h"
+#include "sim/drain/status.h"
+#include "sim/questions/check/check.h"
+#include "sim/values/building.h"
+
+/* With the flags that an upgrade needs to get anywhere. */
+static const struct value *drain_event(struct live_cluster *cluster, const struct node *node)
+{
+    static const char *const flags[] = {"ignoreDaemonSets", "deleteEmptyDirData", "force"};
+    const struct value *event =
+        live_cluster_event(cluster, 0, "drain", live_cluster_target(cluster, node));
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        event = value_with(&cluster->arena, event, flags[i], &value_true);
+    return event;
+}
+
+static bool holds_drain(const struct drain *drain, const struct pod *pod)
+{
+    FOR_EACH (blocker, drain->blockers) {
+        const struct object *object = (*blocker)->object;
+
+        if (object->kind == KIND_BUDGET
+                ? (*blocker)->time.holders && object->namespace == pod->meta.namespace &&
+                      selector_matches(as_budget(object)->selector, pod->shape->labels)
+                : object->uid == pod->meta.uid)
+            return true;
+    }
+    return pod_is_terminating(pod);
+}
+
+/* One problem for each workload that holds the drain, or one without any if none does. */
+static void blame(struct live_cluster *cluster, const struct drain *drain,
+                  struct check_outcome *outcome)
+{
+    struct problem problem = {PROBLEM_BLOCKED, "", 0, "blocks the drain"};
+    struct drain_reasons reasons = drain_reasons_find(drain->drains);
+    struct drain_reason reason = drain_reason_of(&reasons, drain);
+    struct health_census census = {0};
+    struct map blamed = {0};
+    struct text text = {0};
+
+    health_census_take(&census, cluster);
+    LIST_FOR_EACH (link, api_pods_on_node(cluster->world->api, drain->node)) {
+        const struct health *health =
+            health_census_of_pod(&census, cluster, pod_entry_on_node_at(link));
+
+        if (!health || !holds_drain(drain, pod_on_node_at(link)) ||
+            health_is_of_kind(health, &cluster->catalog, KIND_DAEMON_SET) ||
+            map_put(&blamed, (uintptr_t)health, &blamed))
+            continue;
+        describe_workload(&text, &cluster->catalog, health, '/');
+        problem.workload = live_cluster_keep(cluster, &text);
+        text_printf(&text, "%s.", text_string(&reason.text));
+        if (health_shortfall(health)) {
+            text_append(&text, " It is short of pods: ");
+            tell_why_short(cluster, health, &text);
+        }
+        problem.cause = cause_on_one_line(&cluster->arena, live_cluster_keep(cluster, &text));
+        vector_push(&outcome->problems, problem);
+    }
+    if (!blamed.count) {
+        text_printf(&text, "%s.", text_string(&reason.text));
+        problem.cause = live_cluster_keep(cluster, &text);
+        vector_push(&outcome->problems, problem);
+    }
+    text_free(&reason.text);
+    drain_reasons_free(&reasons);
+    map_free(&blamed);
+    health_census_free(&census);
+}
+
+static const char *tell_delays(struct live_cluster *cluster, const struct drain *drain)
+{
+    struct text text = {0};
+
+    text_append(&text, drain->counts.sent ? "drained in " : "nothing to evict");
+    if (drain->counts.sent)
+        format_value(&text, UNIT_NANOSECONDS, (double)(drain->end_ns - drain->start_ns));
+    FOR_EACH (blocker, drain->blockers) {
+        text_printf(&text, "; %s ", kind_name((*blocker)->object->kind));
+        describe_object(&text, &cluster->catalog, (*blocker)->object);
+        text_append(&text, " holds it up for ");
+        format_value(&text, UNIT_NANOSECONDS, (double)(*blocker)->time.total_ns);
+    }
+    return live_cluster_keep(cluster, &text);
+}
+
+static const struct drain *latest_drain(const struct world *world, size_t *known)
+{
+    while (drains_at(world, *known))
+        ++*known;
+    return drains_at(world, *known - 1);
+}
+
+static bool upgrade(struct live_cluster *cluster, const struct node *node, size_t *drains_known,
+                    struct check_outcome *outcome, struct error *error)
+{
+    symbol name = node->name;
+    bool was_cordoned = node->unschedulable;
+
+    live_cluster_begin_watch(cluster);
+    if (!live_cluster_play_until_quiet(cluster, drain_event(cluster, node), error))
+        return false;
+
+    const struct drain *drain = latest_drain(cluster->world, drains_known);
+
+    if (drain->outcome == DRAIN_OPEN && !live_cluster_settle(cluster, error))
+        return false;
+    if (drain->outcome == DRAIN_OPEN || drain->outcome == DRAIN_FAILED) {
+        blame(cluster, drain, outcome);
+        drain_give_up(cluster->world, *drains_known - 1);
+    } else {
+        outcome->remark = tell_delays(cluster, drain);
+    }
+    node = api_node(cluster->world->api, name);
+    return !node || was_cordoned ||
+           live_cluster_play_one(
+               cluster,
+               live_cluster_patch(cluster, node, NAMES("spec", "unschedulable"), &value_false),
+               error);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool check_drain(struct live_cluster *cluster, struct check_outcomes *outcomes, struct error *error)
+{
+    const struct world *world = cluster->world;
+    VECTOR(const char *) names = {0};
+    struct health_census census = {0};
+    size_t drains_known = 0;
+
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE])
+        vector_push(&names, world_text(world, as_node(store_object_at(link))->name));
+    vector_sort(&names, by_name);
+    health_census_take(&census, cluster);
+    FOR_EACH (name, names) {
+        struct check_outcome outcome = {CHECK_DRAIN, *name};
+        const struct node *node = as_node(api_get(world->api, KIND_NODE, SYMBOL_EMPTY, *name));
+
+        if (!node || error_is_set(error))
+            continue;
+        if (upgrade(cluster, node, &drains_known, &outcome, error))
+            outcome_judge(&outcome, cluster, &census);
+        vector_push(outcomes, outcome);
+    }
+    health_census_free(&census);
+    vector_free(&names);
+    return !error_is_set(error);
+}

@@ -1,0 +1,177 @@
+/* Plays each guessed fix in a what-if, and keeps what came of it. */
+#include <inttypes.h>
+
+#include "core/api/describe.h"
+#include "sim/cluster/planning.h"
+#include "sim/questions/diagnose/fixes.h"
+#include "sim/run/fork.h"
+
+struct trial {
+    struct pending_group *group;
+    struct fix *fix;
+};
+
+struct trials {
+    VECTOR_OF(struct trial);
+    struct live_cluster *cluster;
+    int64_t pending_without_fix;
+};
+
+void add_guess(struct live_cluster *cluster, struct pending_group *group, struct text *change,
+               struct item_list *events)
+{
+    struct fix fix = {live_cluster_keep(cluster, change), value_list(&cluster->arena, events)};
+
+    FOR_EACH (known, group->fixes) {
+        if (value_equal(known->events, fix.events))
+            return;
+    }
+    if (fix.events->count)
+        vector_push(&group->fixes, fix);
+}
+
+static int64_t unplaced(const struct health *health)
+{
+    return MAX(health->desired - health->active, health->held_pods) + health->pending;
+}
+
+/* A pod that has merely gone, as when a quota refuses its successor, has not been helped. */
+static int64_t count_helped(const struct trials *trials, const struct pending_group *group,
+                            const struct health_census *after)
+{
+    const struct api_server *api = trials->cluster->world->api;
+    int64_t helped = 0;
+
+    if (group->workload && group->workload->object) {
+        const struct health *now = health_census_find(after, group->workload);
+
+        helped = now ? unplaced(group->workload) - unplaced(now) : 0;
+        return MIN(MAX(helped, 0), group->size);
+    }
+    FOR_EACH (pod, group->pods) {
+        const struct pod *now =
+            as_pod(api_get(api, KIND_POD, (*pod)->meta.namespace, (*pod)->meta.name));
+
+        helped += now ? pod_is_assigned(now) : (*pod)->duration_ns != NEVER;
+    }
+    return helped;
+}
+
+static void tell_outcome(const struct trials *trials, const struct pending_group *group,
+                         const struct fix *fix, struct text *text)
+{
+    const struct live_cluster *cluster = trials->cluster;
+    int64_t others = fix->places - (group->pods.count ? fix->helped : 0);
+
+    text_printf(text, "%s %" PRId64 " of %" PRId64, group->pods.count ? "places" : "starts",
+                fix->helped, group->size);
+    if (others > 0) {
+        text_append(text, ", and ");
+        describe_count(text, others, "other pending pod");
+    }
+    if (cluster->displaced.count) {
+        text_append(text, ", and preempts ");
+        describe_displaced(text, cluster);
+    }
+    if (others < 0) {
+        text_append(text, "; ");
+        describe_count(text, -others, "other pod");
+        text_printf(text, " %s then pending", plural(-others, "is", "are"));
+    }
+}
+
+static bool play_trial(void *context, size_t index, struct reply *reply, struct error *error)
+{
+    const struct trials *trials = context;
+    struct trial trial = trials->items[index];
+    struct health_census after = {0};
+    struct text outcome = {0};
+
+    FOR_EACH (pod, trial.group->pods)
+        object_retain(*pod);
+    live_cluster_begin_watch(trials->cluster);
+    if (!live_cluster_play(trials->cluster, trial.fix->events, error))
+        return false;
+    health_census_take(&after, trials->cluster);
+    trial.fix->helped = count_helped(trials, trial.group, &after);
+    trial.fix->places = trials->pending_without_fix - after.pending_pods;
+    tell_outcome(trials, trial.group, trial.fix, &outcome);
+    reply_write_number(reply, trial.fix->helped);
+    reply_write_number(reply, trial.fix->places);
+    reply_write_string(reply, text_string(&outcome));
+    return true;
+}
+
+static void receive_trial(void *context, size_t index, struct reply *reply)
+{
+    struct trials *trials = context;
+    struct fix *fix = trials->items[index].fix;
+
+    fix->helped = reply_read_number(reply);
+    fix->places = reply_read_number(reply);
+    fix->outcome = cause_on_one_line(&trials->cluster->arena, reply_read_string(reply));
+}
+
+/* In a restless cluster, time alone places some pods, which is to no fix's credit. */
+static bool play_nothing(void *context, size_t index, struct reply *reply, struct error *error)
+{
+    struct trials *trials = context;
+    struct health_census after = {0};
+
+    (void)index;
+    if (!live_cluster_settle(trials->cluster, error))
+        return false;
+    health_census_take(&after, trials->cluster);
+    reply_write_number(reply, after.pending_pods);
+    return true;
+}
+
+static void receive_nothing(void *context, size_t index, struct reply *reply)
+{
+    (void)index;
+    ((struct trials *)context)->pending_without_fix = reply_read_number(reply);
+}
+
+static void sort_out(struct pending_group *group)
+{
+    size_t kept = 0;
+
+    FOR_EACH (fix, group->fixes) {
+        if (fix->helped > 0 && (fix->places > 0 || !group->pods.count))
+            group->fixes.items[kept++] = *fix;
+        else
+            vector_push(&group->in_vain, *fix);
+    }
+    group->fixes.count = kept;
+}
+
+bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct error *error)
+{
+    struct trials trials = {.cluster = cluster,
+                            .pending_without_fix = diagnosis->census.pending_pods};
+    size_t groups = MIN(diagnosis->count, MOST_GROUPS_FIXED);
+    struct snapshot *snapshot = groups ? world_snapshot(cluster->world) : NULL;
+
+    for (size_t i = 0; i < groups; i++) {
+        struct pending_group *group = diagnosis->items[i];
+
+        if (group->pods.count) {
+            guess_edits(cluster, group);
+            guess_new_nodes(cluster, snapshot, group);
+            guess_priorities(cluster, group);
+        } else {
+            guess_for_hold(cluster, group);
+        }
+        group->fixes_tried = true;
+        FOR_EACH (fix, group->fixes)
+            vector_push(&trials, (struct trial){group, fix});
+    }
+    snapshot_destroy(snapshot);
+    if (trials.count && cluster->restless)
+        fork_what_ifs(&(struct what_ifs){1, play_nothing, receive_nothing, &trials}, error);
+    fork_what_ifs(&(struct what_ifs){trials.count, play_trial, receive_trial, &trials}, error);
+    for (size_t i = 0; i < groups; i++)
+        sort_out(diagnosis->items[i]);
+    vector_free(&trials);
+    return !error_is_set(error);
+}

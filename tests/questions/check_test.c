@@ -1,0 +1,124 @@
+#include "tests/support/answers.h"
+
+#define TWO_ZONES ZONAL_NODE("a1", "a", "4", "") ZONAL_NODE("b1", "b", "4", "")
+#define APART POD_TERM("podAntiAffinity", "web", HOST_KEY)
+#define IN_A "nodeSelector: {" ZONE_KEY ": a}"
+#define AGENT "- " WORKLOAD_MANIFEST("DaemonSet", "agent", "", "100m", "") "\n"
+#define WEB(own, cpu, pod) WORKLOAD_MANIFEST("Deployment", "web", own, cpu, pod)
+#define EDIT "edit.yaml"
+#define NO_GAP "strategy: {rollingUpdate: {maxUnavailable: 0}}"
+
+static const struct {
+    const char *objects;
+    const char *edit;
+    const char *flag;
+    const char *findings; /* subject, workload and problem */
+    const char *cause;    /* of the last */
+} cases[] = {
+    {TWO_ZONES AGENT DEPLOYMENT("web", "2", "1", ""), NULL, "--lose=node", ""},
+    {TWO_ZONES DEPLOYMENT("web", "2", "3", ""), NULL, "--lose=zone",
+     "a Deployment/default/web short;b Deployment/default/web short;", "a1 is 2 CPUs short"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A), NULL, "--lose=" ZONE_KEY,
+     "a Deployment/default/web down;a Deployment/default/web short;", "nodeSelector"},
+    /* What was short before is no finding. */
+    {TWO_ZONES DEPLOYMENT("huge", "2", "9", ""), NULL, "--lose=node", ""},
+    {TWO_ZONES POD_WITH("lone", "1", "", "nodeName: b1"), NULL, "--lose=node",
+     "b1 Pod/default/lone short;", "no controller"},
+
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", ""), WEB("", "2", ""), "--apply=" EDIT, ""},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", ""), WEB("replicas: 9", "1", ""), "--apply=" EDIT,
+     EDIT " Deployment/default/web short;", "not enough CPU"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", APART), WEB(NO_GAP, "2", APART), "--apply=" EDIT,
+     EDIT " Deployment/default/web short;", "anti-affinity"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", ""), WEB("strategy: {type: Recreate}", "2", ""),
+     "--apply=" EDIT, EDIT " Deployment/default/web down;", "Recreate"},
+    {TWO_ZONES HIGH_CLASS DEPLOYMENT("etl", "2", "3", ""), WEB("", "3", "priorityClassName: high"),
+     "--apply=" EDIT, EDIT " Deployment/default/etl short;", "it is preempted"},
+    {TWO_ZONES CPU_QUOTA("2") DEPLOYMENT("web", "2", "1", ""), WEB(NO_GAP, "900m", ""),
+     "--apply=" EDIT, EDIT " Deployment/default/web short;", "ResourceQuota"},
+
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", "") BUDGET("web", "minAvailable: 1"), NULL, "--drain",
+     ""},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A), NULL, "--drain",
+     "a1 Deployment/default/web down;", "no PodDisruptionBudget"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A) BUDGET("web", "minAvailable: 1"), NULL, "--drain",
+     "a1 Deployment/default/web blocked;", "a1 is cordoned"},
+};
+
+START_TEST(only_what_gets_worse_is_a_finding)
+{
+    struct arena arena = {0};
+    struct text found = {0};
+
+    write_cluster(cases[_i].objects);
+    write_file(EDIT, cases[_i].edit ? cases[_i].edit : "");
+
+    struct outcome outcome = SCHEDSIM("check", CLUSTER, cases[_i].flag, "--json");
+    const struct value *answer = answer_of(&arena, outcome);
+    const struct value *findings = value_get(answer, "findings");
+
+    FOR_EACH (finding, *findings)
+        text_printf(&found, "%s %s %s;", text_at(finding, "subject"), text_at(finding, "workload"),
+                    text_at(finding, "problem"));
+    ck_assert_str_eq(text_string(&found), cases[_i].findings);
+    ck_assert_str_eq(text_at(answer, "ok"), findings->count ? "false" : "true");
+    ck_assert_int_eq(outcome.status, findings->count ? EXIT_FINDING : EXIT_DONE);
+    if (findings->count)
+        assert_contains(text_at(&findings->items[findings->count - 1], "cause"), cases[_i].cause);
+    text_free(&found);
+    arena_free(&arena);
+}
+END_TEST
+
+START_TEST(a_loss_is_played_on_what_was_applied)
+{
+    write_cluster(TWO_ZONES DEPLOYMENT("web", "2", "1", ""));
+    write_file(EDIT, WEB("replicas: 6", "1", ""));
+    SCHEDSIM_OK("check", CLUSTER, "--apply", EDIT);
+    assert_contains(SCHEDSIM("check", CLUSTER, "--apply", EDIT, "--lose", "zone").out,
+                    "is left with 4 of its 6 pods Ready when a is lost (also: b)");
+}
+END_TEST
+
+START_TEST(an_edit_that_the_api_server_refuses_is_not_safe)
+{
+    write_cluster(TWO_ZONES POD("lone", "1"));
+    write_file(EDIT, POD_MANIFEST("lone", "2", "", ""));
+
+    struct outcome outcome = SCHEDSIM("check", CLUSTER, "--apply", EDIT);
+
+    ck_assert_int_eq(outcome.status, EXIT_BAD_INPUT);
+    assert_contains(outcome.err, EDIT ":1: ");
+}
+END_TEST
+
+START_TEST(junit_and_markdown_hold_the_findings_as_text)
+{
+    write_cluster(ZONAL_NODE("a1", "'<a&>'", "4", "") ZONAL_NODE("b1", "b", "4", "")
+                      DEPLOYMENT("web", "2", "3", ""));
+    SCHEDSIM("check", CLUSTER, "--lose", "zone", "-o", "junit.xml", "-o", "comment.md");
+    assert_contains(read_file("junit.xml"), "tests=\"2\" failures=\"2\"");
+    assert_contains(read_file("junit.xml"), "name=\"&#60;a&#38;&#62;\"");
+    assert_contains(read_file("comment.md"), "Not safe: 1 workload is left short");
+}
+END_TEST
+
+START_TEST(a_check_that_could_find_nothing_is_refused)
+{
+    write_cluster(TWO_ZONES);
+    ck_assert_int_eq(SCHEDSIM("check", CLUSTER).status, EXIT_BAD_INPUT);
+    assert_contains(SCHEDSIM("check", CLUSTER, "--lose", "rack").err, "no node has the label rack");
+    assert_contains(SCHEDSIM("check", CLUSTER, "--drain", "--set", "model.controllers=false").err,
+                    "needs model.controllers");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    use_scratch_directory(tests);
+    tcase_add_loop_test(tests, only_what_gets_worse_is_a_finding, 0, COUNT_OF(cases));
+    tcase_add_test(tests, a_loss_is_played_on_what_was_applied);
+    tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
+    tcase_add_test(tests, junit_and_markdown_hold_the_findings_as_text);
+    tcase_add_test(tests, a_check_that_could_find_nothing_is_refused);
+}
