@@ -4,6 +4,7 @@
  * ```sh       Each command that starts with `schedsim`, `build/schedsim` or `cc` is run, in the
  *             page's order, and must succeed, or end with the comment `# exits with N`.
  *             An experiment plays two seeds.
+ * ```output   Its lines, but for `...`, are among those that the last command printed, in order.
  * ```console  For commands that need files from elsewhere. Their flags must exist.
  * ```sql      Runs against a database of two audited runs.
  * ```yaml     If it starts with a scenario's key, it must meet the schema; if it also has a
@@ -34,6 +35,7 @@ enum { DECIMAL = 10 };
 
 static glob_t pages;
 static glob_t examples;
+static const char *last_output = "";
 
 /* What follows `prefix`, or NULL if `text` does not start with it. */
 static const char *after(const char *text, const char *prefix)
@@ -71,7 +73,26 @@ static void run_command(const char *path, const char *command)
 
     ck_assert_msg(outcome.status == status, "%s: `%s` exits with %d: %.1000s", path, command,
                   outcome.status, outcome.err);
+    last_output = outcome.out;
     text_free(&script);
+}
+
+static void compare_output(const char *path, const char *shown)
+{
+    const char *rest = last_output;
+    struct text wanted = {0};
+    struct text line = {0};
+
+    while (take_line(&shown, &wanted)) {
+        bool found = strcmp(text_string(&wanted), "...") == 0;
+
+        while (!found && take_line(&rest, &line))
+            found = strcmp(text_string(&line), text_string(&wanted)) == 0;
+        ck_assert_msg(found, "%s shows `%s`, but the output is:\n%.2000s", path,
+                      text_string(&wanted), last_output);
+    }
+    text_free(&wanted);
+    text_free(&line);
 }
 
 /* Looks at the words up to a pipe or a comment. */
@@ -163,6 +184,8 @@ static void try_block(const char *path, const char *language, const char *block)
         try_commands(path, block, true);
     else if (strcmp(language, "console") == 0)
         try_commands(path, block, false);
+    else if (strcmp(language, "output") == 0)
+        compare_output(path, block);
     else if (strcmp(language, "sql") == 0)
         try_query(block);
     else if (strcmp(language, "yaml") == 0)
