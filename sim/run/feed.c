@@ -76,6 +76,14 @@ bool feed_drop_endless(struct feed *feed)
     return true;
 }
 
+void feed_drop_all(struct feed *feed)
+{
+    for (struct feed_head *head; (head = first_head(feed));) {
+        heap_pop(&feed->pending);
+        object_release(head->operation.object);
+    }
+}
+
 int64_t feed_end_ns(const struct feed *feed)
 {
     return feed->end_ns < 0 ? NEVER : feed->end_ns;
@@ -83,10 +91,7 @@ int64_t feed_end_ns(const struct feed *feed)
 
 void feed_free(struct feed *feed)
 {
-    FOR_EACH (head, feed->heads) {
-        if (heap_is_linked(&head->link))
-            object_release(head->operation.object);
-    }
+    feed_drop_all(feed);
     FOR_EACH (source, feed->sources)
         (*source)->destroy(*source);
     vector_free(&feed->sources);

@@ -30,6 +30,7 @@ const struct operation *feed_peek(const struct feed *feed);
 bool feed_advance(struct feed *feed, struct error *error);
 /* Passes over the rest of the next operation's source, if that is endless. */
 bool feed_drop_endless(struct feed *feed);
+void feed_drop_all(struct feed *feed);
 /* Where a replay ends, once that is known; otherwise NEVER. */
 int64_t feed_end_ns(const struct feed *feed);
 void feed_free(struct feed *feed);

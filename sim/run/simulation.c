@@ -405,10 +405,7 @@ bool simulation_play(struct simulation *simulation, enum play_goal goal, int64_t
 
 void simulation_end_input(struct simulation *simulation)
 {
-    FOR_EACH (source, simulation->feed.sources)
-        (*source)->endless = true;
-    while (feed_peek(&simulation->feed))
-        feed_drop_endless(&simulation->feed);
+    feed_drop_all(&simulation->feed);
 }
 
 /* By way of their text, so that what is played is what a user would be given to paste. */
