@@ -134,6 +134,7 @@ START_TEST(explain_and_why_give_the_same_cause)
     SCHEDSIM_OK("run", CLUSTER, "--db", "runs.db");
     assert_contains(SCHEDSIM_OK("diagnose", CLUSTER), cause);
     assert_contains(SCHEDSIM_OK("explain", CLUSTER, "--pod", "default/big"), cause);
+    assert_contains(SCHEDSIM_OK("why", "runs.db", "default/big"), cause);
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "results/summary/explanation_text.h"
 #include "results/text/table.h"
 #include "results/timeline/timeline.h"
 #include "sim/cli/commands.h"
@@ -30,6 +31,7 @@ struct question {
     struct rows told; /* those that the stories come from */
     int64_t uid;      /* 0 for every pod of the name */
     struct text remark;
+    struct explanation last_failure;
 };
 
 static int64_t ask_of_namesakes(const struct question *question, struct rows rows, const char *sql,
@@ -60,8 +62,22 @@ static bool keep_playing(void *context, int64_t now_ns)
     return true;
 }
 
+/* Its number among the attempts of all pods of the name; 0 if none failed, or none is stored. */
+static int64_t number_of_last_failure(const struct question *question)
+{
+    return database_integer(question->stored.database,
+                            "SELECT max(number) FROM (SELECT uid, result, row_number() OVER (ORDER "
+                            "BY start_ns) AS number"
+                            " FROM attempts WHERE run_id = ?1 AND uid IN (SELECT uid" NAMESAKES "))"
+                            " WHERE result = 'unschedulable' AND ?4 IN (0, uid)",
+                            CELLS(INTEGER_CELL(question->stored.run_id),
+                                  TEXT_CELL(question->focus.namespace),
+                                  TEXT_CELL(question->focus.name), INTEGER_CELL(question->uid)),
+                            0);
+}
+
 /* Plays the run again, and records every move of the pod into `replayed`. */
-static bool replay(const struct question *question, struct rows *replayed, struct error *error)
+static bool replay(struct question *question, struct rows *replayed, struct error *error)
 {
     struct planned_run plan = {.variant = "", .focus = &question->focus};
     struct invocation invocation = {.command = "", .directory = ""};
@@ -74,6 +90,10 @@ static bool replay(const struct question *question, struct rows *replayed, struc
         fputs("Playing the run again; --stored answers at once, without queue moves.\n", stderr);
     plan.audit =
         arguments_have(question->arguments, "--audit") || run_is(question->stored, "audit");
+
+    question->last_failure = (struct explanation){question->focus.namespace, question->focus.name,
+                                                  number_of_last_failure(question)};
+    plan.explanation = &question->last_failure;
 
     struct played_run *run =
         play_run(&plan, DATABASE_IN_MEMORY, (struct watcher){keep_playing}, error);
@@ -122,6 +142,7 @@ static bool choose_rows(struct question *question, struct rows *replayed, struct
         question->told = *replayed;
     if (!error_is_set(&failure))
         return true;
+    question->last_failure.cause = NULL;
     text_printf(&question->remark, "only what was stored is shown%s (%s)",
                 has_moves ? "" : ", without queue moves", failure.message);
     return has_pods || error_at(error, (struct origin){question->stored.database->path},
@@ -139,6 +160,7 @@ static void write_heading(const struct question *question, struct text *out)
     text_append(out, question->remark.count ? "\nnote: " : "");
     text_append_printable(out, text_string(&question->remark));
     text_append(out, "\n");
+    explanation_write_cause(&question->last_failure, "Why it last failed: ", out);
 }
 
 /* Writes to `json`, or without one to `out`. Returns how many pods had the name. */
@@ -179,6 +201,7 @@ static size_t write_json(const struct question *question, struct text *out)
     json_open_object(&json, NULL);
     json_integer(&json, "run_id", question->stored.run_id);
     json_string(&json, "remark", question->remark.count ? question->remark.items : NULL);
+    json_string(&json, "cause", question->last_failure.cause);
     json_open_array(&json, "pods");
 
     size_t pods = write_timelines(question, SIZE_MAX, &json, NULL);
@@ -237,6 +260,7 @@ static bool why(const struct arguments *arguments, struct error *error)
     database_close(replayed.database);
     database_close(question.stored.database);
     text_free(&question.remark);
+    explanation_free(&question.last_failure);
     free(pod);
     return done;
 }
