@@ -177,9 +177,10 @@ START_TEST(a_file_that_unpacks_without_end_is_refused)
 }
 END_TEST
 
-#define FREE_OF_COST                                                                 \
-    "model: {podStartup: 0, controllerLatency: 1ns, costs: {attempt: 0, filter: 0, " \
-    "score: 0, apiCall: 0, watch: 0}}\nscheduler: {config: {clientConnection: {qps: -1}}}\n"
+#define FREE_OF_COST                                                                             \
+    "model: {podStartup: 0, controllerQPS: 0, controllerLatency: 1ns, costs: {attempt: 0, "      \
+    "filter: 0, score: 0, apiCall: 0, watch: 0}}\nscheduler: {config: {clientConnection: {qps: " \
+    "-1}}}\n"
 #define COSTLY "model: {costs: {filter: 1h, score: 1h, dryRunEmpty: 1h, hint: 1h}}\n"
 
 static const struct {
