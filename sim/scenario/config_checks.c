@@ -113,6 +113,37 @@ static bool check_common_queue_sort(const struct value *profiles, struct error *
     return true;
 }
 
+static bool check_none_removed(const struct value *plugins, struct error *error)
+{
+    FOR_EACH (plugin, value_items(plugins)) {
+        const char *name = value_text(value_get(plugin, "name"), "");
+
+        for (const char *const *removed =
+                 NAMES("AzureDiskLimits", "CinderLimits", "EBSLimits", "GCEPDLimits");
+             *removed; removed++) {
+            if (strcmp(name, *removed) == 0)
+                return error_at(error, value_origin(plugin),
+                                "kube-scheduler has removed %s; NodeVolumeLimits does its work",
+                                name);
+        }
+    }
+    return true;
+}
+
+/* A removed plugin may still be disabled. */
+static bool check_removed_plugins(const struct value *profiles, struct error *error)
+{
+    FOR_EACH (profile, value_items(profiles)) {
+        if (!check_none_removed(value_get(profile, "pluginConfig"), error))
+            return false;
+        FOR_EACH (point, value_items(value_get(profile, "plugins"))) {
+            if (!check_none_removed(value_get(point, "enabled"), error))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool config_check_unused_parts(const struct value *config, struct error *error)
 {
     for (const char *const *key =
@@ -121,5 +152,6 @@ bool config_check_unused_parts(const struct value *config, struct error *error)
         value_read_bool(value_get(config, *key), &(bool){false}, error);
     return !error_is_set(error) && check_extenders(value_get(config, "extenders"), error) &&
            check_leader_election(value_get(config, "leaderElection"), error) &&
+           check_removed_plugins(value_get(config, "profiles"), error) &&
            check_common_queue_sort(value_get(config, "profiles"), error);
 }

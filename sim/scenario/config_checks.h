@@ -4,7 +4,8 @@
 
 #include "sim/values/value.h"
 
-/* Checks extenders, leaderElection, the switches, and that all profiles sort the queue alike. */
+/* Checks extenders, leaderElection, the switches, removed plugins, and that all profiles sort the
+ * queue alike. */
 bool config_check_unused_parts(const struct value *config, struct error *error);
 
 #endif

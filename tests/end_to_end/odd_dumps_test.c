@@ -128,6 +128,9 @@ static const struct {
     {"scheduler.config={extenders: [{managedResources: [{name: a/b}, {name: a/b}]}]}", "twice"},
     {"scheduler.config={leaderElection: {leaseDuration: 5s}}", "longer than renewDeadline"},
     {"scheduler.config={leaderElection: {resourceLock: endpoints}}", "must be leases"},
+    {"scheduler.config={profiles: [{pluginConfig: [{name: GCEPDLimits}]}]}", "has removed"},
+    {"scheduler.config={profiles: [{plugins: {filter: {enabled: [{name: EBSLimits}]}}}]}",
+     "has removed"},
     {"scheduler.config={profiles: [{plugins: {queueSort: {disabled: [{name: '*'}]}}}]}",
      "one queueSort plugin"},
     {"scheduler.config={profiles: [{schedulerName: a}, {schedulerName: b, plugins: {queueSort: "
