@@ -117,11 +117,14 @@ static void tell_headline(const struct placement *placement, const struct survey
     } else if (nodes == 1) {
         text_printf(text, ", on %s, the only node%s",
                     cache->nodes.items[survey->items[0].nearest].node->meta.name,
-                    cache->node_count == 1 ? "" : " in question");
+                    cache->node_count == 1 ? ""
+                    : survey->open         ? " open to it"
+                                           : " that comes near");
     } else if (nodes == cache->node_count) {
         text_printf(text, ", on each of the %zu nodes", nodes);
     } else {
-        text_printf(text, ", on each of the %zu nodes in question", nodes);
+        text_printf(text, ", on each of the %zu nodes %s", nodes,
+                    survey->open ? "open to it" : "that come nearest");
     }
     text_append(text, ".\n");
 }
@@ -202,8 +205,7 @@ static void tell_other_group(struct placement *placement, const struct node_grou
     if (group->closed)
         text_printf(text, " %s closed to it", plural(count, "is", "are"));
     if (group->closed && group->with_room)
-        text_printf(text, ", although %zu %s room", group->with_room,
-                    plural((int64_t)group->with_room, "has", "have"));
+        text_append(text, ", although there is room");
     text_append(text, count == 1 ? ": " : ". For one, ");
     tell_node(placement, group->nearest, group->closed, text);
 }
@@ -319,7 +321,7 @@ void placement_tell_preemption(struct placement *placement, const struct survey 
         text_append(text, "Preemption cannot help: no other pod is in its way.\n");
     } else if (!best_case.lower_pods) {
         text_printf(text,
-                    "Preemption cannot help: no pod on the nodes in question has a priority below "
+                    "Preemption cannot help: no pod in its way has a priority below "
                     "%" PRId32 ".\n",
                     shape->priority);
     } else if (best_case.obstacles_left) {

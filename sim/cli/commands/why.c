@@ -63,21 +63,21 @@ static bool keep_playing(void *context, int64_t now_ns)
 }
 
 /* Its number among the attempts of all pods of the name; 0 if none failed, or none is stored. */
-static int64_t number_of_last_failure(const struct question *question)
+static int64_t number_of_last_failure(const struct question *question, struct rows rows)
 {
-    return database_integer(question->stored.database,
+    return database_integer(rows.database,
                             "SELECT max(number) FROM (SELECT uid, result, row_number() OVER (ORDER "
                             "BY start_ns) AS number"
                             " FROM attempts WHERE run_id = ?1 AND uid IN (SELECT uid" NAMESAKES "))"
                             " WHERE result = 'unschedulable' AND ?4 IN (0, uid)",
-                            CELLS(INTEGER_CELL(question->stored.run_id),
-                                  TEXT_CELL(question->focus.namespace),
+                            CELLS(INTEGER_CELL(rows.run_id), TEXT_CELL(question->focus.namespace),
                                   TEXT_CELL(question->focus.name), INTEGER_CELL(question->uid)),
                             0);
 }
 
 /* Plays the run again, and records every move of the pod into `replayed`. */
-static bool replay(struct question *question, struct rows *replayed, struct error *error)
+static bool replay(struct question *question, int64_t attempt_to_explain, struct rows *replayed,
+                   struct error *error)
 {
     struct planned_run plan = {.variant = "", .focus = &question->focus};
     struct invocation invocation = {.command = "", .directory = ""};
@@ -91,8 +91,8 @@ static bool replay(struct question *question, struct rows *replayed, struct erro
     plan.audit =
         arguments_have(question->arguments, "--audit") || run_is(question->stored, "audit");
 
-    question->last_failure = (struct explanation){question->focus.namespace, question->focus.name,
-                                                  number_of_last_failure(question)};
+    question->last_failure =
+        (struct explanation){question->focus.namespace, question->focus.name, attempt_to_explain};
     plan.explanation = &question->last_failure;
 
     struct played_run *run =
@@ -104,6 +104,23 @@ static bool replay(struct question *question, struct rows *replayed, struct erro
     played_run_free(run);
     scenario_free(scenario);
     return !error_is_set(error);
+}
+
+static bool replay_with_cause(struct question *question, struct rows *replayed, struct error *error)
+{
+    int64_t stored_failure = number_of_last_failure(question, question->stored);
+
+    if (!replay(question, stored_failure, replayed, error))
+        return false;
+
+    /* A run that stored no attempts shows only now which one failed last. */
+    int64_t failure = number_of_last_failure(question, *replayed);
+
+    if (stored_failure || !failure)
+        return true;
+    database_close(replayed->database);
+    *replayed = (struct rows){0};
+    return replay(question, failure, replayed, error);
 }
 
 static bool check_same_timeline(const struct question *question, struct rows replayed,
@@ -123,6 +140,7 @@ static bool choose_rows(struct question *question, struct rows *replayed, struct
     const struct arguments *arguments = question->arguments;
     bool has_pods = !run_is(question->stored, "level = 'summary'");
     bool has_moves = run_is(question->stored, "level = 'moves'");
+    bool stored_only = arguments_have(arguments, "--stored");
     bool lacks_audit = arguments_have(arguments, "--audit") && !run_is(question->stored, "audit");
     int64_t ended_ns = ask_of_namesakes(
         question, question->stored,
@@ -133,11 +151,12 @@ static bool choose_rows(struct question *question, struct rows *replayed, struct
     question->focus.until_ns = ended_ns == NEVER ? NEVER : ended_ns + EPILOGUE_NS;
     if (has_pods && !ask_of_namesakes(question, question->stored, "SELECT count(*)" NAMESAKES, 0))
         return true;
-    if (has_moves && !lacks_audit)
+    if (has_moves && !lacks_audit &&
+        (stored_only || !number_of_last_failure(question, question->stored)))
         return true;
-    if (arguments_have(arguments, "--stored"))
+    if (stored_only)
         error_failed(&failure, "--stored was given");
-    else if (replay(question, replayed, &failure) &&
+    else if (replay_with_cause(question, replayed, &failure) &&
              check_same_timeline(question, *replayed, &failure))
         question->told = *replayed;
     if (!error_is_set(&failure))
