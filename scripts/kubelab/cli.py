@@ -17,6 +17,7 @@ COMMANDS = {
     "check-decisions": ("decisions.check", "compare filters, scores and victims with recordings"),
     "check-timelines": ("timelines.check", "compare retries and evictions with recordings"),
     "check-whole": ("whole.check", "compare how whole runs settle with recordings"),
+    "check-answers": ("whole.answers", "confirm capacity and diagnose on a real control plane"),
     "check-indexed-job": ("indexed_job", "submit an experiment's Job to the real API server"),
     "record-decisions": ("decisions.record", "record random decisions of the real scheduler"),
     "generate-timelines": ("timelines.generate", "write the scenarios of a timeline suite"),

@@ -11,7 +11,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from kubelab.benchmarks.targets import BENCHMARKS, Figure, Row
+from kubelab.benchmarks.rows import Figure, Row
+from kubelab.benchmarks.targets import BENCHMARKS
 from kubelab.benchmarks.timing import KUBELAB, Bench, output_of
 from kubelab.errors import LabError
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from kubelab.benchmarks import generated
+from kubelab.benchmarks.questions import questions
+from kubelab.benchmarks.rows import Figure, Row
 from kubelab.benchmarks.timing import Bench, Timing, time_process
 from kubelab.errors import LabError
 
@@ -19,28 +20,6 @@ MOST_GROWTH = 12
 EXPERIMENT_SEEDS = 8
 #: The nodes and pods of the largest cluster that Kubernetes supports.
 LARGEST_CLUSTER = (5000, 150_000)
-
-
-@dataclass(frozen=True)
-class Figure:
-    value: float
-    unit: str
-    least: float | None = None
-    most: float | None = None
-
-    @property
-    def is_met(self) -> bool:
-        return (self.least is None or self.value >= self.least) and (
-            self.most is None or self.value <= self.most
-        )
-
-
-@dataclass(frozen=True)
-class Row:
-    label: str
-    timing: Timing
-    figures: list[Figure]
-    floor_seconds: float | None = None
 
 
 def speedup(real_seconds: float, seconds: float, least: float) -> Figure:
@@ -191,5 +170,6 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{f"{name}-x{GROWTH}": partial(grown, name) for name in SHARED},
     "dump": dump,
     "dump-yaml": dump_yaml,
+    "questions": questions,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
 }

@@ -22,6 +22,7 @@ from kubelab.errors import LabError
 
 KUBELAB = Path(__file__).resolve().parent.parent
 SAMPLE_SECONDS = 0.5
+EXIT_FINDING = 3
 #: A command is not repeated once it has taken this long in all.
 REPEAT_SECONDS = 5
 
@@ -56,7 +57,7 @@ def time_process(command: list[str]) -> Timing:
         finally:
             done.set()
             process.kill()  # in case this script was interrupted
-        if status:
+        if os.waitstatus_to_exitcode(status) not in (0, EXIT_FINDING):
             errors.seek(0)
             raise LabError(f"{' '.join(command)} failed: {errors.read().strip()}")
     return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, samples)
@@ -108,11 +109,15 @@ class Bench:
 
     def time(self, *arguments: object) -> Timing:
         """The fastest of several runs, each into a new database."""
+        return self.time_question(*arguments, "--db", self.database)
+
+    def time_question(self, *arguments: object) -> Timing:
+        """The same for a command that takes no database."""
         command = [str(word) for word in (self.build / "schedsim", *arguments)]
         timings: list[Timing] = []
         while len(timings) < self.repeats and sum(t.seconds for t in timings) < REPEAT_SECONDS:
             self.database.unlink(missing_ok=True)
-            timings.append(time_process([*command, "--db", str(self.database)]))
+            timings.append(time_process(command))
         return min(timings, key=lambda timing: timing.seconds)
 
     def number(self, query: str) -> float:

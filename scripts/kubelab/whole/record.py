@@ -9,10 +9,9 @@ from __future__ import annotations
 import argparse
 import contextlib
 import json
-import queue
 import subprocess
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -189,14 +188,14 @@ class WholeRun(Playback):
         print(f"recorded {self.case.path}", flush=True)
 
 
-def record_on_one_plane(waiting: queue.SimpleQueue[tuple[Plan, Path]]) -> None:
-    with ControlPlane() as plane, contextlib.suppress(queue.Empty):
+def record_on_one_plane(waiting: deque[tuple[Plan, Path]]) -> None:
+    with ControlPlane() as plane:
         plane.start_scheduler({"clientConnection": {"qps": 50, "burst": 100}})
         plane.start_controllers(f"{CONTROLLERS},{MORE_CONTROLLERS}", NODE_FLAGS)
         kubelets = Kubelets(plane)
         await_controllers(plane)
-        while True:
-            WholeRun(kubelets, *waiting.get_nowait()).record()
+        while waiting:
+            WholeRun(kubelets, *waiting.popleft()).record()
 
 
 def await_controllers(plane: ControlPlane) -> None:
@@ -212,11 +211,12 @@ def await_controllers(plane: ControlPlane) -> None:
 
 def record_runs(plans: dict[str, Plan], planes: int, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    waiting: queue.SimpleQueue[tuple[Plan, Path]] = queue.SimpleQueue()
-    for name, plan in plans.items():
-        waiting.put((plan, folder / f"{name}.yaml"))
+    waiting = deque((plan, folder / f"{name}.yaml") for name, plan in plans.items())
     with ThreadPoolExecutor(planes) as pool:
-        list(pool.map(record_on_one_plane, [waiting] * planes))
+        try:
+            list(pool.map(record_on_one_plane, [waiting] * planes))
+        finally:
+            waiting.clear()  # when interrupted, each plane ends with its present run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,29 @@
+"""A row of the benchmark's table, and its figures with their targets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kubelab.benchmarks.timing import Timing
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    unit: str
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def is_met(self) -> bool:
+        return (self.least is None or self.value >= self.least) and (
+            self.most is None or self.value <= self.most
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    timing: Timing
+    figures: list[Figure]
+    floor_seconds: float | None = None
