@@ -20,6 +20,10 @@ FROM priorities, seeds WHERE run_id IN chosen GROUP BY priority ORDER BY priorit
 SELECT priority, sum(bound + waiting + abandoned) AS pods
 FROM priorities WHERE run_id IN chosen GROUP BY priority ORDER BY pods DESC, priority DESC
 
+-- @part gpu_packing
+SELECT avg(allocated_ratio) AS allocated_ratio
+FROM gpu_packing WHERE run_id IN chosen GROUP BY arrived_percent ORDER BY arrived_percent
+
 -- @part latency_range
 SELECT min(high_ns) AS low_ns, max(high_ns) AS high_ns
 FROM latencies WHERE run_id IN chosen AND high_ns > 1

@@ -58,6 +58,7 @@ void report_build(const struct comparison *comparison, struct database *database
         add_disruption_sections(&subject);
     add_overview_section(&subject);
     add_intervals_section(&subject);
+    add_gpu_section(&subject);
     add_latency_section(&subject);
     add_over_time_section(&subject);
     add_queue_sections(&subject);

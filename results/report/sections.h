@@ -11,6 +11,8 @@ void add_intervals_section(const struct subject *subject);
 void add_latency_section(const struct subject *subject);
 /* over_time.c */
 void add_over_time_section(const struct subject *subject);
+/* gpus.c */
+void add_gpu_section(const struct subject *subject);
 /* details.c */
 void add_queue_sections(const struct subject *subject);
 void add_disruption_sections(const struct subject *subject);

@@ -41,14 +41,34 @@ static int64_t request_of(schedsim *run, const schedsim_object *pod)
     return schedsim_pod_request(run, pod, ledger->resource);
 }
 
+static void charge(schedsim *run, const schedsim_object *pod, int delta)
+{
+    struct quota *quota = quota_of(run, pod);
+
+    if (quota)
+        quota->used += delta * request_of(run, pod);
+}
+
+/* A dry run also tries a node's nominees, which `pre_filter` has charged already. */
 static void try_pod(schedsim *run, const schedsim_object *pod, const schedsim_object *other,
                     const schedsim_object *node, int delta)
 {
-    struct quota *quota = quota_of(run, other);
-
     (void)pod, (void)node;
-    if (quota)
-        quota->used += delta * request_of(run, other);
+    if (schedsim_field(run, other, "spec.nodeName"))
+        charge(run, other, delta);
+}
+
+/* Or else a victim's replacement would take the quota that was freed for a nominee. */
+static void charge_nominees(schedsim *run, const schedsim_object *pod)
+{
+    const schedsim_object *other;
+
+    for (size_t i = 0; (other = schedsim_waiting_pod_at(run, i)); i++) {
+        if (other != pod && schedsim_pod_node(run, other) &&
+            (quota_of(run, other) != quota_of(run, pod) ||
+             schedsim_pod_priority(run, other) >= schedsim_pod_priority(run, pod)))
+            charge(run, other, 1);
+    }
 }
 
 static int64_t limit_of(schedsim *run, const schedsim_object *object, const char *limit,
@@ -114,8 +134,9 @@ static enum schedsim_verdict pre_filter(schedsim *run, const schedsim_object *po
         return SCHEDSIM_NOT_CONCERNED;
     for (size_t i = 0; (node = schedsim_node_at(run, i)); i++) {
         for (size_t j = 0; (placed = schedsim_pod_on(run, node, j)); j++)
-            try_pod(run, pod, placed, node, 1);
+            charge(run, placed, 1);
     }
+    charge_nominees(run, pod);
     return filter(run, pod, NULL);
 }
 

@@ -24,6 +24,9 @@ void find_missed_wakeups(const struct subject *subject);
 void find_preemptions(const struct subject *subject);
 void find_most_wasteful(const struct subject *subject);
 
+/* packing.c: returns false unless the runs were packed, when waits and latencies say nothing. */
+bool find_packing(const struct subject *subject);
+
 /* ranking.c: which variant does best. None wins unless the seeds bear it out. */
 void find_winners(const struct subject *subject);
 /* regressions.c */

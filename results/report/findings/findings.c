@@ -115,6 +115,10 @@ void add_findings(const struct subject *report)
     struct subject subject = *report;
 
     subject.queries = report_findings_sql;
+    if (find_packing(&subject)) {
+        find_caveats(&subject);
+        return;
+    }
     subject_keep_as_table(&subject, "waiters", INTEGER_CELL(LEAST_WAIT_IN_VAIN_NS));
     for (size_t i = 0; i < COUNT_OF(finders); i++)
         finders[i](&subject);

@@ -196,3 +196,9 @@ SELECT count(DISTINCT text) FROM notes WHERE run_id IN chosen AND category = 'no
 
 -- @part summary_run_count
 SELECT count(*) FROM runs WHERE run_id IN chosen AND level = 'summary'
+
+-- @part packed_percent
+-- How far the runs were packed, if all were packed equally far.
+SELECT iif(min(percent) = max(percent), max(percent), 0)
+FROM (SELECT (SELECT ifnull(max(arrived_percent), 0) FROM gpu_packing AS p
+              WHERE p.run_id = chosen.run_id) AS percent FROM chosen)
