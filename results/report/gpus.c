@@ -66,13 +66,14 @@ static void add_idle_causes(const struct subject *subject)
     static const struct column causes[] = {
         {"gpu_usable_ratio", "usable"},
         {"gpu_small_pieces_ratio", "pieces too small"},
-        {"gpu_stranded_ratio", "stranded by CPU or memory"},
+        {"gpu_stranded_ratio", "stranded"},
         {"gpu_wrong_model_ratio", "wrong model"},
     };
     struct sheet *sheet = document_new_sheet(
         subject->document,
         (struct sheet){"idle_gpus", "Idle GPUs by cause",
-                       "At the end, as a typical GPU pod of the run would find them. A wrong model "
+                       "At the end, as a typical GPU pod of the run would find them. Stranded ones "
+                       "lack CPU or memory beside them. A wrong model "
                        "is any node that its selector or affinity rules out.",
                        FORM_BARS, PALETTE_PLACES});
 

@@ -20,6 +20,9 @@ FROM priorities, seeds WHERE run_id IN chosen GROUP BY priority ORDER BY priorit
 SELECT priority, sum(bound + waiting + abandoned) AS pods
 FROM priorities WHERE run_id IN chosen GROUP BY priority ORDER BY pods DESC, priority DESC
 
+-- @part is_packed
+SELECT EXISTS (SELECT * FROM gpu_packing WHERE run_id IN chosen)
+
 -- @part gpu_packing
 SELECT avg(allocated_ratio) AS allocated_ratio
 FROM gpu_packing WHERE run_id IN chosen GROUP BY arrived_percent ORDER BY arrived_percent

@@ -46,6 +46,7 @@ void report_build(const struct comparison *comparison, struct database *database
 {
     struct subject subject = subject_of(document, comparison, database);
     struct measure_list measures = measures_shown(comparison->set, SHOW_ON_REQUEST);
+    bool is_packed = subject_count(&subject, "is_packed");
 
     comparison_write_json(comparison, &measures, &document->comparison_json);
     vector_free(&measures);
@@ -56,9 +57,12 @@ void report_build(const struct comparison *comparison, struct database *database
 
     if (leads_with_disruption)
         add_disruption_sections(&subject);
+    if (is_packed)
+        add_gpu_section(&subject);
     add_overview_section(&subject);
     add_intervals_section(&subject);
-    add_gpu_section(&subject);
+    if (!is_packed)
+        add_gpu_section(&subject);
     add_latency_section(&subject);
     add_over_time_section(&subject);
     add_queue_sections(&subject);

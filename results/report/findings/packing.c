@@ -8,8 +8,9 @@
 
 static const char *describe_idle(const struct subject *subject, size_t variant)
 {
-    return WORDS("For a typical pod, %s lay idle in pieces too small, %s were stranded by CPU or "
+    return WORDS("For a typical pod%s, %s lay idle in pieces too small, %s were stranded by CPU or "
                  "memory, %s were of the wrong model and %s were usable.",
+                 under(subject, variant),
                  figure_in_words(subject, variant, "gpu_small_pieces_ratio"),
                  figure_in_words(subject, variant, "gpu_stranded_ratio"),
                  figure_in_words(subject, variant, "gpu_wrong_model_ratio"),
@@ -64,12 +65,11 @@ bool find_packing(const struct subject *subject)
         ADD_FINDING(SEVERITY_FACT, .section = "gpus",
                     .headline = WORDS("%s. %s", outcome, describe_idle(subject, best)));
     else
-        ADD_FINDING(SEVERITY_GOOD, subject_variant_name(subject, best),
-                    WORDS("%s packs best%s: %s.", NAME(best),
-                          leads_clearly(subject, best, allocated) ? "" : ", perhaps by chance",
-                          outcome),
-                    WORDS("%s. Under %s: %s", list_variants(subject, allocated), NAME(best),
-                          describe_idle(subject, best)),
-                    .section = "gpus");
+        ADD_FINDING(
+            SEVERITY_GOOD, subject_variant_name(subject, best),
+            WORDS("%s packs best%s: %s.", NAME(best),
+                  leads_clearly(subject, best, allocated) ? "" : ", perhaps by chance", outcome),
+            WORDS("%s. %s", list_variants(subject, allocated), describe_idle(subject, best)),
+            .section = "gpus");
     return true;
 }
