@@ -13,6 +13,8 @@ CLUSTER_SCOPED = {
     "StorageClass",
     "CSINode",
     "CSIDriver",
+    "DeviceClass",
+    "ResourceSlice",
 }
 
 

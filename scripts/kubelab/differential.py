@@ -11,11 +11,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubelab.binaries import RELEASES, SCHEDULERS, VERSIONS, require_schedsim
-from kubelab.control_plane import ControlPlane
+from kubelab.binaries import RELEASES, VERSIONS, require_schedsim
 from kubelab.decisions import check as decisions
 from kubelab.decisions.generate import GENERATORS
-from kubelab.decisions.record import record_suite
+from kubelab.decisions.record import decision_plane, record_suite, serves
 from kubelab.errors import LabError
 from kubelab.suites import scenarios_in
 from kubelab.timelines import check as timelines
@@ -38,7 +37,8 @@ def try_decisions(args: argparse.Namespace, release: str | None, out: Path) -> d
     names = [Path(release or "", suite) for suite in args.suite or SUITES if suite in GENERATORS]
     if not names:
         return {}
-    with ControlPlane(SCHEDULERS[release or "hints"]) as plane:
+    with decision_plane(release) as plane:
+        names = [name for name in names if serves(plane, name.name)]
         for folder in (out / name for name in names):
             print(f"recording {folder}", flush=True)
             folder.mkdir(parents=True)

@@ -72,6 +72,7 @@ class Case:
     forerunners: list[Json] = field(default_factory=list)
     config: Json = field(default_factory=dict)
     profile: Json = field(default_factory=dict)
+    feature_gates: Json = field(default_factory=dict)
     topics: list[str] = field(default_factory=list)
     #: Lean towards leaving the probe no feasible node.
     tight: bool = False
@@ -150,12 +151,14 @@ class Case:
         ]
         # Only an object of time 0 can come with a status, such as a nomination.
         waiting = [arrivals.pop()["create"]] if "status" in self.probe else []
+        settings = {"featureGates": self.feature_gates, "config": config}
+        scheduler = {key: value for key, value in settings.items() if value}
         return {
             "apiVersion": "schedsim/v1",
             "kind": "Scenario",
             "name": ".".join(self.topics).replace("_", "-"),
             "until": f"{5 + len(self.forerunners)}s",
-            **({"scheduler": {"config": config}} if config else {}),
+            **({"scheduler": scheduler} if scheduler else {}),
             "model": {"kubelet": False, "controllers": False},
             "objects": [*self.supporting, *self.nodes, *self.pods, *waiting],
             "events": [*deletions, *arrivals],

@@ -7,6 +7,7 @@ NNN.expected.json holds `pod` and `result`, and whichever of these apply:
   totals         by node; like `scores`, left out when a lone feasible node won unscored
   filterMessage  the FailedScheduling text up to "preemption: "
   message        the whole text
+  devices        for the node that was chosen, each request with a device that it was given
   preemption     null, or the nominated node and its victims
 """
 
@@ -45,7 +46,14 @@ def comparisons(expected: Json, actual: Json) -> Iterator[tuple[str, object, obj
     preemption = actual["preemption"]
     yield "pod", expected["pod"], actual["pod"]
     yield "result", expected["result"], actual["result"]
-    yield "feasible", expected["feasible"], sorted(feasible)
+    if "feasible" in expected:
+        yield "feasible", expected["feasible"], sorted(feasible)
+    if actual["node"] in expected.get("devices", {}):
+        granted = [
+            [item["request"] if item["claim"] else "extended", item["device"]]
+            for item in actual.get("devices", [])
+        ]
+        yield "devices", expected["devices"][actual["node"]], sorted(granted)
     for name in sorted(expected.get("scores", {}).keys() & feasible.keys()):
         wanted, given = expected["scores"][name], feasible[name].get("scores") or {}
         for plugin in sorted(wanted.keys() | given.keys()):
@@ -56,7 +64,7 @@ def comparisons(expected: Json, actual: Json) -> Iterator[tuple[str, object, obj
     if "filterMessage" in expected:
         yield "message", expected["filterMessage"], filter_part(actual["message"] or "")
     if "message" in expected:
-        yield "message", expected["message"], without_dra(actual["message"] or "")
+        yield "message", expected["message"], actual["message"]
     if "preemption" in expected:
         yield (
             "preemption",

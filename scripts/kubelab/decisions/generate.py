@@ -8,6 +8,7 @@ from random import Random
 
 from kubelab.api import Json
 from kubelab.decisions.case import Case
+from kubelab.decisions.devices import devices_case
 from kubelab.decisions.late_binding import late_binding_case
 from kubelab.decisions.nominations import nominations_case
 from kubelab.decisions.placement import placement_case
@@ -27,6 +28,7 @@ GENERATORS: dict[str, Callable[[Random, int], Case]] = {
     "selectors": selectors_case,
     "requests": requests_case,
     "sampling": sampling_case,
+    "devices": devices_case,
 }
 
 

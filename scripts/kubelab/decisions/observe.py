@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from kubelab import devices
 from kubelab.api import ApiError, Json, collection
 from kubelab.control_plane import ControlPlane
 from kubelab.decisions.case import name_of
@@ -18,6 +19,7 @@ from kubelab.decisions.case import pod as plain_pod
 PERMANENT_KINDS = {"Namespace", "PriorityClass", "RuntimeClass"}
 VERBOSE_FILES = "--vmodule=schedule_one=10,preemption=10,default_preemption=10,binder=4"
 DRY_RUN_VICTIM = "Pod is a potential preemption victim on node"
+DEVICE_ERROR = 'running "DynamicResources" filter plugin'
 PATIENCE_SECONDS = 20
 #: Before this minor version, the victims are deleted before the attempt fails.
 ASYNC_PREEMPTION_SINCE = 33
@@ -27,7 +29,7 @@ LOG_FIELD = re.compile(r'(\w+)=("(?:[^"\\]|\\.)*"|\S+)')
 
 
 class Inconclusive(Exception):
-    """The attempt ended in an error, or its traces do not add up."""
+    """The attempt ended in an unforeseen error, or its traces do not add up."""
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Attempt:
     scores: dict[str, dict[str, int]] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
     victims: list[str] = field(default_factory=list)
+    error: str | None = None
+    devices: list[list[str]] = field(default_factory=list)  # each a request and its device
 
 
 def observe(plane: ControlPlane, scenario: Json) -> Attempt:
@@ -60,11 +64,35 @@ def observe(plane: ControlPlane, scenario: Json) -> Attempt:
             plane.request(
                 "DELETE", f"{collection('v1', 'Pod', target['namespace'])}/{target['name']}"
             )
-        plane.start_scheduler(scenario.get("scheduler", {}).get("config"), 0, VERBOSE_FILES)
+        settings = scenario.get("scheduler", {})
+        gates = [f"--feature-gates={k}={on}" for k, on in settings.get("featureGates", {}).items()]
+        plane.start_scheduler(settings.get("config"), 0, VERBOSE_FILES, *gates)
         for item in arrivals:
             _create(plane, item)
             _await_attempt(plane, item)
-        return _await_attempt(plane, (arrivals or objects)[-1])
+        attempt = _await_attempt(plane, (arrivals or objects)[-1])
+        if _has_devices(objects):
+            attempt.devices = _devices_given(plane, objects, attempt.pod.partition("/")[2])
+        return attempt
+
+
+def _has_devices(items: list[Json]) -> bool:
+    return any(item["apiVersion"] == devices.API for item in items)
+
+
+def _devices_given(plane: ControlPlane, objects: list[Json], pod: str) -> list[list[str]]:
+    """Those of the pod's claims that had none before. Upstream numbers an extended resource."""
+    before = {name_of(item) for item in objects if "allocation" in item.get("status", {})}
+    return sorted(
+        [
+            "extended" if result["request"].startswith("container-") else result["request"],
+            f"{result['driver']}/{result['pool']}/{result['device']}",
+        ]
+        for claim in devices.list_claims(plane)
+        if name_of(claim) not in before
+        and any(user["name"] == pod for user in claim["status"].get("reservedFor", []))
+        for result in claim["status"]["allocation"]["devices"]["results"]
+    )
 
 
 def _await_attempt(plane: ControlPlane, pod: Json) -> Attempt:
@@ -138,6 +166,9 @@ def first_attempt(log: str, pod: str, minor: int) -> Attempt | None:
                 attempt.node = fields["node"]
             case "Unable to schedule pod; no fit; waiting":
                 attempt.message = fields["err"]
+            case "Error scheduling pod; retrying" if DEVICE_ERROR in fields["err"]:
+                attempt.error = fields["err"]
+                return attempt
             case "Error scheduling pod; retrying":
                 raise Inconclusive(fields["err"])
         if attempt.message and not (attempt.node and planned and minor >= ASYNC_PREEMPTION_SINCE):
@@ -173,6 +204,9 @@ def _create(plane: ControlPlane, item: Json, retries: int = 20) -> None:
             _create(plane, item, retries - 1)
         elif not (error.status == 409 and item["kind"] in PERMANENT_KINDS):
             raise
+        elif labels := item["metadata"].get("labels"):
+            path = f"{_path(item)}/{name_of(item)}"
+            plane.request("PATCH", path, {"metadata": {"labels": labels}})
 
 
 @contextmanager
@@ -181,6 +215,8 @@ def _cleared_afterwards(plane: ControlPlane, items: list[Json]) -> Iterator[None
         yield
     finally:
         plane.stop("kube-scheduler")
+        if _has_devices(items):
+            devices.clear_claims(plane)
         for path in {_path(item) for item in items if item["kind"] not in PERMANENT_KINDS}:
             plane.request("DELETE", f"{path}?gracePeriodSeconds=0")
         for item in items:

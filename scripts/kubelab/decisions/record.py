@@ -9,12 +9,14 @@ from pathlib import Path
 
 import yaml
 
+from kubelab import devices
 from kubelab.api import ApiError, Json
 from kubelab.binaries import RELEASES, SCHEDULERS, VERSIONS
 from kubelab.control_plane import ControlPlane
 from kubelab.decisions.check import filter_part, without_dra
 from kubelab.decisions.generate import GENERATORS, scenarios, to_yaml
 from kubelab.decisions.observe import Attempt, Inconclusive, observe
+from kubelab.errors import LabError
 
 #: The largest share of a suite that each outcome may take; 1 for those not listed.
 QUOTAS = {
@@ -26,13 +28,17 @@ QUOTAS = {
 }
 #: The suites in which the probe may preempt: its whole message counts, and a failure is
 #: recorded twice.
-PREEMPTING = {"preemption", "nominations", "selectors"}
+PREEMPTING = {"preemption", "nominations", "selectors", "devices"}
 
 
 def expectation(suite: str, attempt: Attempt) -> Json:
     """The fields are described in check.py."""
+    if attempt.error:
+        return {"pod": attempt.pod, "result": "error", "message": attempt.error}
     if attempt.message is None:
-        scheduled = {"pod": attempt.pod, "result": "scheduled"}
+        scheduled: Json = {"pod": attempt.pod, "result": "scheduled"}
+        if suite == "devices":
+            scheduled["devices"] = {attempt.node: attempt.devices}
         if not attempt.totals:
             return {**scheduled, "feasible": [attempt.node], "best": [attempt.node]}
         nodes, top = sorted(attempt.totals), max(attempt.totals.values())
@@ -51,14 +57,15 @@ def expectation(suite: str, attempt: Attempt) -> Json:
             "preemption": {"node": attempt.node, "victims": sorted(attempt.victims)},
         }
     if suite in PREEMPTING:
-        return {**failed, "message": without_dra(attempt.message), "preemption": None}
+        message = attempt.message if suite == "devices" else without_dra(attempt.message)
+        return {**failed, "message": message, "preemption": None}
     return {**failed, "filterMessage": filter_part(attempt.message)}
 
 
 def outcome(expected: Json) -> str:
     if expected["result"] == "scheduled":
         return "scored" if "scores" in expected else "lone node"
-    return "preempting" if expected.get("preemption") else "unschedulable"
+    return "preempting" if expected.get("preemption") else str(expected["result"])
 
 
 def record(plane: ControlPlane, suite: str, text: str) -> Json:
@@ -87,6 +94,15 @@ def to_json(expected: Json) -> str:
         + ",\n ".join(f'"{key}": {render(key, value)}' for key, value in expected.items())
         + "}\n"
     )
+
+
+def decision_plane(release: str | None) -> ControlPlane:
+    version = SCHEDULERS[release or "hints"]
+    return ControlPlane(version, devices.api_flags(version))
+
+
+def serves(plane: ControlPlane, suite: str) -> bool:
+    return suite != "devices" or plane.minor >= devices.FIRST_MINOR
 
 
 def record_suite(
@@ -124,7 +140,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with ControlPlane(SCHEDULERS[args.release or "hints"]) as plane:
+    with decision_plane(args.release) as plane:
+        if not serves(plane, args.suite):
+            raise LabError(f"{plane.version} does not serve the objects of {args.suite}")
         args.out.mkdir(parents=True, exist_ok=True)
         kept = record_suite(plane, args.suite, args.seed, args.count, args.out, args.release)
     print(", ".join(f"{number} {kind}" for kind, number in kept.most_common()))

@@ -13,6 +13,7 @@ from kubelab.timelines import (
     taint_stories,
     volume_stories,
 )
+from kubelab.timelines.device_mixes import device_mixes
 from kubelab.timelines.drain_mixes import drain_mixes
 from kubelab.timelines.mixes import mixes
 from kubelab.timelines.story import Story
@@ -25,7 +26,7 @@ DESIGNED = {
     "eviction": eviction_stories.STORIES,
 }
 #: Each takes a seed and a count.
-RANDOM = {"mixes": mixes, "drains": drain_mixes}
+RANDOM = {"mixes": mixes, "drains": drain_mixes, "requeue-devices": device_mixes}
 
 
 def write_stories(stories: list[Story], folder: Path) -> list[Path]:

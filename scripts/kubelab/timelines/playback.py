@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from http import HTTPStatus
 
+from kubelab import devices
 from kubelab.api import ApiError, Json, collection
 from kubelab.control_plane import ControlPlane
 from kubelab.timelines.case import Case, seconds, window_of
@@ -65,6 +66,7 @@ class Playback:
         self.pods: list[str] = []
         self.evictions: list[int] = []
         self.drains: list[Drain] = []
+        self.has_devices = any(item["apiVersion"] == devices.API for item in case.objects)
 
     def run(self) -> Take:
         try:
@@ -82,6 +84,8 @@ class Playback:
             self.clear_stage()
 
     def set_stage(self) -> None:
+        if self.has_devices:
+            devices.start_claim_controller(self.plane)
         for manifest in self.case.objects:
             if not is_pending(manifest):
                 self.create(manifest)
@@ -112,6 +116,9 @@ class Playback:
     def clear_stage(self) -> None:
         self.stop_drains()
         self.plane.stop("kube-scheduler")
+        if self.has_devices:
+            self.plane.stop("kube-controller-manager")
+            devices.clear_claims(self.plane)
         for (kind, _, name), path in reversed(self.paths.items()):
             with contextlib.suppress(ApiError):  # already deleted
                 self.plane.request("DELETE", path, {"gracePeriodSeconds": 0})
