@@ -22,6 +22,8 @@ enum action {
     ACTION_OTHER_UPDATE = 1 << 11,
     ACTION_UPDATE = (1 << 12) - (1 << 2),
     ACTION_ALL = ACTION_ADD | ACTION_DELETE | ACTION_UPDATE,
+    /* The public ACTION_UPDATE cannot grow, so this comes with one of those. */
+    ACTION_POD_GENERATED_CLAIM = 1 << 12,
 };
 
 struct cluster_event {

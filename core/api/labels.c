@@ -66,6 +66,19 @@ struct selector selector_with_labels(struct catalog *catalog, struct selector ba
     return base;
 }
 
+struct selector selector_with_all(struct catalog *catalog, struct selector a, struct selector b)
+{
+    VECTOR(struct requirement) all = {0};
+
+    FOR_EACH (requirement, a)
+        vector_push(&all, *requirement);
+    FOR_EACH (requirement, b)
+        vector_push(&all, *requirement);
+    slice_intern(catalog, &a, all.items, all.count);
+    vector_free(&all);
+    return a;
+}
+
 static bool set_requirement_holds(const struct requirement *requirement, symbol value)
 {
     switch (requirement->test) {

@@ -73,6 +73,8 @@ struct selector selector_of_nothing(void);
 /* `base` with one more requirement for each label. */
 struct selector selector_with_labels(struct catalog *catalog, struct selector base,
                                      struct labels labels);
+/* The requirements of both. */
+struct selector selector_with_all(struct catalog *catalog, struct selector a, struct selector b);
 bool selector_matches(struct selector selector, struct labels labels);
 
 /* With SYMBOL_ABSENT for the name, every requirement on fields holds. */

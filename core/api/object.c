@@ -55,3 +55,14 @@ void object_release(const void *object)
     count_references(released, -1);
     free(released);
 }
+
+/* The stride is prime to the number of suffixes. */
+void object_name_append_suffix(struct text *name, uint64_t serial)
+{
+    enum { SUFFIX_LENGTH = 5, STRIDE = 8868101 };
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
+    uint64_t number = serial * STRIDE;
+
+    for (int i = 0; i < SUFFIX_LENGTH; i++, number /= strlen(letters))
+        text_append_bytes(name, &letters[number % strlen(letters)], 1);
+}

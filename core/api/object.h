@@ -12,6 +12,7 @@
 
 #include "core/api/catalog.h"
 #include "core/api/kind.h"
+#include "core/base/text.h"
 
 /* An object's controller, by name within its namespace. All zeros if it has none. */
 struct owner {
@@ -36,6 +37,10 @@ void *object_new(enum kind kind, size_t size, symbol namespace, const char *name
 /* An editable copy with one reference. */
 void *object_clone(const void *object);
 void *object_clone_as(const void *object, const char *name);
+
+/* Appends five letters as generateName does. No suffix comes twice in 14 million serials in a row.
+ */
+void object_name_append_suffix(struct text *name, uint64_t serial);
 
 /* The latest version in a change: `old` if the object is gone. */
 static inline __attribute__((returns_nonnull)) const void *latest_version(const void *old,

@@ -32,7 +32,10 @@ struct pod {
     int64_t real_wait_ns;         /* creation to binding in the recorded cluster, or NEVER */
     int64_t shutdown_ns;          /* how long it took to exit there once told to, or 0 */
     const struct value *template; /* that it was made from, for loaded plugins; or NULL */
-    symbol real_node;             /* where the recorded cluster placed it, or SYMBOL_EMPTY */
+    /* status.resourceClaimStatuses, up to an empty key; or NULL. It and its values are transient.
+     */
+    const struct label *generated_claims;
+    symbol real_node; /* where the recorded cluster placed it, or SYMBOL_EMPTY */
     bool ready;
 };
 
@@ -54,6 +57,12 @@ void pod_reset_status(struct pod *pod);
 
 /* A new, unplaced pod that is to do the same work from the start. */
 struct pod *pod_successor(const struct pod *pod, const char *name, const struct value *spec);
+
+/* SYMBOL_ABSENT until it is generated; SYMBOL_EMPTY if the pod turned out to need none. */
+symbol pod_claim_name(const struct pod *pod, const struct pod_claim *entry);
+/* Both are for a pod that is still being edited. */
+void pod_note_generated_claim(struct pod *pod, symbol entry, const char *claim);
+void pod_forget_generated_claims(struct pod *pod);
 
 static inline bool pod_is_assigned(const struct pod *pod)
 {

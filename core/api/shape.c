@@ -88,3 +88,8 @@ void shape_release(const struct pod_shape *shape)
     count_volume_references(counted, -1);
     free(counted);
 }
+
+struct catalog *shape_catalog(const struct pod_shape *shape)
+{
+    return CONTAINER_OF(shape, struct counted_shape, shape)->catalog;
+}

@@ -82,6 +82,14 @@ struct pod_volume {
     const struct claim_spec *template;
 };
 
+/* An item of spec.resourceClaims. It has either a claim or a template; the other is SYMBOL_EMPTY.
+ */
+struct pod_claim {
+    symbol name;
+    symbol claim;
+    symbol template;
+};
+
 enum shape_flag {
     SHAPE_PRIORITY_WRITTEN = 1 << 0, /* spec.priority, which wins over the class */
     SHAPE_NEVER_PREEMPTS = 1 << 1,
@@ -123,6 +131,7 @@ struct pod_shape {
     struct pod_affinity anti_affinity;
     struct spread_constraints spread;
     SLICE(struct pod_volume) volumes; /* it and its names may be transient */
+    SLICE(struct pod_claim) resource_claims;
 
     int64_t grace_ns;
     int64_t startup_ns;        /* from start to Ready; negative for the model's default */
@@ -144,6 +153,8 @@ const struct pod_shape *shape_intern(struct catalog *catalog, const struct pod_s
 /* Both accept NULL, and otherwise need an interned shape. */
 const struct pod_shape *shape_retain(const struct pod_shape *shape);
 void shape_release(const struct pod_shape *shape);
+/* The one that an interned shape is in. */
+struct catalog *shape_catalog(const struct pod_shape *shape);
 
 static inline void shape_count_reference(const struct pod_shape *shape, int change)
 {

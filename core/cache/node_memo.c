@@ -20,18 +20,26 @@ struct node_memo {
     size_t next_reused;
 };
 
-static void on_node_changed(void *context, node_slot slot, const struct node *old,
-                            const struct node *new)
+void node_memo_forget(struct node_memo *memo, node_slot slot)
 {
-    struct node_memo *memo = context;
-
-    if (old && new != NULL && SLICES_EQUAL(old->labels, new->labels) &&
-        SLICES_EQUAL(old->taints, new->taints))
-        return;
     FOR_EACH (row, memo->rows) {
         if (slot < (*row)->cells.count)
             (*row)->cells.items[slot] = 0;
     }
+}
+
+void node_memo_forget_all(struct node_memo *memo)
+{
+    FOR_EACH (row, memo->rows)
+        (*row)->cells.count = 0;
+}
+
+static void on_node_changed(void *context, node_slot slot, const struct node *old,
+                            const struct node *new)
+{
+    if (!old || !new || !SLICES_EQUAL(old->labels, new->labels) ||
+        !SLICES_EQUAL(old->taints, new->taints))
+        node_memo_forget(context, slot);
 }
 
 struct node_memo *node_memo_create(struct cache *cache)

@@ -28,6 +28,10 @@ void node_memo_destroy(struct node_memo *memo);
 /* The row lasts until the next call on this memo, or until a slot is added. */
 struct memo_row node_memo_row(struct node_memo *memo, struct memo_key key);
 
+/* For a memo of what depends on more. NO_SLOT is accepted. */
+void node_memo_forget(struct node_memo *memo, node_slot slot);
+void node_memo_forget_all(struct node_memo *memo);
+
 /* The value for a slot whose node exists. `compute` is inlined; it must stay below UINT32_MAX. */
 static inline __attribute__((always_inline)) uint32_t
 memo_value(struct memo_row row, node_slot slot,

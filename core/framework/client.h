@@ -32,6 +32,9 @@ struct api_client {
     enum http_status (*preempt)(void *context, const struct pod *victim, int64_t grace_ns);
     /* Replaces the object of this one's name, such as a claim, and retains it. */
     enum http_status (*update)(void *context, const void *object);
+    enum http_status (*create)(void *context, const void *object);
+    /* The server's version of the object of this one's name, or NULL. It spares a conflict. */
+    const void *(*get)(void *context, const void *object);
 };
 
 #endif

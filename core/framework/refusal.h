@@ -9,7 +9,7 @@ enum obstacle {
     OBSTACLE_OTHER,
     OBSTACLE_RESOURCE, /* `subject` may also be SYMBOL_PODS */
     OBSTACLE_GPU_SHARE,
-    OBSTACLE_DEVICES,
+    OBSTACLE_DEVICES, /* `subject` is a phrase that names the request, as for all on devices */
     OBSTACLE_HOST_PORT,
     OBSTACLE_SKEW, /* `subject` is the topology key, as in the next three */
     OBSTACLE_POD_AFFINITY,
@@ -27,6 +27,10 @@ enum obstacle {
     OBSTACLE_ADDED_AFFINITY, /* the profile's */
     OBSTACLE_VOLUME_ELSEWHERE,
     OBSTACLE_NO_VOLUME,
+    OBSTACLE_NO_DEVICE,
+    OBSTACLE_FEW_DEVICES,
+    OBSTACLE_DEVICES_ELSEWHERE,
+    OBSTACLE_DEVICE_ERROR,
     OBSTACLE_COUNT,
 };
 

@@ -14,7 +14,7 @@ static const struct {
     [OBSTACLE_OTHER] = {"refused by "},
     [OBSTACLE_RESOURCE] = {"not enough ", true},
     [OBSTACLE_GPU_SHARE] = {"no GPU with enough free share"},
-    [OBSTACLE_DEVICES] = {"no free device that its claims ask for"},
+    [OBSTACLE_DEVICES] = {"too few free devices for ", true},
     [OBSTACLE_HOST_PORT] = {"its host port is taken"},
     [OBSTACLE_SKEW] = {"too much skew in its topology spread over ", true},
     [OBSTACLE_POD_AFFINITY] = {"no pod that its pod affinity wants nearby"},
@@ -30,6 +30,10 @@ static const struct {
     [OBSTACLE_ADDED_AFFINITY] = {"no match for the addedAffinity of its scheduler profile"},
     [OBSTACLE_VOLUME_ELSEWHERE] = {"its volume is out of reach"},
     [OBSTACLE_NO_VOLUME] = {"no volume for its claim"},
+    [OBSTACLE_NO_DEVICE] = {"no device for ", true},
+    [OBSTACLE_FEW_DEVICES] = {"too few devices that can serve ", true},
+    [OBSTACLE_DEVICES_ELSEWHERE] = {"the devices of its claim are out of reach"},
+    [OBSTACLE_DEVICE_ERROR] = {"an error while allocating devices: ", true},
 };
 
 static const struct cache *cache_of(const struct placement *placement)

@@ -18,6 +18,7 @@ static const char *const action_names[ACTION_BITS] = {
     "UpdatePodToleration",
     "UpdatePodSchedulingGatesEliminated",
     "Update",
+    "UpdatePodGeneratedResourceClaim",
 };
 
 static const char *const action_names_before_hints[ACTION_BITS] = {
@@ -28,6 +29,7 @@ static const char *const action_names_before_hints[ACTION_BITS] = {
     "TaintChange",
     "ConditionChange",
     "AnnotationChange",
+    "Update",
     "Update",
     "Update",
     "Update",
@@ -136,9 +138,12 @@ static void split_node_update(const struct splitter *splitter, const struct node
     add_if(splitter, old->annotations != new->annotations, ACTION_NODE_ANNOTATION);
 }
 
-static void split_pod_update(const struct splitter *splitter, const struct pod_shape *old,
-                             const struct pod_shape *new)
+static void split_pod_update(const struct splitter *splitter, const struct pod *old_pod,
+                             const struct pod *new_pod)
 {
+    const struct pod_shape *old = old_pod->shape;
+    const struct pod_shape *new = new_pod->shape;
+
     if (old != new) {
         bool shrank = resources_exceed(&old->requests, &new->requests) ||
                       old->gpu_share_milli > new->gpu_share_milli;
@@ -149,6 +154,8 @@ static void split_pod_update(const struct splitter *splitter, const struct pod_s
         add_if(splitter, old->tolerations.count != new->tolerations.count, ACTION_POD_TOLERATION);
     }
     add_if(splitter, !splitter->events->count, ACTION_OTHER_UPDATE);
+    add_if(splitter, old_pod->generated_claims != new_pod->generated_claims,
+           ACTION_POD_GENERATED_CLAIM);
 }
 
 void events_of_change(struct event_labels *labels, const void *old, const void *new,
@@ -168,7 +175,7 @@ void events_of_change(struct event_labels *labels, const void *old, const void *
     else if (object->kind == KIND_NODE)
         split_node_update(&splitter, old, new);
     else if (object->kind == KIND_POD)
-        split_pod_update(&splitter, splitter.model.old_pod->shape, splitter.model.new_pod->shape);
+        split_pod_update(&splitter, as_pod(old), as_pod(new));
     else
         add_if(&splitter, true, ACTION_OTHER_UPDATE);
 }
@@ -182,7 +189,8 @@ struct labelled_event event_of_room_freed(struct event_labels *labels, const str
 bool pod_spec_or_metadata_changed(const struct pod *old, const struct pod *new)
 {
     return old->shape != new->shape || old->annotations != new->annotations ||
-           old->deletion_ns != new->deletion_ns || old->meta.generation != new->meta.generation;
+           old->generated_claims != new->generated_claims || old->deletion_ns != new->deletion_ns ||
+           old->meta.generation != new->meta.generation;
 }
 
 bool change_is_only_status_of_waiter(const void *old, const void *new)

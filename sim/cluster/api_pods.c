@@ -143,13 +143,27 @@ static enum http_status update(void *context, const void *object)
     return api_update(context, object_clone(object));
 }
 
+static enum http_status create(void *context, const void *object)
+{
+    return api_create(context, object_clone(object));
+}
+
+static const void *get(void *context, const void *object)
+{
+    const struct store_entry *stored = api_find(context, object);
+
+    return stored ? stored->object : NULL;
+}
+
 struct api_client api_scheduler_client(struct api_server *api)
 {
     return (struct api_client){.context = api,
                                .bind = bind_pod,
                                .patch_status = patch_status,
                                .preempt = preempt,
-                               .update = update};
+                               .update = update,
+                               .create = create,
+                               .get = get};
 }
 
 static void list_as_disrupted(struct world *world, struct budget *budget, const struct pod *pod)
