@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/release/features.h"
 
 /* The start of every entry. */
 struct lifetime {
@@ -33,8 +34,10 @@ struct blob_key {
 void catalog_init(struct catalog *catalog)
 {
     static const char *const well_known[] = {WELL_KNOWN_SYMBOLS(SYMBOL_TEXT)};
+    struct manifest_features defaults = features_of(RELEASE_UNNAMED, REQUEUE_HINTS).manifests;
 
     *catalog = (struct catalog){.takes_shortcuts = true};
+    catalog->manifest_features = arena_copy(&catalog->arena, &defaults, sizeof defaults);
     for (size_t i = 0; i < COUNT_OF(well_known); i++)
         symbol_intern(catalog, well_known[i]);
 }

@@ -79,6 +79,7 @@ struct catalog {
      * it is false, whatever remembers an answer to save time must work it out afresh.
      */
     bool takes_shortcuts;
+    const struct manifest_features *manifest_features; /* of the run's release; here for that too */
 };
 
 void catalog_init(struct catalog *catalog);

@@ -110,6 +110,15 @@ int32_t gang_shortfall(const struct gang *gang)
     return gang && gang->group ? MAX(gang->group->min_count - gang->placed, 0) : 0;
 }
 
+int32_t gang_quorum(const struct gangs *gangs, const struct gang *gang)
+{
+    const struct features *features = &gangs->config->features;
+    bool any_member_will_do = gang && gang->group && features->workload_aware_preemption &&
+                              features->groups_preempt_for_any_member;
+
+    return MAX(gang_shortfall(gang), any_member_will_do ? 1 : 0);
+}
+
 bool gang_takes_one_cycle(const struct gangs *gangs, const struct gang *gang)
 {
     const struct scheduler_config *config = gangs->config;
@@ -117,6 +126,7 @@ bool gang_takes_one_cycle(const struct gangs *gangs, const struct gang *gang)
     if (config->features.workload_aware_preemption || config->preemption.delayed)
         return true;
     if (config->gang_mode == GANGS_BY_FORM)
-        return gang->group->form != GROUP_SCHEDULER_PLUGINS;
+        return gang->group->form == GROUP_IN_TREE ? config->features.groups_take_one_cycle
+                                                  : gang->group->form == GROUP_VOLCANO;
     return config->gang_mode == GANGS_IN_ONE_CYCLE;
 }

@@ -64,6 +64,8 @@ struct gang *gangs_of(const struct gangs *gangs, const struct pod_shape *shape);
 bool gang_is_complete(const struct gang *gang);
 /* How many more pods must hold a node before any may be bound. */
 int32_t gang_shortfall(const struct gang *gang);
+/* How many must be placed when its pods are tried together; 0 if each is tried alone. */
+int32_t gang_quorum(const struct gangs *gangs, const struct gang *gang);
 /* Whether it is placed in one cycle, and not pod by pod at Permit. */
 bool gang_takes_one_cycle(const struct gangs *gangs, const struct gang *gang);
 

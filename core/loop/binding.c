@@ -27,6 +27,7 @@ struct binding {
     int64_t assumed_ns;
     VECTOR(struct hold) holds; /* the first to time out comes first */
     size_t pre_bound;          /* how many PreBind plugins have passed */
+    bool has_nominated;
     struct status_patch patch;
 };
 
@@ -94,6 +95,16 @@ static void fail(struct binding *binding)
         free_binding(binding);
 }
 
+/* The call that tells others where a pod that waits will go. Only its cost is modelled. */
+static void nominate_once(struct binding *binding)
+{
+    struct scheduler *scheduler = scheduler_of(binding);
+
+    if (scheduler->config->features.nominates_before_waiting && !binding->has_nominated)
+        calls_make(&scheduler->calls, scheduler->host.clock->now_ns);
+    binding->has_nominated = true;
+}
+
 static void pre_bind(struct binding *binding)
 {
     struct scheduler *scheduler = scheduler_of(binding);
@@ -106,6 +117,7 @@ static void pre_bind(struct binding *binding)
                                                         &binding->decision.message);
 
         if (status == STATUS_WAIT) {
+            nominate_once(binding);
             timer_set(scheduler->host.clock, &binding->timer,
                       scheduler->host.clock->now_ns + retry_ns);
             return;
@@ -160,7 +172,8 @@ static void end_wait(struct binding *binding, enum binding_stage next)
 {
     struct clock *clock = scheduler_of(binding)->host.clock;
 
-    count_idle_capacity(binding);
+    if (binding->stage == WAITING_AT_PERMIT)
+        count_idle_capacity(binding);
     timer_cancel(clock, &binding->timer);
     binding->timer.background = false;
     binding->stage = next;
@@ -308,6 +321,7 @@ void bindings_start(struct bindings *bindings, struct decision *decision)
         /* A gang that can never be whole times out for ever, which must not keep a run going. */
         binding->stage = WAITING_AT_PERMIT;
         binding->timer.background = true;
+        nominate_once(binding);
         await_first_timeout(binding);
         queue_record_place(&scheduler->queue, decision->entry, PLACE_PERMIT, (struct cause){0});
     } else {
@@ -358,6 +372,21 @@ bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, c
             rejector = &binding->profile->instances[i];
     }
     reject(binding, rejector, reason);
+    return true;
+}
+
+bool bindings_preempt(struct bindings *bindings, const struct pod *victim)
+{
+    struct binding *binding = map_get(&bindings->by_uid, victim->meta.uid);
+
+    if (!bindings->scheduler->config->features.preempts_in_memory)
+        return bindings_reject_waiting(bindings, victim, "DefaultPreemption", "preempted");
+    if (!binding || (binding->stage != WAITING_AT_PERMIT && binding->stage != PRE_BINDING))
+        return false;
+    text_append(&binding->decision.message, "preempted before it was bound");
+    refuse(binding, NULL, STATUS_ERROR);
+    end_wait(binding, REJECTED);
+    bindings->rejected++;
     return true;
 }
 

@@ -26,6 +26,9 @@ bool bindings_allow_waiting(struct bindings *bindings, const struct pod *pod,
 bool bindings_reject_waiting(struct bindings *bindings, const struct pod *pod, const char *plugin,
                              const char *reason);
 
+/* Turns away a victim that is not yet being bound, if the release can. Returns whether it did. */
+bool bindings_preempt(struct bindings *bindings, const struct pod *victim);
+
 /* How many of the pod's siblings are turned away, and give up their nodes within this instant. */
 int32_t bindings_count_rejected_siblings(const struct bindings *bindings, const struct pod *pod);
 

@@ -95,7 +95,7 @@ static const char *check_probe_plan(struct scheduler *scheduler)
         return NULL;
     MAP_FOR_EACH (entry, &scheduler->queue.entries) {
         if (entry->location == IN_POOL && !entry->miss.dropped_by && !queue_gate_of(entry) &&
-            !gang_shortfall(gangs_of(&scheduler->gangs, entry->pod->shape)) &&
+            !gang_quorum(&scheduler->gangs, gangs_of(&scheduler->gangs, entry->pod->shape)) &&
             probe_pod(scheduler, entry, NULL).placeable)
             return ideal ? "the ideal policy leaves a pod waiting that can be placed"
                          : "the audit overlooks a pod that can be placed";

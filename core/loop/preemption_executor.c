@@ -154,9 +154,8 @@ static void add_victims(struct task *task, size_t first, size_t end)
     for (size_t i = first; i < end && !task->failed; i++) {
         const struct victim *victim = &task->plan.items[i];
 
-        /* A pod that waits at Permit has not started: turning it away is enough. */
-        if (bindings_reject_waiting(&task->executor->scheduler->bindings, victim->pod,
-                                    "DefaultPreemption", "preempted"))
+        /* A pod that is not bound has not started: turning it away is enough. */
+        if (bindings_preempt(&task->executor->scheduler->bindings, victim->pod))
             record_victim(task, victim);
         else
             add_job(task, *victim, CALLS_PER_VICTIM);

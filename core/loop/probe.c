@@ -14,7 +14,7 @@ struct probe_result probe_pod(void *context, struct queue_entry *entry,
     bool may_preempt = scheduler->config->features.queue.wakes_by_probe &&
                        default_preemption_runs_for(entry->profile);
 
-    if (gang_shortfall(gangs_of(&scheduler->gangs, pod->shape)))
+    if (gang_quorum(&scheduler->gangs, gangs_of(&scheduler->gangs, pod->shape)))
         return (struct probe_result){group_probe(scheduler, entry, may_preempt)};
     if (attempt_begin(attempt, entry->profile, pod) && attempt_search_any(attempt, slots))
         return (struct probe_result){.placeable = true};

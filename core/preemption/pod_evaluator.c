@@ -22,13 +22,14 @@ static void list_resolvable_nodes(struct pod_evaluator *evaluator, const struct 
 }
 
 /* The reason why the pod may not preempt, or NULL. */
-static const char *ineligibility(const struct attempt *attempt)
+static const char *ineligibility(const struct pod_evaluator *evaluator,
+                                 const struct attempt *attempt)
 {
     const struct pod *pod = attempt->pod;
 
     if (pod->shape->flags & SHAPE_NEVER_PREEMPTS)
         return NOT_ELIGIBLE_BY_POLICY;
-    if (!victims_are_still_ending(attempt->cache, pod, pod->shape->priority))
+    if (!victims_are_still_ending(evaluator->runner.rules, pod, pod->shape->priority))
         return NULL;
 
     verdict at_nominated = attempt->verdicts.items[cache_slot(attempt->cache, pod->nominated_node)];
@@ -101,7 +102,7 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
 
 bool pod_evaluator_choose(struct pod_evaluator *evaluator, struct attempt *attempt)
 {
-    const char *refusal = ineligibility(attempt);
+    const char *refusal = ineligibility(evaluator, attempt);
     struct search search = {.best = NO_SLOT};
 
     if (refusal) {
@@ -133,7 +134,7 @@ bool pod_evaluator_choose(struct pod_evaluator *evaluator, struct attempt *attem
 
 bool pod_evaluator_probe(struct pod_evaluator *evaluator, struct attempt *attempt)
 {
-    if (ineligibility(attempt))
+    if (ineligibility(evaluator, attempt))
         return false;
     list_resolvable_nodes(evaluator, attempt);
     FOR_EACH (slot, evaluator->resolvable) {

@@ -10,17 +10,18 @@ struct budget_list {
     VECTOR_OF(const struct budget *);
 };
 
-bool victims_are_still_ending(const struct cache *cache, const struct pod *preemptor,
+bool victims_are_still_ending(const struct victim_rules *rules, const struct pod *preemptor,
                               int32_t priority)
 {
+    const struct cache *cache = rules->cache;
     node_slot slot =
         preemptor->nominated_node ? cache_slot(cache, preemptor->nominated_node) : NO_SLOT;
 
     if (slot == NO_SLOT)
         return false;
     FOR_EACH (pod, cache->nodes.items[slot].pods) {
-        if ((*pod)->shape->priority < priority && pod_is_terminating(*pod) &&
-            (*pod)->disruption == DISRUPTION_PREEMPTED)
+        if (pod_is_terminating(*pod) && (*pod)->disruption == DISRUPTION_PREEMPTED &&
+            victim_priority(rules, *pod) < priority)
             return true;
     }
     return false;

@@ -30,7 +30,7 @@ struct victim_rules {
 
 /* Whether a pod of lower priority is ending by preemption on the node that this one is nominated
  * to. */
-bool victims_are_still_ending(const struct cache *cache, const struct pod *preemptor,
+bool victims_are_still_ending(const struct victim_rules *rules, const struct pod *preemptor,
                               int32_t priority);
 
 /* When the pod started; now, if it has not. */

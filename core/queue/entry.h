@@ -36,6 +36,7 @@ struct queue_entry {
     bool updated_in_flight; /* without hints, upstream then queues the pod anew */
 
     int64_t timestamp_ns; /* of its arrival or last failure */
+    int64_t flushed_ns;   /* when a flush that reaches gated pods last took it */
     int64_t sequence;     /* orders equal timestamps */
     int32_t attempts;
     int32_t unschedulable_count;
@@ -51,12 +52,18 @@ struct queue_entry {
     struct heap_link heap_link; /* IN_ACTIVE and IN_BACKOFF */
     struct pool_group *group;   /* IN_POOL */
     struct list_link group_link;
-    struct list_link age_link; /* IN_POOL and not gated; or in flight */
+    struct list_link age_link; /* in the pool's `by_age`, or in flight */
     bool in_flight;
     uint64_t first_event;   /* of the in-flight log */
     struct refusal refusal; /* of an event that was put to this pod alone */
     struct miss miss;
 };
+
+/* What the pool's flush counts from. */
+static inline int64_t entry_aged_from_ns(const struct queue_entry *entry)
+{
+    return MAX(entry->timestamp_ns, entry->flushed_ns);
+}
 
 /* The order of the active queue: PrioritySort. */
 static inline struct heap_key entry_order(const struct queue_entry *entry)

@@ -61,14 +61,14 @@ void pool_add(struct pool *pool, struct queue_entry *entry, bool alone)
     class->pod_count++;
     pool->pod_count++;
     pool->gang_pod_count += entry->group->key.shape->group != SYMBOL_EMPTY;
-    if (entry->gate)
+    if (entry->gate && !pool->flushes_gated)
         return;
 
     /* Only a pod that changed its shape in the pool is older than the last. */
     struct list_link *older = pool->by_age.last;
 
-    while (older &&
-           CONTAINER_OF(older, struct queue_entry, age_link)->timestamp_ns > entry->timestamp_ns)
+    while (older && entry_aged_from_ns(CONTAINER_OF(older, struct queue_entry, age_link)) >
+                        entry_aged_from_ns(entry))
         older = older->previous;
     list_insert_after(&pool->by_age, older, &entry->age_link);
 }
@@ -86,7 +86,7 @@ void pool_remove(struct pool *pool, struct queue_entry *entry)
     struct pool_group *group = entry->group;
     struct pool_class *class = group->key.class;
 
-    if (!class->gate)
+    if (!class->gate || pool->flushes_gated)
         list_remove(&pool->by_age, &entry->age_link);
     list_remove(&group->entries, &entry->group_link);
     group->missed -= entry->miss.dropped_by != NULL;

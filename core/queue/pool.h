@@ -38,10 +38,11 @@ struct pool_group {
 struct pool {
     VECTOR(struct pool_class *) classes; /* they stay once made: there are few */
     struct map groups;
-    struct list by_age; /* the ungated entries, oldest first */
+    struct list by_age; /* the entries that the flush reaches, oldest first */
     struct heap hopes;  /* groups that are worth a probe, in queue order */
     size_t pod_count;
     size_t gang_pod_count;
+    bool flushes_gated;
     bool keeps_queue_order; /* within each group, for a policy that wakes its pods one by one */
 };
 

@@ -49,7 +49,7 @@ static void schedule_pool_flush(struct queue *queue)
 
     if (oldest && age_ns != NEVER)
         timer_set_by(queue->host.clock, &queue->pool_flush,
-                     ((oldest->timestamp_ns + age_ns) / POOL_FLUSH_PERIOD_NS + 1) *
+                     ((entry_aged_from_ns(oldest) + age_ns) / POOL_FLUSH_PERIOD_NS + 1) *
                          POOL_FLUSH_PERIOD_NS);
 }
 
@@ -59,9 +59,11 @@ static void flush_pool(void *context)
     struct cause cause = queue_cause(queue, LABEL_TIMEOUT);
     struct queue_entry *entry;
 
-    while ((entry = oldest_in_pool(queue)) &&
-           now_ns(queue) - entry->timestamp_ns > queue->host.config->features.queue.flush_age_ns) {
+    while ((entry = oldest_in_pool(queue)) && now_ns(queue) - entry_aged_from_ns(entry) >
+                                                  queue->host.config->features.queue.flush_age_ns) {
         queue->move_request_cycle = queue->cycle;
+        if (queue->pool.flushes_gated)
+            entry->flushed_ns = now_ns(queue);
         queue_wake(queue, entry, TO_BACKOFF_IF_DUE, cause);
     }
     schedule_pool_flush(queue);
@@ -208,6 +210,7 @@ void queue_init(struct queue *queue, struct queue_host host, void (*on_ready)(vo
         .host = host,
         .policy = policies[host.config->features.queue.policy],
         .backoff = {host.config, host.clock, .flush = {flush_backoff, queue, .background = true}},
+        .pool.flushes_gated = host.config->features.queue.flushes_gated_pods,
         .pool.keeps_queue_order = host.config->features.queue.wakes_by_probe,
         .pool_flush = {flush_pool, queue, .background = true},
         .move_request_cycle = -1,
@@ -409,7 +412,8 @@ bool queue_is_settled(const struct queue *queue)
     const struct queue_entry *entry;
 
     MAP_FOR_EACH (entry, &queue->entries) {
-        bool stays_for_good = entry->location == IN_POOL && (entry->gate || !pool_is_flushed);
+        bool is_held = entry->gate && (!queue->pool.flushes_gated || queue_gate_of(entry));
+        bool stays_for_good = entry->location == IN_POOL && (is_held || !pool_is_flushed);
 
         if (!stays_for_good && entry->failed_epoch != queue->epoch)
             return false;

@@ -58,6 +58,7 @@ static struct features row(enum release release)
         .queue = queue_row(release),
         .manifests.sidecar_host_ports = release >= RELEASE_1_34,
         .manifests.image_volumes = release >= RELEASE_1_36,
+        .manifests.default_group_priority = release >= RELEASE_1_36,
         .is_provisional = release >= RELEASE_1_37,
 
         .oversize_is_unresolvable = release >= RELEASE_1_34,
@@ -72,7 +73,7 @@ static struct features row(enum release release)
         .preempts_in_memory = release >= RELEASE_1_36,
 
         .groups_take_one_cycle = release >= RELEASE_1_36,
-        .groups_have_own_priority = release >= RELEASE_1_36,
+        .groups_preempt_for_any_member = release >= RELEASE_1_36,
         .gang_gates_are_merged = release >= RELEASE_1_37,
     };
 
@@ -105,7 +106,7 @@ struct features features_of(enum release release, enum requeue_policy policy)
     if (!release) {
         features.async_preemption = row(release_of_policy[policy]).async_preemption;
         features.manifests.pod_groups = true;
-        features.gang_scheduling = true;
+        features.manifests.gang_policies = true;
         features.groups_take_one_cycle = true;
     }
     return features;

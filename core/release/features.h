@@ -56,7 +56,9 @@ struct manifest_features {
     bool volume_attributes_classes;
     bool image_volumes;
     bool declared_features;
-    bool pod_groups; /* of scheduling.k8s.io; those of add-on schedulers always count */
+    bool pod_groups;             /* of scheduling.k8s.io; those of add-on schedulers always count */
+    bool gang_policies;          /* their minCount */
+    bool default_group_priority; /* the default class's, where it was that of the group's pods */
 };
 
 struct features {
@@ -79,9 +81,8 @@ struct features {
     bool preempts_in_memory;       /* a victim at Permit or in PreBind only goes to backoff */
     bool nominates_before_waiting; /* at Permit or in PreBind */
 
-    bool gang_scheduling; /* a PodGroup's minCount holds */
     bool groups_take_one_cycle;
-    bool groups_have_own_priority; /* 0 unless stated, whatever their pods' */
+    bool groups_preempt_for_any_member; /* also under the basic policy, or past their minimum */
     bool workload_aware_preemption;
     bool gang_gates_are_merged; /* into GenericWorkload */
 };

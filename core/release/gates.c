@@ -15,9 +15,10 @@ const struct feature_gate feature_gates[] = {
     {"OpportunisticBatching", 35, 35, 0, 0, FEATURE(opportunistic_batching)},
 
     {"GenericWorkload", 35, 0, 0, 0, FEATURE(manifests.pod_groups)},
-    {"GangScheduling", 35, 0, 0, 37, FEATURE(gang_scheduling), "GenericWorkload"},
+    {"GangScheduling", 35, 0, 0, 37, FEATURE(manifests.gang_policies), "GenericWorkload"},
     {"WorkloadAwarePreemption", 36, 0, 0, 37, FEATURE(workload_aware_preemption), "GangScheduling"},
     {"TopologyAwareWorkloadScheduling", 36},
+    {"WorkloadWithJob", 36},
 
     {"SidecarContainers", 31, 31, 33, 37},
     {"InPlacePodVerticalScaling", 31, 33, 35, 0, FEATURE(manifests.in_place_resize)},

@@ -3,6 +3,7 @@
 
 #include "core/api/classes.h"
 #include "core/base/clock.h"
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 static bool read_service(struct decoder *decoder, struct field manifest, void *object,
@@ -97,8 +98,10 @@ static bool read_disruption_mode(struct field mode, struct pod_group *group, str
                                                "disruptionMode takes single or all, not both"));
 }
 
-static bool read_group_policy(struct field policy, struct pod_group *group, struct error *error)
+static bool read_group_policy(struct decoder *decoder, struct field policy, struct pod_group *group,
+                              struct error *error)
 {
+    const struct manifest_features *features = decoder_features(decoder);
     struct field gang = field_get(policy, "gang");
 
     if (!policy.mention)
@@ -108,7 +111,14 @@ static bool read_group_policy(struct field policy, struct pod_group *group, stru
         return false;
     if (gang.value && value_get(policy.value, "basic"))
         return error_at(error, value_origin(policy.value), "a policy is basic or gang, not both");
-    return field_read_int32(field_get(gang, "minCount"), 1, 0, &group->min_count, error);
+    if (!field_read_int32(field_get(gang, "minCount"), 1, 0, &group->min_count, error))
+        return false;
+    if (gang.value && features->pod_groups && !features->gang_policies) {
+        notes_add(decoder->notes, NOTE_WARNING, value_origin(gang.value), 1,
+                  "a gang's minCount is ignored: it needs the feature gate GangScheduling too");
+        group->min_count = 0;
+    }
+    return true;
 }
 
 static bool read_in_tree_group(struct decoder *decoder, struct field spec, struct pod_group *group,
@@ -127,7 +137,7 @@ static bool read_in_tree_group(struct decoder *decoder, struct field spec, struc
                                         "priority", "preemptionPolicy", "podGroupTemplateRef",
                                         "workloadRef", "schedulingConstraints", "resourceClaims"),
                                   error) &&
-           read_group_policy(field_get(spec, "schedulingPolicy"), group, error) &&
+           read_group_policy(decoder, field_get(spec, "schedulingPolicy"), group, error) &&
            read_disruption_mode(field_get(spec, "disruptionMode"), group, error) &&
            field_read_int32(priority, INT32_MIN, 0, &group->priority, error) &&
            read_preemption_policy(spec, &group->never_preempts, error);

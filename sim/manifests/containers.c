@@ -1,6 +1,7 @@
 /* The images and host ports of a pod's containers. */
 #include <string.h>
 
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 enum { HIGHEST_PORT = 65535 };
@@ -68,9 +69,9 @@ static bool read_port(struct container_reader *reader, const struct value *item)
 }
 
 static bool read_container(struct container_reader *reader, const struct value *container,
-                           bool keeps_running)
+                           bool holds_ports)
 {
-    const struct value *ports = keeps_running ? value_get(container, "ports") : NULL;
+    const struct value *ports = holds_ports ? value_get(container, "ports") : NULL;
     const char *image = "";
 
     if (!manifest_expect_fields(reader->decoder, container, CONTAINER_FIELDS, reader->error) ||
@@ -89,10 +90,13 @@ static bool read_container(struct container_reader *reader, const struct value *
 
 static bool read_list(struct container_reader *reader, const struct value *list, bool initial)
 {
+    bool counts_sidecars = decoder_features(reader->decoder)->sidecar_host_ports;
+
     if (!manifest_expect_maps(list, reader->error))
         return false;
     FOR_EACH (container, value_items(list)) {
-        if (!read_container(reader, container, !initial || container_is_sidecar(container)))
+        if (!read_container(reader, container,
+                            !initial || (counts_sidecars && container_is_sidecar(container))))
             return false;
     }
     return true;

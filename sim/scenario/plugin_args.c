@@ -181,8 +181,9 @@ static bool read_volume_binding(struct decoder *decoder, const struct value *val
 {
     const struct value *timeout = value_get(value, "bindTimeoutSeconds");
 
-    manifest_note_not_modelled(decoder, value_get(value, "shape"),
-                               "VolumeBinding's shape is ignored: storage capacity is not scored");
+    manifest_note_not_modelled(
+        decoder, value_get(value, "shape"),
+        "VolumeBinding's shape is ignored: where capacity is scored, the default shape is used");
     return value_read_integer(timeout, 0, INT64_MAX, &(int64_t){0}, error) &&
            field_read_seconds(field_of(timeout), args->bind_timeout_ns, &args->bind_timeout_ns,
                               error);

@@ -161,7 +161,7 @@ bool scenario_read_features(const struct scenario *scenario, enum requeue_policy
             return false;
     }
     if (features->gang_gates_are_merged) {
-        features->gang_scheduling = features->manifests.pod_groups;
+        features->manifests.gang_policies = features->manifests.pod_groups;
         features->workload_aware_preemption = features->manifests.pod_groups;
     }
     if (features->is_provisional)

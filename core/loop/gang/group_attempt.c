@@ -10,7 +10,7 @@ bool group_needs_one_cycle(const struct scheduler *scheduler, const struct pod *
 {
     const struct gang *gang = gangs_of(&scheduler->gangs, pod->shape);
 
-    return gang_shortfall(gang) && gang_takes_one_cycle(&scheduler->gangs, gang);
+    return gang_quorum(&scheduler->gangs, gang) && gang_takes_one_cycle(&scheduler->gangs, gang);
 }
 
 void group_list_waiters(const struct scheduler *scheduler, const struct queue_entry *first,
@@ -81,20 +81,30 @@ static void fail_members(const struct gang_trial *trial, const struct setback *s
     }
 }
 
+static bool any_member_never_preempts(const struct gang_trial *trial)
+{
+    for (size_t i = 0; i < trial->count; i++) {
+        if (trial->members[i].entry->pod->shape->flags & SHAPE_NEVER_PREEMPTS)
+            return true;
+    }
+    return false;
+}
+
 static const char *ineligibility(const struct gang_trial *trial)
 {
     const struct scheduler *scheduler = trial->scheduler;
+    const struct victim_rules *rules = &scheduler->victim_rules;
     const struct pod *first = trial->members[0].entry->pod;
 
-    if ((first->shape->flags & SHAPE_NEVER_PREEMPTS) ||
-        (scheduler->config->features.workload_aware_preemption &&
-         gangs_of(&scheduler->gangs, first->shape)->group->never_preempts))
+    if (scheduler->config->features.workload_aware_preemption
+            ? any_member_never_preempts(trial) ||
+                  gangs_of(&scheduler->gangs, first->shape)->group->never_preempts
+            : first->shape->flags & SHAPE_NEVER_PREEMPTS)
         return NOT_ELIGIBLE_BY_POLICY;
     for (size_t i = 0; i < trial->count; i++) {
         const struct pod *pod = trial->members[i].entry->pod;
 
-        if (victims_are_still_ending(&scheduler->cache, pod,
-                                     victim_priority(&scheduler->victim_rules, pod)))
+        if (victims_are_still_ending(rules, pod, victim_priority(rules, pod)))
             return NOT_ELIGIBLE_WHILE_VICTIMS_END;
     }
     return NULL;
@@ -196,7 +206,7 @@ static bool probe_waiters(struct scheduler *scheduler, const struct gang *gang,
     }
 
     struct gang_trial outline = {scheduler, members.items, members.count,
-                                 (size_t)gang_shortfall(gang)};
+                                 (size_t)gang_quorum(&scheduler->gangs, gang)};
     bool hopeful = ((may_preempt && !ineligibility(&outline)) || !gang_lacks_room(&outline)) &&
                    rehearse(scheduler, &members, may_preempt);
 

@@ -16,7 +16,8 @@ struct unit {
 /* A member, with the node that it holds in the trial. */
 struct seat {
     struct decision *member;
-    const struct pod *placed; /* retained */
+    const struct pod *placed;   /* retained */
+    const struct seat *earlier; /* on the same node, or NULL */
 };
 
 struct search {
@@ -26,7 +27,7 @@ struct search {
     VECTOR(struct unit) units;
 
     VECTOR(struct seat) seats;
-    struct map seat_nodes;         /* a set */
+    struct map last_seats;         /* by node */
     bool gang_reaches;             /* see reaches_other_nodes */
     VECTOR(struct seat) disturbed; /* the seats that the unit under test bears on */
 };
@@ -47,7 +48,8 @@ static void add_unit(struct search *search, const struct pod *pod, struct map *g
 {
     const struct gang *gang = pod_is_terminating(pod) ? NULL : victim_unit_of(search->rules, pod);
     struct unit unit = {search->pods.count, .priority = victim_priority(search->rules, pod),
-                        .is_group = gang, .start_ns = NEVER, .uid = UINT64_MAX};
+                        .is_group = pod->shape->group != SYMBOL_EMPTY, .start_ns = NEVER,
+                        .uid = UINT64_MAX};
 
     if (!gang) {
         add_to_unit(search, &unit, pod);
@@ -140,6 +142,8 @@ static bool reaches_other_nodes(const struct pod_shape *shape)
 
 static void list_seats(struct search *search)
 {
+    /* They point to each other, so they must not move. */
+    vector_reserve(&search->seats, search->trial->count);
     for (size_t i = 0; i < search->trial->count; i++) {
         struct decision *member = &search->trial->members[i];
         const struct pod *placed = cache_pod(search->rules->cache, member->entry->pod->meta.uid);
@@ -147,29 +151,43 @@ static void list_seats(struct search *search)
         if (!placed)
             continue;
         vector_push(&search->seats, (struct seat){member, object_retain(placed)});
-        map_put(&search->seat_nodes, placed->node, search);
+
+        struct seat *seat = &search->seats.items[search->seats.count - 1];
+
+        seat->earlier = map_put(&search->last_seats, placed->node, seat);
         search->gang_reaches |= reaches_other_nodes(placed->shape);
     }
 }
 
+static int in_member_order(const void *first, const void *second)
+{
+    return COMPARE(((const struct seat *)first)->member, ((const struct seat *)second)->member);
+}
+
 static void list_disturbed_seats(struct search *search, const struct unit *unit)
 {
+    const struct victim *pods = &search->pods.items[unit->first];
     bool reaches = search->gang_reaches;
-    struct map shared_nodes = {0};
+    struct map nodes_seen = {0};
 
-    for (size_t i = 0; i < unit->count; i++) {
-        const struct pod *pod = search->pods.items[unit->first + i].pod;
-
-        reaches |= pod->shape->anti_affinity.required.count != 0;
-        if (map_get(&search->seat_nodes, pod->node))
-            map_put(&shared_nodes, pod->node, search);
-    }
     search->disturbed.count = 0;
-    for (size_t i = 0; (reaches || shared_nodes.count) && i < search->seats.count; i++) {
-        if (reaches || map_get(&shared_nodes, search->seats.items[i].placed->node))
-            vector_push(&search->disturbed, search->seats.items[i]);
+    for (size_t i = 0; i < unit->count; i++)
+        reaches |= pods[i].pod->shape->anti_affinity.required.count != 0;
+    if (reaches) {
+        FOR_EACH (seat, search->seats)
+            vector_push(&search->disturbed, *seat);
+        return;
     }
-    map_free(&shared_nodes);
+    for (size_t i = 0; i < unit->count; i++) {
+        const struct seat *seat = map_get(&search->last_seats, pods[i].pod->node);
+
+        if (!seat || map_put(&nodes_seen, pods[i].pod->node, search))
+            continue;
+        for (; seat; seat = seat->earlier)
+            vector_push(&search->disturbed, *seat);
+    }
+    vector_sort(&search->disturbed, in_member_order);
+    map_free(&nodes_seen);
 }
 
 static bool passes_filters(struct scheduler *scheduler, const struct seat *seat)
@@ -255,7 +273,7 @@ const char *group_evaluator_choose(struct gang_trial *trial)
     FOR_EACH (seat, search.seats)
         object_release(seat->placed);
     vector_free(&search.seats);
-    map_free(&search.seat_nodes);
+    map_free(&search.last_seats);
     vector_free(&search.disturbed);
     return refusal;
 }

@@ -8,8 +8,9 @@ void gang_trial_begin(struct gang_trial *trial, struct scheduler *scheduler,
     struct nominator *nominator = &scheduler->queue.nominator;
     const struct gang *gang = gangs_of(&scheduler->gangs, members[0].entry->pod->shape);
 
-    *trial = (struct gang_trial){scheduler, members, count, (size_t)gang_shortfall(gang),
-                                 memory_zeroed(count, sizeof(symbol))};
+    *trial =
+        (struct gang_trial){scheduler, members, count, (size_t)gang_quorum(&scheduler->gangs, gang),
+                            memory_zeroed(count, sizeof(symbol))};
     scheduler->trials.open = true;
     for (size_t i = 0; i < count; i++) {
         trial->nominations[i] = nominator_node_of(nominator, members[i].entry->pod);

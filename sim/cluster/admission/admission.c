@@ -1,4 +1,5 @@
 #include "sim/cluster/admission/admission.h"
+#include "core/release/features.h"
 
 #include "core/base/hash.h"
 #include "sim/cluster/admission/limit_ranger.h"
@@ -330,8 +331,11 @@ void admit_group(struct admission *admission, struct pod_group *group)
     struct priority written = {group->priority_class, group->priority, group->has_priority,
                                group->never_preempts};
 
-    /* A group that says nothing has the priority of its pods. */
-    if (written.class_name == SYMBOL_EMPTY && !written.known)
+    bool takes_default = group->form == GROUP_IN_TREE &&
+                         admission->world->catalog->manifest_features->default_group_priority;
+
+    /* Otherwise a group that says nothing has the priority of its pods. */
+    if (written.class_name == SYMBOL_EMPTY && !written.known && !takes_default)
         return;
 
     struct priority priority =
