@@ -168,9 +168,7 @@ void queue_wake(struct queue *queue, struct queue_entry *entry, enum destination
     struct requeue_record *totals = queue_totals(queue, cause);
 
     queue_move(queue, entry, destination, cause);
-    if (entry->gate)
-        totals->skipped++;
-    else
+    if (!entry->gate)
         totals->moved++;
 }
 
