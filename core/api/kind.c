@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/api/devices/claim.h"
 #include "core/api/event.h"
 #include "core/api/volume.h"
 #include "core/api/workload.h"

@@ -69,3 +69,23 @@ KIND(KIND_CSI_DRIVER, csi_driver, .name = "CSIDriver", .plural = "csidrivers",
 KIND(KIND_CSI_NODE, csi_node, .name = "CSINode", .plural = "csinodes",
      .groups = GROUPS("storage.k8s.io"), .cluster_scoped = true,
      .event_name = "storage.k8s.io/CSINode", .unconditional_actions = ACTION_ADD | ACTION_UPDATE)
+
+/* Dynamic resource allocation. */
+KIND(KIND_DEVICE_CLASS, device_class, .name = "DeviceClass", .plural = "deviceclasses",
+     .groups = GROUPS("resource.k8s.io"), .cluster_scoped = true, .optional = true,
+     .load_stage = LOAD_CLASSES, .event_name = "resource.k8s.io/DeviceClass",
+     .unconditional_actions = ACTION_ADD | ACTION_UPDATE)
+KIND(KIND_RESOURCE_SLICE, resource_slice, .name = "ResourceSlice", .plural = "resourceslices",
+     .groups = GROUPS("resource.k8s.io"), .cluster_scoped = true, .optional = true,
+     .event_name = "resource.k8s.io/ResourceSlice",
+     .unconditional_actions = ACTION_ADD | ACTION_UPDATE)
+KIND(KIND_RESOURCE_CLAIM, resource_claim, .name = "ResourceClaim", .plural = "resourceclaims",
+     .groups = GROUPS("resource.k8s.io"), .optional = true,
+     .event_name = "resource.k8s.io/ResourceClaim",
+     .unconditional_actions = ACTION_ADD | ACTION_UPDATE,
+     .count_references = resource_claim_count_references)
+KIND(KIND_RESOURCE_CLAIM_TEMPLATE, resource_claim_template, .name = "ResourceClaimTemplate",
+     .plural = "resourceclaimtemplates", .groups = GROUPS("resource.k8s.io"), .optional = true)
+KIND(KIND_DEVICE_TAINT_RULE, device_taint_rule, .name = "DeviceTaintRule",
+     .plural = "devicetaintrules", .groups = GROUPS("resource.k8s.io"), .cluster_scoped = true,
+     .optional = true, .unconditional_actions = ACTION_UPDATE | ACTION_DELETE)

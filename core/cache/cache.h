@@ -82,6 +82,7 @@ struct cache {
     struct slot_list free_slots;
     VECTOR(struct cache_listener) listeners;
     struct node_order *order;
+    struct device_inventory *devices; /* the profiles' DynamicResources share and own it */
 };
 
 void cache_init(struct cache *cache, struct catalog *catalog);

@@ -122,6 +122,23 @@ void explanation_add_scores(struct explanation *explanation, const struct attemp
     }
 }
 
+void explanation_add_devices(struct explanation *explanation, const struct attempt *attempt,
+                             node_slot chosen)
+{
+    FOR_EACH (instance, attempt->filters) {
+        if ((*instance)->plugin->list_devices)
+            (*instance)->plugin->list_devices((*instance)->self, chosen, explanation);
+    }
+}
+
+void explanation_add_device(struct explanation *explanation, struct given_device given)
+{
+    vector_push(&explanation->devices,
+                (struct given_device){given.claim ? keep(explanation, given.claim) : NULL,
+                                      keep(explanation, given.request),
+                                      keep(explanation, given.device)});
+}
+
 void explanation_conclude(struct explanation *explanation, const struct catalog *catalog,
                           const struct attempt_record *record, const struct preemption_plan *plan)
 {
@@ -149,5 +166,6 @@ void explanation_free(struct explanation *explanation)
     }
     vector_free(&explanation->nodes);
     vector_free(&explanation->victims);
+    vector_free(&explanation->devices);
     arena_free(&explanation->arena);
 }

@@ -22,6 +22,12 @@ struct node_explanation {
     int64_t total;
 };
 
+struct given_device {
+    const char *claim; /* NULL for an extended resource, which `request` then names */
+    const char *request;
+    const char *device; /* DRIVER/POOL/NAME */
+};
+
 struct explanation {
     /* The question. */
     const char *namespace;
@@ -40,6 +46,7 @@ struct explanation {
     size_t cluster_size;
     VECTOR(struct node_explanation) nodes; /* the feasible ones first; unexamined ones left out */
     struct string_list victims;            /* as namespace/name */
+    VECTOR(struct given_device) devices;   /* on the chosen node */
     struct arena arena;
 };
 
@@ -54,6 +61,10 @@ bool explanation_wants_attempt(struct explanation *explanation, const struct cat
 void explanation_add_nodes(struct explanation *explanation, const struct attempt *attempt);
 void explanation_add_scores(struct explanation *explanation, const struct attempt *attempt,
                             const struct plugin_instance *instance, enum scoring scoring);
+/* Asks the filters, which answer with the function after it. */
+void explanation_add_devices(struct explanation *explanation, const struct attempt *attempt,
+                             node_slot chosen);
+void explanation_add_device(struct explanation *explanation, struct given_device given);
 void explanation_conclude(struct explanation *explanation, const struct catalog *catalog,
                           const struct attempt_record *record, const struct preemption_plan *plan);
 

@@ -16,6 +16,9 @@
 
 enum { MAX_NODE_SCORE = 100, MOST_REGISTRATIONS = 12 };
 
+/* A wait that spends the latency and the rate limit of one call. */
+#define AFTER_AN_API_CALL INT64_C(-1)
+
 enum status {
     STATUS_SUCCESS,
     STATUS_SKIP,
@@ -81,6 +84,7 @@ enum scoring {
 };
 
 struct attempt;
+struct explanation;
 
 enum hint { HINT_SKIP, HINT_QUEUE };
 
@@ -109,7 +113,7 @@ struct registration {
     /* A loaded plugin's hint may tell alike pods apart, so it is asked pod by pod. */
     enum hint (*pod_hint)(const void *context, const struct pod *waiting,
                           const struct cluster_event *event);
-    const void *context;
+    const void *context; /* NULL for `self` */
 };
 
 /* Takes the place of a plugin's own registrations for these actions. */
@@ -147,6 +151,8 @@ struct plugin {
                     struct node_refusal *refusal);
     /* The same for a rejection by `pre_filter`: a clause, if there is more than its message. */
     void (*explain_rejection)(void *self, const struct pod *pod, struct text *words);
+    /* For `explain`: the devices that the pod would be given on a node that passed. */
+    void (*list_devices)(void *self, node_slot slot, struct explanation *explanation);
     /* A node's verdict depends on nothing but the shape, that node and its pods. */
     bool node_local;
     /* Otherwise: whether a placed pod can bear on the verdicts of other nodes. NULL says yes. */
@@ -178,7 +184,7 @@ struct plugin {
     /* STATUS_WAIT holds the pod until it is allowed or rejected, or for `*timeout_ns`. */
     enum status (*permit)(void *self, const struct pod *pod, int64_t *timeout_ns,
                           struct text *message);
-    /* STATUS_WAIT is asked again after `*retry_ns`. */
+    /* STATUS_WAIT is asked again after `*retry_ns`, which may be AFTER_AN_API_CALL. */
     enum status (*pre_bind)(void *self, const struct pod *pod, int64_t *retry_ns,
                             struct text *message);
     /* STATUS_SKIP leaves the pod to the next binder. */

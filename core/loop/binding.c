@@ -118,8 +118,11 @@ static void pre_bind(struct binding *binding)
 
         if (status == STATUS_WAIT) {
             nominate_once(binding);
-            timer_set(scheduler->host.clock, &binding->timer,
-                      scheduler->host.clock->now_ns + retry_ns);
+            if (retry_ns == AFTER_AN_API_CALL)
+                scheduler_call(scheduler, &binding->timer);
+            else
+                timer_set(scheduler->host.clock, &binding->timer,
+                          scheduler->host.clock->now_ns + retry_ns);
             return;
         }
         if (status >= STATUS_UNSCHEDULABLE) {

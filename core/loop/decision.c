@@ -111,6 +111,9 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
         decision->record.node =
             scheduler->cache.nodes.items[attempt_choose(attempt, &cycle->ties)].name;
         attempt->explanation = NULL;
+        if (explanation)
+            explanation_add_devices(explanation, attempt,
+                                    cache_slot(&scheduler->cache, decision->record.node));
     } else if (attempt->pre_filter_status == STATUS_ERROR) {
         decision_refuse(decision, RESULT_ERROR, 0);
         text_append(&decision->message, text_string(&attempt->message));
@@ -129,6 +132,7 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
 void decision_post_filter(struct scheduler *scheduler, struct decision *decision)
 {
     struct attempt *attempt = &scheduler->attempt;
+    size_t before_remarks = attempt->message.count;
 
     if (!decision->rejectors)
         return;
@@ -136,6 +140,9 @@ void decision_post_filter(struct scheduler *scheduler, struct decision *decision
         enum status status = (*instance)->plugin->post_filter((*instance)->self, attempt);
 
         decision->record.tried_preemption |= status != STATUS_SKIP;
+        /* Upstream drops what earlier plugins said once one has succeeded. */
+        if (status == STATUS_SUCCESS)
+            attempt->message.count = before_remarks;
         if (status != STATUS_UNSCHEDULABLE && status != STATUS_SKIP)
             break;
     }

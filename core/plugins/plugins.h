@@ -20,6 +20,7 @@ extern const struct plugin volume_zone_plugin;
 extern const struct plugin pod_topology_spread_plugin;
 extern const struct plugin inter_pod_affinity_plugin;
 extern const struct plugin service_affinity_plugin;
+extern const struct plugin dynamic_resources_plugin;
 extern const struct plugin default_preemption_plugin;
 extern const struct plugin balanced_allocation_plugin;
 extern const struct plugin image_locality_plugin;

@@ -4,12 +4,8 @@
 
 #include "core/plugins/plugins.h"
 
-/*
- * Configurations name these, though the one is built into the queue and the other is not modelled.
- */
+/* Configurations name it, though it is built into the queue. */
 static const struct plugin priority_sort_plugin = {.name = "PrioritySort", .sorts_queue = true};
-static const struct plugin dynamic_resources_plugin = {.name = "DynamicResources",
-                                                       .extends_more_upstream = true};
 
 static const struct plugin *const defaults[] = {
     &scheduling_gates_plugin,    &priority_sort_plugin,       &node_unschedulable_plugin,

@@ -100,13 +100,21 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
     }
 }
 
+/* Upstream puts commas between the remarks of PostFilter plugins. */
+static void begin_remark(struct text *message)
+{
+    bool follows_remark = message->count && message->items[message->count - 1] != '.';
+
+    text_append(message, follows_remark ? ", preemption: " : " preemption: ");
+}
+
 bool pod_evaluator_choose(struct pod_evaluator *evaluator, struct attempt *attempt)
 {
     const char *refusal = ineligibility(evaluator, attempt);
     struct search search = {.best = NO_SLOT};
 
     if (refusal) {
-        text_append(&attempt->message, " preemption: ");
+        begin_remark(&attempt->message);
         text_append(&attempt->message, refusal);
         return false;
     }
@@ -126,7 +134,7 @@ bool pod_evaluator_choose(struct pod_evaluator *evaluator, struct attempt *attem
                     search.outcomes[DRY_RUN_NO_VICTIMS]);
     reason_list_add(&attempt->reasons, "Preemption would break a disruption budget",
                     search.outcomes[DRY_RUN_BUDGET_FORBIDS]);
-    text_append(&attempt->message, " preemption: ");
+    begin_remark(&attempt->message);
     attempt_report(attempt, &attempt->tally);
     attempt->nomination = SYMBOL_EMPTY;
     return false;

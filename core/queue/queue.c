@@ -84,6 +84,9 @@ static void lift(struct queue *queue, struct queue_entry *entry)
 /* Whether more than its shape may decide what hints and probes say of a pod. */
 static bool fares_alone(const struct queue *queue, const struct queue_entry *entry)
 {
+    /* A probe depends on what the pod's generated claims hold, and no hint does. */
+    if (entry->pod->generated_claims && queue->host.probe_plan)
+        return true;
     return entry->pod->nominated_node || entry->pod->shape->volumes.count ||
            queue->host.config->loaded_plugins.count || !queue->host.cache->catalog->takes_shortcuts;
 }

@@ -73,9 +73,10 @@ static enum hint call_hint(const struct hearing *hearing, const struct listener 
     if (!registration->hint && !registration->pod_hint)
         return HINT_QUEUE;
 
+    const void *context = registration->context ? registration->context : listener->instance->self;
     enum hint answer = registration->hint
                            ? registration->hint(listener->instance->self, pod->shape, event)
-                           : registration->pod_hint(registration->context, pod, event);
+                           : registration->pod_hint(context, pod, event);
     int64_t cost_ns = time_charge_ns(0, pods, queue->host.config->costs.hint_ns);
 
     listener->totals->hint_calls += pods;

@@ -68,6 +68,10 @@ static struct features row(enum release release)
         .balance_scores_change = release >= RELEASE_1_36,
         .image_volumes_raise_threshold = release >= RELEASE_1_37,
 
+        .devices.scores_alternatives = release >= RELEASE_1_35,
+        .devices.needs_whole_pools = release >= RELEASE_1_35,
+        .devices.keeps_alternative_of_all = release >= RELEASE_1_36,
+
         .spares_ending_victims = release >= RELEASE_1_35,
         .gates_until_last_victim = release >= RELEASE_1_35,
         .preempts_in_memory = release >= RELEASE_1_36,

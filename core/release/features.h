@@ -59,11 +59,27 @@ struct manifest_features {
     bool pod_groups;             /* of scheduling.k8s.io; those of add-on schedulers always count */
     bool gang_policies;          /* their minCount */
     bool default_group_priority; /* the default class's, where it was that of the group's pods */
+
+    /* Of dynamic resource allocation. */
+    bool resource_claims;
+    bool admin_access;
+    bool partitionable_devices;
+    bool device_taints;
+    bool extended_resources;
+};
+
+/* How devices are allocated. */
+struct device_features {
+    bool prioritized_lists;
+    bool scores_alternatives;
+    bool needs_whole_pools;        /* it passes over those that are incomplete or invalid */
+    bool keeps_alternative_of_all; /* and does not fall back to the first after one device */
 };
 
 struct features {
     struct queue_features queue;
     struct manifest_features manifests;
+    struct device_features devices;
     bool is_provisional;
 
     bool oversize_is_unresolvable; /* preemption passes over a node that is too small when empty */

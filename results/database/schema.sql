@@ -185,6 +185,20 @@ CREATE TABLE preemption_loops (
     bound         INTEGER NOT NULL -- 1 if it got a node in the end
 );
 
+-- A row for each device that a ResourceClaim had, each time that it was allocated.
+CREATE TABLE device_allocations (
+    run_id       INTEGER NOT NULL,
+    namespace    TEXT NOT NULL,
+    claim        TEXT NOT NULL,    -- POD-ENTRY-xxxxx, if it was made from a template
+    request      TEXT NOT NULL,    -- REQUEST, or REQUEST/ALTERNATIVE
+    driver       TEXT NOT NULL,
+    pool         TEXT NOT NULL,
+    device       TEXT NOT NULL,
+    admin_access INTEGER NOT NULL, -- 1 if the device stayed free for others
+    start_ns     INTEGER NOT NULL,
+    end_ns       INTEGER           -- NULL if it was still allocated when the run ended
+);
+
 -- A row for each node of each `drain` event.
 CREATE TABLE drains (
     run_id              INTEGER NOT NULL,

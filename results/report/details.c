@@ -141,6 +141,19 @@ void add_queue_sections(const struct subject *subject)
     add_waits_section(subject);
 }
 
+void add_devices_section(const struct subject *subject)
+{
+    if (subject_extreme(subject, "devices", true) == ALL_VARIANTS)
+        return;
+    document_begin_section(subject->document, "devices", "Devices");
+    if (!subject_add_sheet(subject,
+                           &(struct query_sheet){{"devices", "Devices by driver and namespace",
+                                                  .rest = IN_TABLE("device_allocations")},
+                                                 SOME_ROWS,
+                                                 .barred = BARRED("held_ns")}))
+        say(subject, "No claim was given a device.");
+}
+
 void add_disruption_sections(const struct subject *subject)
 {
     const struct query_sheet preemptions[] = {

@@ -118,6 +118,14 @@ WHERE p.run_id IN chosen AND bound_ns IS NULL AND wait_ns > 0
 GROUP BY namespace, owner_name, priority, fate, rejectors
 ORDER BY fate != 'waiting', count(*) DESC, max(wait_ns) DESC, p.run_id, p.uid
 
+-- @part devices
+SELECT driver AS "driver: Driver", namespace AS "namespace: Namespace",
+       count(*) / n AS "allocations: Devices given",
+       sum(end_ns IS NULL) / n AS "held: Held at the end",
+       total(ifnull(end_ns, sim_ns) - start_ns) / n AS "held_ns: Summed time held"
+FROM device_allocations JOIN runs USING (run_id), seeds
+WHERE run_id IN chosen AND NOT admin_access GROUP BY driver, namespace ORDER BY 5 DESC, 1, 2
+
 -- @part victims
 SELECT namespace || ifnull('/' || owner_name, '') AS "owner: Namespace and owner",
        owner_kind AS "owner_kind: Kind", priority AS "priority: Priority",

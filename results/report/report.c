@@ -65,6 +65,7 @@ void report_build(const struct comparison *comparison, struct database *database
         add_gpu_section(&subject);
     add_latency_section(&subject);
     add_over_time_section(&subject);
+    add_devices_section(&subject);
     add_queue_sections(&subject);
     if (!leads_with_disruption)
         add_disruption_sections(&subject);

@@ -15,6 +15,7 @@ void add_over_time_section(const struct subject *subject);
 void add_gpu_section(const struct subject *subject);
 /* details.c */
 void add_queue_sections(const struct subject *subject);
+void add_devices_section(const struct subject *subject);
 void add_disruption_sections(const struct subject *subject);
 void add_provenance_sections(const struct subject *subject);
 

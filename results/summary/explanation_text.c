@@ -45,6 +45,21 @@ static void write_json_preemption(const struct explanation *explanation, struct 
     json_close_object(json);
 }
 
+static void write_json_devices(const struct explanation *explanation, struct json_writer *json)
+{
+    if (!explanation->devices.count || explanation->result != RESULT_SCHEDULED)
+        return;
+    json_open_array(json, "devices");
+    FOR_EACH (given, explanation->devices) {
+        json_open_object(json, NULL);
+        json_string(json, "claim", given->claim);
+        json_string(json, "request", given->request);
+        json_string(json, "device", given->device);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 void explanation_write_json(const struct explanation *explanation, struct text *out)
 {
     struct json_writer json = json_begin(out, JSON_INDENTED);
@@ -64,6 +79,7 @@ void explanation_write_json(const struct explanation *explanation, struct text *
         write_json_node(node, &json);
     json_close_object(&json);
     write_json_preemption(explanation, &json);
+    write_json_devices(explanation, &json);
     json_close_object(&json);
     json_end(&json);
     text_free(&pod);
@@ -196,6 +212,14 @@ void explanation_write_text(const struct explanation *explanation, bool every_no
     explanation_write_cause(explanation, "Why: ", out);
     if (explanation->message) {
         text_append(&line, explanation->message);
+        write_line(out, &line);
+    }
+    for (size_t i = 0; scheduled && i < explanation->devices.count; i++) {
+        const struct given_device *given = &explanation->devices.items[i];
+
+        text_printf(&line, "It gets %s for %s", given->device, given->request);
+        if (given->claim)
+            text_printf(&line, " of the claim %s", given->claim);
         write_line(out, &line);
     }
     if (!scheduled && explanation->node) {

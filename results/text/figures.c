@@ -83,6 +83,10 @@ static const struct figure figures[] = {
     {"gpu_stranded_ratio", "GPUs stranded", PREFER_NEITHER, SHOW_IN_COMPARISONS},
     {"gpu_wrong_model_ratio", "GPUs of the wrong model", PREFER_NEITHER, SHOW_IN_COMPARISONS},
     {"gpu_usable_ratio", "GPUs idle and usable", PREFER_NEITHER, SHOW_ON_REQUEST},
+    {"devices", "devices", PREFER_NEITHER, SHOW_ALWAYS},
+    {"devices_allocated_peak", "devices allocated at most", PREFER_NEITHER, SHOW_ALWAYS},
+    {"devices_allocated", "devices allocated at the end", PREFER_NEITHER, SHOW_ALWAYS},
+    {"device_utilization", "devices allocated on average", PREFER_NEITHER, SHOW_ALWAYS},
     {"last_bound_ns", "last binding at", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"sim_ns", "simulated time", PREFER_NEITHER, SHOW_ALWAYS},
 };

@@ -1,6 +1,7 @@
 /* The API server's store, its indexes and its subscribers, for objects of every kind. */
 #include <assert.h>
 
+#include "core/api/devices/claim.h"
 #include "core/eviction/rules.h"
 #include "sim/cluster/admission/admission.h"
 #include "sim/cluster/admission/holds.h"
@@ -374,6 +375,18 @@ void api_amend(struct api_server *api, void *object)
     api_commit(api, api_find(api, object), object, true);
 }
 
+/* Its finalizer keeps it until the claim controller has freed its devices. */
+static void mark_claim_deleted(struct api_server *api, struct store_entry *stored)
+{
+    if (as_resource_claim(stored->object)->terminating)
+        return;
+
+    struct resource_claim *next = object_clone(stored->object);
+
+    next->terminating = true;
+    api_commit(api, stored, next, false);
+}
+
 static enum http_status delete_same(struct api_server *api, const struct object *object,
                                     enum disruption reason, int64_t grace_ns)
 {
@@ -385,6 +398,9 @@ static enum http_status delete_same(struct api_server *api, const struct object 
         return HTTP_CONFLICT;
     if (object->kind == KIND_POD)
         api_delete_pod(api, stored->attachment, reason, grace_ns);
+    else if (object->kind == KIND_RESOURCE_CLAIM &&
+             as_resource_claim(stored->object)->has_finalizer)
+        mark_claim_deleted(api, stored);
     else
         api_erase(api, stored);
     return HTTP_OK;

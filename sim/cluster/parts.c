@@ -11,16 +11,29 @@ extern const struct world_part node_lifecycle_part;
 extern const struct world_part taint_eviction_part;
 extern const struct world_part garbage_part;
 extern const struct world_part volume_controller_part;
+extern const struct world_part claim_controller_part;
+extern const struct world_part device_usage_part;
+extern const struct world_part device_taint_eviction_part;
 extern const struct world_part node_pools_part;
 extern const struct world_part drains_part;
 extern const struct world_part group_collector_part;
 
 const struct world_part *const world_parts[] = {
-    &kubelets_part,        &workloads_part,
-    &cron_jobs_part,       &autoscalers_part,
-    &resubmission_part,    &disruption_part,
-    &node_lifecycle_part,  &taint_eviction_part,
-    &garbage_part,         &volume_controller_part,
-    &node_pools_part,      &drains_part,
-    &group_collector_part, NULL,
+    &kubelets_part,
+    &workloads_part,
+    &cron_jobs_part,
+    &autoscalers_part,
+    &resubmission_part,
+    &disruption_part,
+    &node_lifecycle_part,
+    &taint_eviction_part,
+    &garbage_part,
+    &volume_controller_part,
+    &claim_controller_part,
+    &device_usage_part,
+    &device_taint_eviction_part,
+    &node_pools_part,
+    &drains_part,
+    &group_collector_part,
+    NULL,
 };

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "sim/generators/devices.h"
+
 #define DEFAULT_READY_AFTER_NS (30 * SECOND_NS)
 
 enum { MOST_NODES = 1000000, MOST_ZONES = 1000 };
@@ -11,6 +13,7 @@ struct node_generator {
     struct generator base;
     struct fleet fleet;
     struct node *prototype;
+    struct resource_slice *slice; /* the prototype, or NULL */
     const struct value *ready_patch;
     struct distribution ready_after;
     struct distribution lifetime;
@@ -30,6 +33,8 @@ static void add_node(struct generator *generator, int64_t number)
                                    zones.items[(size_t)number % zones.count]);
     node->labels = labels_with(catalog, node->labels, SYMBOL_HOSTNAME, node->name);
     generator_add(generator, &node->meta);
+    if (nodes->slice)
+        generator_add_slice(generator, nodes->slice, node);
 }
 
 static void join(struct generator *generator, int64_t arrival)
@@ -49,6 +54,7 @@ static void release(struct generator *generator)
     struct node_generator *nodes = (struct node_generator *)generator;
 
     object_release(nodes->prototype);
+    object_release(nodes->slice);
     distribution_destroy(&nodes->ready_after);
     distribution_destroy(&nodes->lifetime);
 }
@@ -63,12 +69,13 @@ static const struct node *open_first_nodes(const struct generator_setup *setup,
 
     nodes->fleet = *fleet;
     nodes->prototype = node;
+    nodes->slice = slice_prototype_read(setup, fleet->devices);
     nodes->base.creation = OPERATION_LOAD;
     nodes->base.arrivals = arrivals_at_once(fleet->count);
     if (node && !node->conditions.count)
         node->conditions =
             labels_with(nodes->base.catalog, node->conditions, SYMBOL_READY, SYMBOL_TRUE);
-    return node;
+    return error_is_set(setup->error) ? NULL : node;
 }
 
 /* A patch replaces a list whole, so the one that lifts not-ready repeats the template's taints. */
@@ -98,6 +105,7 @@ static bool open_joins(const struct generator_setup *setup, const struct fleet *
                     (struct taint){SYMBOL_TAINT_NOT_READY, SYMBOL_EMPTY, EFFECT_NO_SCHEDULE});
     nodes->fleet = *fleet;
     nodes->prototype = node;
+    nodes->slice = slice_prototype_read(setup, fleet->devices);
     nodes->ready_patch = ready_patch(setup, fleet);
     return nodes->ready_patch &&
            generator_read_arrivals(&nodes->base, setup,
@@ -167,11 +175,13 @@ bool node_generators_open(const struct generator_setup *setup)
     struct generator_setup joins = part_of(setup, "joins");
     struct generator_setup failures = part_of(setup, "failures");
     struct generator_setup churn = part_of(setup, "labelChurn");
-    struct fleet fleet = {.template = value_get(settings, "template")};
+    struct fleet fleet = {.template = value_get(settings, "template"),
+                          .devices = value_get(settings, "devices")};
 
-    if (!value_check_keys(settings,
-                          NAMES("count", "zones", "template", "joins", "failures", "labelChurn"),
-                          setup->error) ||
+    if (!value_check_keys(
+            settings,
+            NAMES("count", "zones", "template", "devices", "joins", "failures", "labelChurn"),
+            setup->error) ||
         !value_require(settings, "count", setup->error) ||
         !value_require(settings, "template", setup->error) ||
         !value_read_integer(value_get(settings, "count"), 0, MOST_NODES, &fleet.count,

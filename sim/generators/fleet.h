@@ -9,6 +9,7 @@ struct fleet {
     int64_t count; /* at time 0 */
     struct symbols zones;
     const struct value *template;
+    const struct value *devices; /* or NULL */
 };
 
 /* Each appends the source for one kind of change to the fleet's first `count` nodes. */

@@ -40,7 +40,7 @@ static const struct value *read_manifest(const struct template_reader *reader)
 {
     const struct generator_setup *setup = reader->setup;
     const struct value *manifest = setting(reader, "template");
-    bool draws = setting(reader, "requests");
+    bool draws = setting(reader, "requests") || setting(reader, "devices");
 
     if (!manifest && !draws) {
         error_at(reader->error, value_origin(setup->settings),
@@ -182,6 +182,7 @@ bool pod_template_read(const struct generator_setup *setup, const struct value *
     template->written = setting(&reader, "template");
     template->app_choice = random_stream(setup->seed, "apps");
     return read_shapes(&reader, &annotated_ns) && read_requests(&reader) && read_gang(&reader) &&
+           drawn_claim_read(setup, setting(&reader, "devices"), &template->devices) &&
            distribution_read_duration(holder_of(&reader, "lifetime"), "lifetime", annotated_ns,
                                       setup->seed, &template->lifetime, setup->error);
 }
@@ -197,6 +198,7 @@ void pod_template_free(struct pod_template *template)
     vector_free(&template->requests);
     for (size_t i = 0; i < RECENT_SHAPES; i++)
         shape_release(template->recent[i].drawn);
+    drawn_claim_free(&template->devices);
     distribution_destroy(&template->lifetime);
     object_release(template->group);
     distribution_destroy(&template->gang_size);

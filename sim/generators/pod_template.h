@@ -3,9 +3,9 @@
 #define SCHEDSIM_SIM_GENERATORS_POD_TEMPLATE_H
 
 #include "core/api/classes.h"
-#include "sim/generators/generator.h"
+#include "sim/generators/devices.h"
 
-#define POD_TEMPLATE_KEYS "template", "requests", "lifetime", "apps", "gang"
+#define POD_TEMPLATE_KEYS "template", "requests", "devices", "lifetime", "apps", "gang"
 
 struct drawn_request {
     symbol resource;
@@ -27,6 +27,7 @@ struct pod_template {
     struct random app_choice;
     VECTOR(struct drawn_request) requests;
     struct recent_shape recent[RECENT_SHAPES]; /* by hash; spares interning what comes again */
+    struct drawn_claim devices;
     struct distribution lifetime;
 
     struct pod_group *group; /* the prototype; NULL unless its pods come as gangs */

@@ -77,6 +77,7 @@ static void add_gang(struct generator *generator, struct pod_template *template,
     struct pod_shape draft = *draw_shape(generator->catalog, template);
 
     draft.group = symbol_intern(generator->catalog, name);
+    drawn_claim_add(generator, &template->devices, text_string(&template->prefix), &draft);
 
     const struct pod_shape *shape = shape_intern(generator->catalog, &draft);
 
@@ -85,6 +86,19 @@ static void add_gang(struct generator *generator, struct pod_template *template,
     for (int32_t member = 0; member < size; member++)
         add_pod(generator, template, generator_name(generator, group->meta.name, member), shape,
                 duration_ns);
+    shape_release(shape);
+}
+
+static void add_claiming_pod(struct generator *generator, struct pod_template *template,
+                             const char *name, int64_t duration_ns)
+{
+    struct pod_shape draft = *draw_shape(generator->catalog, template);
+
+    drawn_claim_add(generator, &template->devices, text_string(&template->prefix), &draft);
+
+    const struct pod_shape *shape = shape_intern(generator->catalog, &draft);
+
+    add_pod(generator, template, name, shape, duration_ns);
     shape_release(shape);
 }
 
@@ -97,6 +111,8 @@ static void arrive(struct generator *generator, int64_t number)
 
     if (template->group)
         add_gang(generator, template, name, duration_ns);
+    else if (template->devices.prototype)
+        add_claiming_pod(generator, template, name, duration_ns);
     else
         add_pod(generator, template, name, draw_shape(generator->catalog, template), duration_ns);
 }

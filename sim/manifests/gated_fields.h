@@ -11,11 +11,10 @@ static inline const struct manifest_features *decoder_features(const struct deco
     return decoder->catalog->manifest_features;
 }
 
-/*
- * The field, if its feature is on. Otherwise it is dropped, as that release's API server drops it,
- * with a warning that names the gate.
- */
-struct field field_behind_gate(struct decoder *decoder, struct field field, bool is_on,
-                               const char *gate);
+/* `value` if its gate is on. Otherwise NULL, as the API server drops it, and a warning. */
+const struct value *gated_value(struct decoder *decoder, const struct value *value, bool is_on,
+                                const char *gate);
+/* The same; a dropped field is not mentioned. */
+struct field gated_field(struct decoder *decoder, struct field field, bool is_on, const char *gate);
 
 #endif

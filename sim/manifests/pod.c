@@ -3,7 +3,7 @@
 
 #include "core/api/pod.h"
 #include "core/base/hash.h"
-#include "sim/manifests/readers.h"
+#include "sim/manifests/devices/parts.h"
 
 static const struct value *find_condition(const struct value *conditions, const char *type,
                                           const char *status)
@@ -57,6 +57,8 @@ static bool read_status(struct decoder *decoder, struct field status, struct pod
     return field_read_symbol(decoder, field_get(status, "nominatedNodeName"), SYMBOL_EMPTY,
                              &pod->nominated_node, error) &&
            field_read_time(decoder, field_get(status, "startTime"), NEVER, &pod->start_ns, error) &&
+           manifest_read_claim_statuses(decoder, field_get(status, "resourceClaimStatuses"), pod,
+                                        error) &&
            read_conditions(field_get(status, "conditions"), pod, error);
 }
 

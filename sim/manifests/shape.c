@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "sim/manifests/devices/parts.h"
 #include "sim/manifests/finalizers.h"
-#include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
 #define DEFAULT_TOLERATION_NS (5 * MINUTE_NS)
@@ -201,6 +201,7 @@ static bool read_placement(struct decoder *decoder, struct field spec, struct po
                              error) &&
            manifest_read_affinity(decoder, field_get(spec, "affinity"), draft, error) &&
            read_tolerations(decoder, field_get(spec, "tolerations"), draft, error) &&
+           manifest_read_pod_claims(decoder, field_get(spec, "resourceClaims"), draft, error) &&
            (!spread.mention ||
             manifest_read_spread(decoder, spread.value, draft->labels, &draft->spread, error)) &&
            (!volumes.mention || manifest_read_pod_volumes(decoder, volumes.value, draft, error));
@@ -212,9 +213,6 @@ static bool read_spec(struct decoder *decoder, struct field spec, struct pod_sha
     if (!spec.mention)
         return true;
     if (spec.mention == MENTION_WHOLE) {
-        manifest_note_not_modelled(
-            decoder, value_get(spec.value, "resourceClaims"),
-            "spec.resourceClaims (DRA): these pods are placed as if they claimed no devices");
         manifest_note_not_modelled(
             decoder, value_get(spec.value, "activeDeadlineSeconds"),
             "spec.activeDeadlineSeconds: these pods run on past their deadline");

@@ -81,6 +81,7 @@ static bool create_scheduler(struct simulation *simulation, struct error *error)
     if (!scenario_read_scheduler(request->scenario, request->requeue, &simulation->decoder,
                                  &simulation->config, error))
         return false;
+    request->catalog->manifest_features = &simulation->config.features.manifests;
     simulation->config.seed = request->seed;
     simulation->config.audit = request->audit;
     adapters_create(&simulation->adapters, request->catalog, &simulation->config, request->reads);

@@ -1,5 +1,6 @@
 #include "core/loop/gang/room.h"
 
+#include "core/api/devices/slice.h"
 #include "core/loop/scheduler_state.h"
 #include "core/plugins/plugins.h"
 
@@ -33,7 +34,7 @@ static bool too_few_fit(struct cache *cache, const struct resources *requests, s
         FOR_EACH (scalar, requests->scalars) {
             const struct scalar_column *column = cache_scalar(cache, scalar->name);
 
-            if (scalar->amount > 0)
+            if (scalar->amount > 0 && !device_class_for_resource(&cache->objects, scalar->name))
                 here =
                     MIN(here, (column->allocatable.items[*slot] - column->requested.items[*slot]) /
                                   scalar->amount);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "core/api/devices/slice.h"
 #include "core/cache/lanes.h"
 
 _Static_assert(FIT_FIRST_SCALAR + MOST_SCALARS_PER_POD < VERDICT_REASON_BITS,
@@ -43,7 +44,8 @@ void demand_init(struct demand *demand, struct cache *cache, const struct resour
 
         if (!is_ignored(cache->catalog, args, scalar->name)) {
             demand->scalars[demand->scalar_count++] = (struct scalar_demand){
-                cache_scalar(cache, scalar->name), scalar->amount, REASON(FIT_FIRST_SCALAR + i)};
+                cache_scalar(cache, scalar->name), scalar->amount, REASON(FIT_FIRST_SCALAR + i),
+                device_class_for_resource(&cache->objects, scalar->name) != NULL};
         }
     }
 }
@@ -67,6 +69,8 @@ verdict demand_verdict(const struct demand *demand, node_slot slot)
     for (size_t i = 0; i < demand->scalar_count; i++) {
         const struct scalar_demand *scalar = &demand->scalars[i];
 
+        if (scalar->is_left_to_devices && !scalar->column->allocatable.items[slot])
+            continue;
         found |= SHORTAGE(ONE_MASK, (double)scalar->amount,
                           (double)scalar->column->allocatable.items[slot],
                           (double)scalar->column->requested.items[slot], scalar->reason);
@@ -97,7 +101,8 @@ LANE_INLINE lane_ints lane_verdicts(const struct demand *demand, const struct no
         lane_words allocatable = LANES_FROM(lane_words, scalar->column->allocatable.items, slots, );
         lane_words requested = LANES_FROM(lane_words, scalar->column->requested.items, slots, );
 
-        found |= SHORTAGE(LANE_MASK, scalar->amount, allocatable, requested, scalar->reason);
+        found |= SHORTAGE(LANE_MASK, scalar->amount, allocatable, requested, scalar->reason) &
+                 ((allocatable != 0) | (scalar->is_left_to_devices ? 0 : -1));
     }
     return LANES_TO_INTS(found) | (full & (int32_t)REASON(FIT_TOO_MANY_PODS));
 }

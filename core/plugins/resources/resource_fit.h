@@ -13,6 +13,7 @@ struct scalar_demand {
     const struct scalar_column *column;
     int64_t amount;
     verdict reason;
+    bool is_left_to_devices; /* on a node that has none of it */
 };
 
 /* A pod's requests, made ready for testing many nodes. */
