@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kubelab import devices
 from kubelab.api import Json
 from kubelab.benchmarks.workloads import CLIENT, HOSTNAME, ZONE
 
@@ -45,6 +46,20 @@ def month(scale: float) -> Json:
         {"job": jobs(25e6 * scale, 25e6 / (29 * SECONDS_PER_DAY), "2h")},
         results={"level": "summary"},
     )
+
+
+def claim_churn(scale: float) -> Json:
+    """About 2,400 pods at a time, each with a claim of its own, keep 4,000 devices 60% used."""
+    claim = {"deviceClassName": "gpu", "count": 1}
+    made = scenario(
+        500,
+        {"job": jobs(1e6 * scale, 8, "5m") | {"devices": claim}},
+        objects=[devices.device_class("gpu", f"device.driver == '{devices.DRIVER}'")],
+        model={"controllerQPS": 0},
+        results={"level": "summary"},
+    )
+    made["generate"]["nodes"]["worker"]["devices"] = {"driver": devices.DRIVER, "count": 8}
+    return made
 
 
 def stuck(scale: float, until: str = "2h") -> Json:

@@ -1,7 +1,8 @@
 """Run a benchmark scenario (see `workloads`) on the real control plane; print its cost as JSON.
 
 The objects are loaded first and untimed. The clock starts when the scheduler is ready, and stops
-at `until` or, without one, when every pod is bound. Run it on an otherwise idle machine.
+at `until` or, without one, when every pod is bound, or has been tried once the devices ran out. Run
+it on an otherwise idle machine.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from kubelab import devices
 from kubelab.api import Json
 from kubelab.binaries import RELEASES
 from kubelab.control_plane import ControlPlane
@@ -66,22 +68,29 @@ def read_workload(path: Path, policy: str) -> tuple[str, Case]:
         raise LabError(f"{path}: not a benchmark scenario in JSON: {error!r}") from None
 
 
+def is_done(plane: ControlPlane, case: Case) -> bool:
+    pending = sum(map(is_pending, case.objects))
+    slices = [item for item in case.objects if item["kind"] == "ResourceSlice"]
+    room = sum(len(item["spec"]["devices"]) for item in slices) if slices else pending
+    attempts = plane.metrics("scheduler_schedule_attempts_total")
+    bound = sum(count for labels, count in attempts if labels["result"] == "scheduled")
+    return bound >= min(pending, room) and sum(count for _, count in attempts) >= pending
+
+
 def measure(path: Path, policy: str, gates: str, scrape: Path | None = None) -> Json:
     name, case = read_workload(path, policy)
-    pending = sum(map(is_pending, case.objects))
     with ControlPlane(RELEASES[policy]) as plane:
         playback = Playback(plane, case)
         load(playback, case.objects)
         plane.start_scheduler(case.config, 0, *([f"--feature-gates={gates}"] if gates else []))
+        if playback.has_devices:
+            devices.start_claim_controller(plane)
         zero = time.monotonic()
         for event in case.events:
             time.sleep(max(zero + seconds(event["at"]) - time.monotonic(), 0))
             playback.apply(event)
         time.sleep(max(zero + case.until - time.monotonic(), 0))
-        while (
-            not case.until
-            and total(plane, "scheduler_schedule_attempts_total", result="scheduled") < pending
-        ):
+        while not case.until and not is_done(plane, case):
             if time.monotonic() - zero > PATIENCE_SECONDS:
                 raise LabError(f"{path}: pods still pending")
             time.sleep(0.25)

@@ -109,6 +109,20 @@ def month(bench: Bench) -> Iterator[Row]:
     yield Row(f"{bench.total('pods'):,.0f} pods on 12,500 nodes", timing, figures)
 
 
+def devices(bench: Bench) -> Iterator[Row]:
+    timing = bench.time("run", bench.workload("devices"))
+    real = bench.real("devices")
+    figures = [speedup(real["wall_s"], timing.seconds, least=200)] if real else []
+    yield Row("5,000 pods with claims on 500 nodes", timing, figures, bench.floor_seconds())
+    tenth = bench.time("run", bench.write("claims", generated.claim_churn(bench.scale / GROWTH)))
+    timing = bench.time("run", bench.write("claims", generated.claim_churn(bench.scale)))
+    figures = [
+        microseconds_a_pod(bench, timing),
+        Figure(timing.peak_mb / tenth.peak_mb, "× the memory of a tenth", most=1.5),
+    ]
+    yield Row(f"{bench.total('pods'):,.0f} pods whose claims come and go", timing, figures)
+
+
 def audit(bench: Bench) -> Iterator[Row]:
     for name, scenario in (
         ("a full cluster", generated.busy(bench.scale)),
@@ -171,5 +185,6 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "dump": dump,
     "dump-yaml": dump_yaml,
     "questions": questions,
+    "devices": devices,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
 }

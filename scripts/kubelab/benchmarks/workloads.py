@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from kubelab import devices as dra
 from kubelab.api import Json
 
 HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
@@ -170,9 +171,41 @@ def stuck(scale: int) -> Json:
     return {"until": "30s", "objects": nodes(5000) + oversized, "events": events}
 
 
+def devices(scale: int) -> Json:
+    """Each pod claims one device from a template, and a fifth of them find none left."""
+    size = {"memory": {"value": "80Gi"}}
+    cards = [
+        {"name": f"gpu-{i}", "attributes": {"index": {"int": i}}, "capacity": size}
+        for i in range(8)
+    ]
+    large = f"device.capacity['{dra.DRIVER}'].memory.isGreaterThan(quantity('40Gi'))"
+    claims = [{"name": "gpu", "resourceClaimTemplateName": "gpu"}]
+    names = [f"node-{i}" for i in range(500 * scale)]
+    return {
+        "model": {"kubelet": False, "controllerQPS": 500, "controllerBurst": 500},
+        "objects": [
+            dra.device_class("gpu", f"device.driver == '{dra.DRIVER}'"),
+            dra.claim_template("gpu", dra.request("gpu", dra.ask("gpu", large))),
+            *nodes(len(names)),
+            *(dra.resource_slice(name, cards, nodeName=name) for name in names),
+            *(pod(f"pod-{i}", resourceClaims=claims) for i in range(5000 * scale)),
+        ],
+    }
+
+
 WORKLOADS: dict[str, Callable[[int], Json]] = {
     make.__name__.replace("_", "-"): make
-    for make in (basic, mixed, spread, anti_affinity, preemption, backlog_ports, backlog, stuck)
+    for make in (
+        basic,
+        mixed,
+        spread,
+        anti_affinity,
+        preemption,
+        backlog_ports,
+        backlog,
+        stuck,
+        devices,
+    )
 }
 
 
