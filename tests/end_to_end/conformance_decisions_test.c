@@ -150,6 +150,31 @@ static void compare_preemption(struct comparison *comparison)
     }
 }
 
+/* They are known for the node that the real scheduler chose. */
+static void compare_devices(struct comparison *comparison)
+{
+    const char *chosen = value_text(value_get(comparison->actual, "node"), "");
+    const struct value *wanted = value_get(value_get(comparison->expected, "devices"), chosen);
+    struct value given = value_items(value_get(comparison->actual, "devices"));
+    size_t found = 0;
+
+    if (!wanted)
+        return;
+    FOR_EACH (pair, *wanted) {
+        FOR_EACH (item, given) {
+            const char *request =
+                value_get(item, "claim") ? value_text(value_get(item, "request"), "") : "extended";
+
+            found += strcmp(request, pair->items[0].text) == 0 &&
+                     strcmp(value_text(value_get(item, "device"), ""), pair->items[1].text) == 0;
+        }
+    }
+    if (found != wanted->count || found != given.count)
+        text_printf(&comparison->differences,
+                    "\n  devices: %zu of the %u given are among the %u recorded", found,
+                    given.count, wanted->count);
+}
+
 START_TEST(decides_as_kube_scheduler_did)
 {
     const struct conformance_case *recorded = &cases.items[_i];
@@ -168,7 +193,9 @@ START_TEST(decides_as_kube_scheduler_did)
     ck_assert_msg(comparison.actual, "%s: %s", recorded->scenario, error.message);
     compare_member(&comparison, "pod");
     compare_member(&comparison, "result");
-    compare_nodes(&comparison);
+    if (value_get(recorded->expected, "feasible"))
+        compare_nodes(&comparison);
+    compare_devices(&comparison);
     compare_choice(&comparison);
     compare_messages(&comparison);
     compare_preemption(&comparison);
@@ -181,7 +208,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     conformance_load(NAMES("placement", "preemption", "volumes", "late-binding", "nominations",
-                           "selectors", "requests", "sampling"),
+                           "selectors", "requests", "sampling", "devices"),
                      &cases);
     tcase_add_loop_test(tests, decides_as_kube_scheduler_did, 0, (int)cases.count);
 }

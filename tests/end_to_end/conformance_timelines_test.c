@@ -9,13 +9,14 @@
 #include <unistd.h>
 
 #include "core/base/clock.h"
+#include "core/release/release.h"
 #include "tests/support/conformance.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
 #define NAMED_POD "namespace || '/' || name = ?"
 
-/* One case under one policy. */
+/* One case under one policy, or under one release. */
 struct timeline {
     const struct conformance_case *recorded;
     const struct value *policy;
@@ -165,11 +166,18 @@ static void compare_evictions(struct comparison *comparison, const struct value 
     text_free(&statuses);
 }
 
+static bool is_release(const struct value *policy)
+{
+    return release_minor_of(policy->key);
+}
+
 static void compare_run(struct comparison *comparison, const struct value *policy)
 {
     const struct value *drains = value_get(policy, "drains");
 
-    compare_column(comparison, "SELECT requeue FROM runs", policy->key);
+    compare_column(comparison,
+                   is_release(policy) ? "SELECT variant FROM runs" : "SELECT requeue FROM runs",
+                   policy->key);
     compare_column(comparison, "SELECT status FROM runs", "complete");
     FOR_EACH (course, *value_get(policy, "pods")) {
         compare_attempts(comparison, course);
@@ -187,16 +195,17 @@ START_TEST(goes_as_kubernetes_went)
     const struct timeline *timeline = &timelines.items[_i];
     const char *scenario = timeline->recorded->scenario;
     struct comparison comparison = {.windows = value_get(timeline->recorded->expected, "windows")};
+    const char *flag = is_release(timeline->policy) ? "--release" : "--requeue";
     char folder[] = "timeline-XXXXXX";
     struct text path = {0};
     struct text title = {0};
 
     ck_assert_ptr_nonnull(mkdtemp(folder));
     text_printf(&path, "%s/run.db", folder);
-    text_printf(&title, "%s --requeue %s", scenario, timeline->policy->key);
+    text_printf(&title, "%s %s %s", scenario, flag, timeline->policy->key);
 
     struct program_result result = program_run(
-        NAMES("run", scenario, "--db", text_string(&path), "--requeue", timeline->policy->key));
+        NAMES("run", scenario, "--db", text_string(&path), flag, timeline->policy->key));
 
     if (result.status == 0) {
         ck_assert_int_eq(sqlite3_open(text_string(&path), &comparison.database), SQLITE_OK);
@@ -217,8 +226,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    conformance_load(NAMES("requeue", "requeue-volumes", "requeue-taints", "requeue-preemption",
-                           "eviction", "drains"),
+    conformance_load(NAMES("requeue", "requeue-volumes", "requeue-taints", "requeue-devices",
+                           "requeue-preemption", "eviction", "drains"),
                      &cases);
     FOR_EACH (recorded, cases) {
         FOR_EACH (policy, *value_get(recorded->expected, "policies"))
