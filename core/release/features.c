@@ -78,6 +78,7 @@ static struct features row(enum release release)
 
         .groups_take_one_cycle = release >= RELEASE_1_36,
         .groups_preempt_for_any_member = release >= RELEASE_1_36,
+        .groups_move_to_spare_victims = release >= RELEASE_1_36,
         .gang_gates_are_merged = release >= RELEASE_1_37,
     };
 

@@ -99,6 +99,7 @@ struct features {
 
     bool groups_take_one_cycle;
     bool groups_preempt_for_any_member; /* also under the basic policy, or past their minimum */
+    bool groups_move_to_spare_victims;  /* where members stayed on the nodes first found */
     bool workload_aware_preemption;
     bool gang_gates_are_merged; /* into GenericWorkload */
 };

@@ -25,10 +25,12 @@ struct search {
     struct victim_rules *rules;
     struct victim_list pods; /* of all lower units */
     VECTOR(struct unit) units;
+    struct victim_list victims;
 
     VECTOR(struct seat) seats;
     struct map last_seats;         /* by node */
     bool gang_reaches;             /* see reaches_other_nodes */
+    bool members_differ;           /* so that one may make room for another by moving */
     VECTOR(struct seat) disturbed; /* the seats that the unit under test bears on */
 };
 
@@ -140,8 +142,31 @@ static bool reaches_other_nodes(const struct pod_shape *shape)
            shape->spread.count || shape->volumes.count;
 }
 
+/* Whether the two fit on the same nodes, and take the same from them. */
+static bool are_interchangeable(const struct pod_shape *a, const struct pod_shape *b)
+{
+    return !a->resource_claims.count && !b->resource_claims.count &&
+           a->scheduler_name == b->scheduler_name && a->flags == b->flags &&
+           a->gpu_share_milli == b->gpu_share_milli &&
+           !resources_exceed(&a->requests, &b->requests) &&
+           !resources_exceed(&b->requests, &a->requests) &&
+           SLICES_EQUAL(a->host_ports, b->host_ports) &&
+           SLICES_EQUAL(a->tolerations, b->tolerations) &&
+           SLICES_EQUAL(a->node_selector, b->node_selector) &&
+           SLICES_EQUAL(a->node_affinity.required, b->node_affinity.required);
+}
+
+static void forget_seats(struct search *search)
+{
+    FOR_EACH (seat, search->seats)
+        object_release(seat->placed);
+    search->seats.count = 0;
+    map_free(&search->last_seats);
+}
+
 static void list_seats(struct search *search)
 {
+    forget_seats(search);
     /* They point to each other, so they must not move. */
     vector_reserve(&search->seats, search->trial->count);
     for (size_t i = 0; i < search->trial->count; i++) {
@@ -156,6 +181,8 @@ static void list_seats(struct search *search)
 
         seat->earlier = map_put(&search->last_seats, placed->node, seat);
         search->gang_reaches |= reaches_other_nodes(placed->shape);
+        search->members_differ |=
+            !are_interchangeable(placed->shape, search->seats.items[0].placed->shape);
     }
 }
 
@@ -219,9 +246,35 @@ static bool gang_still_fits(struct search *search, const struct unit *unit)
     return seated == search->disturbed.count;
 }
 
+/*
+ * After `gang_still_fits` has failed. Upstream places the whole gang anew. Of members that are
+ * alike, as many find a node if only the disturbed ones look for one. The caller undoes a failure.
+ */
+static bool gang_fits_elsewhere(struct search *search)
+{
+    struct gang_trial *trial = search->trial;
+
+    if (search->members_differ || search->gang_reaches) {
+        FOR_EACH (seat, search->seats)
+            undo_log_remove(&trial->scheduler->trials, seat->placed);
+        if (gang_trial_place(trial, false) < search->seats.count)
+            return false;
+    } else {
+        FOR_EACH (seat, search->disturbed)
+            undo_log_remove(&trial->scheduler->trials, seat->placed);
+        FOR_EACH (seat, search->disturbed) {
+            if (!gang_trial_place_one(trial, seat->member))
+                return false;
+        }
+    }
+    list_seats(search);
+    return true;
+}
+
 static void reprieve(struct search *search, bool breaking_budgets)
 {
     struct undo_log *log = &search->trial->scheduler->trials;
+    bool may_move = search->rules->config->features.groups_move_to_spare_victims;
 
     FOR_EACH (unit, search->units) {
         size_t mark = log->steps.count;
@@ -229,19 +282,18 @@ static void reprieve(struct search *search, bool breaking_budgets)
         if (unit->breaks_budget != breaking_budgets)
             continue;
         move_unit(search, unit, undo_log_add);
-        if (gang_still_fits(search, unit))
+        if (gang_still_fits(search, unit) || (may_move && gang_fits_elsewhere(search)))
             continue;
         undo_log_roll_back(log, mark);
         for (size_t i = 0; i < unit->count; i++)
-            preemption_plan_add(&search->trial->members[0].plan,
-                                search->pods.items[unit->first + i]);
+            vector_push(&search->victims, search->pods.items[unit->first + i]);
     }
 }
 
 static const char *search_victims(struct search *search)
 {
     struct gang_trial *trial = search->trial;
-    const struct preemption_plan *plan = &trial->members[0].plan;
+    struct preemption_plan *plan = &trial->members[0].plan;
 
     list_lower_units(search);
     if (!search->units.count)
@@ -253,6 +305,9 @@ static const char *search_victims(struct search *search)
     list_seats(search);
     reprieve(search, true);
     reprieve(search, false);
+    /* Only now, since placing a member may clear its plan. */
+    FOR_EACH (victim, search->victims)
+        preemption_plan_add(plan, *victim);
     if (search->rules->config->preemption.budgets_are_hard) {
         victims_charge_budgets(search->rules, plan->items, plan->count);
         FOR_EACH (victim, *plan) {
@@ -270,10 +325,9 @@ const char *group_evaluator_choose(struct gang_trial *trial)
 
     vector_free(&search.pods);
     vector_free(&search.units);
-    FOR_EACH (seat, search.seats)
-        object_release(seat->placed);
+    vector_free(&search.victims);
+    forget_seats(&search);
     vector_free(&search.seats);
-    map_free(&search.last_seats);
     vector_free(&search.disturbed);
     return refusal;
 }

@@ -50,6 +50,14 @@ static bool preempt_alone(struct gang_trial *trial, struct decision *member)
     return true;
 }
 
+bool gang_trial_place_one(struct gang_trial *trial, struct decision *member)
+{
+    if (!decision_place(trial->scheduler, member))
+        return false;
+    hold_node(trial, member, member->record.node);
+    return true;
+}
+
 size_t gang_trial_place(struct gang_trial *trial, bool each_preempts)
 {
     size_t placed = 0;
@@ -59,8 +67,7 @@ size_t gang_trial_place(struct gang_trial *trial, bool each_preempts)
 
         if (!each_preempts && placed + trial->count - i < trial->needed) {
             decision_refuse(member, RESULT_UNSCHEDULABLE, 0);
-        } else if (decision_place(trial->scheduler, member)) {
-            hold_node(trial, member, member->record.node);
+        } else if (gang_trial_place_one(trial, member)) {
             placed++;
         } else if (each_preempts) {
             placed += preempt_alone(trial, member);

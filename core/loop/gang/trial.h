@@ -26,6 +26,8 @@ void gang_trial_end(struct gang_trial *trial);
  * many hold a node.
  */
 size_t gang_trial_place(struct gang_trial *trial, bool each_preempts);
+/* Places one member that holds no node. Returns whether it now does. */
+bool gang_trial_place_one(struct gang_trial *trial, struct decision *member);
 /* The node that a member holds in the trial, or SYMBOL_EMPTY. */
 symbol gang_trial_node_of(const struct gang_trial *trial, const struct decision *member);
 
