@@ -4,6 +4,7 @@
 #include "sim/cluster/applying.h"
 #include "sim/cluster/gaps.h"
 #include "sim/cluster/node_target.h"
+#include "sim/cluster/version_note.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/finalizers.h"
 #include "sim/manifests/manifest.h"
@@ -65,6 +66,7 @@ static void check_wanted_pods(const struct operation_list *loads, struct error *
 bool operations_load(struct world *world, struct operation_list *loads, struct error *error)
 {
     check_wanted_pods(loads, error);
+    note_other_version(world, loads);
     gaps_fill(world, loads, error);
     FOR_EACH (load, *loads) {
         if (load->object->kind == KIND_POD)
