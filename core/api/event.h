@@ -24,6 +24,7 @@ enum action {
     ACTION_ALL = ACTION_ADD | ACTION_DELETE | ACTION_UPDATE,
     /* The public ACTION_UPDATE cannot grow, so this comes with one of those. */
     ACTION_POD_GENERATED_CLAIM = 1 << 12,
+    ACTION_NODE_DECLARED_FEATURE = 1 << 13, /* only a registration for itself receives it */
 };
 
 struct cluster_event {

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+const struct node_feature node_features[] = {
+    {"RestartAllContainersOnContainerExits", SHAPE_RESTARTS_ALL_CONTAINERS},
+    {"UserNamespacesHostNetworkSupport", SHAPE_HOST_NETWORK_WITHOUT_HOST_USERS},
+};
+
 struct node *node_new(struct catalog *catalog, const char *name)
 {
     struct node *node = object_new(KIND_NODE, sizeof *node, SYMBOL_EMPTY, name);

@@ -14,6 +14,7 @@ struct node {
     struct object meta;
     symbol name; /* meta.name, as pods refer to it */
     bool unschedulable;
+    uint16_t declared_features; /* the flags of those `node_features` that it has */
     struct labels labels;
     struct taints taints;
     struct resources allocatable;
@@ -24,6 +25,14 @@ struct node {
 };
 
 DEFINE_DOWNCASTS(node, kind == KIND_NODE)
+
+/* The items of status.declaredFeatures that a pod can need, with the flag of such a pod. */
+struct node_feature {
+    const char *name;
+    enum shape_flag flag;
+};
+
+extern const struct node_feature node_features[2];
 
 struct node *node_new(struct catalog *catalog, const char *name);
 

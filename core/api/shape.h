@@ -97,6 +97,9 @@ enum shape_flag {
     SHAPE_USES_EMPTY_DIR = 1 << 3,
     SHAPE_MIRROR = 1 << 4,
     SHAPE_HOST_NETWORK = 1 << 5,
+    /* These two need a node that declares them; see `node_features` in node.h. */
+    SHAPE_RESTARTS_ALL_CONTAINERS = 1 << 12,
+    SHAPE_HOST_NETWORK_WITHOUT_HOST_USERS = 1 << 13,
     SHAPE_HAS_FINALIZER = 1 << 14, /* one that no simulated controller removes */
     SHAPE_ADMITTED = 1 << 15,      /* a copy of such a pod is not put through admission again */
 };
@@ -126,7 +129,8 @@ struct pod_shape {
     struct node_affinity node_affinity;
     struct tolerations tolerations;
     SLICE(struct host_port) host_ports;
-    struct symbols images; /* one for each container and init container, with a tag */
+    struct symbols images;        /* one for each container and init container, with a tag */
+    struct symbols volume_images; /* likewise, for each image volume */
     struct pod_affinity affinity;
     struct pod_affinity anti_affinity;
     struct spread_constraints spread;

@@ -25,6 +25,7 @@ enum obstacle {
     OBSTACLE_NODE_SELECTOR, /* `subject` is the label */
     OBSTACLE_NODE_AFFINITY,
     OBSTACLE_ADDED_AFFINITY, /* the profile's */
+    OBSTACLE_NODE_FEATURE,   /* `subject` is its name */
     OBSTACLE_VOLUME_ELSEWHERE,
     OBSTACLE_NO_VOLUME,
     OBSTACLE_NO_DEVICE,

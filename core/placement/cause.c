@@ -28,6 +28,7 @@ static const struct {
     [OBSTACLE_NODE_SELECTOR] = {"no match for its nodeSelector on ", true},
     [OBSTACLE_NODE_AFFINITY] = {"no match for its node affinity"},
     [OBSTACLE_ADDED_AFFINITY] = {"no match for the addedAffinity of its scheduler profile"},
+    [OBSTACLE_NODE_FEATURE] = {"a kubelet without the feature ", true},
     [OBSTACLE_VOLUME_ELSEWHERE] = {"its volume is out of reach"},
     [OBSTACLE_NO_VOLUME] = {"no volume for its claim"},
     [OBSTACLE_NO_DEVICE] = {"no device for ", true},

@@ -19,7 +19,8 @@ struct wanted_image {
 
 struct image_locality {
     const struct cache *cache;
-    struct map images; /* by name */
+    bool counts_volumes; /* as containers, towards what earns the full score */
+    struct map images;   /* by name */
     VECTOR(struct wanted_image) wanted;
 };
 
@@ -87,6 +88,7 @@ static void *create(const struct handle *handle)
     struct image_locality *plugin = NEW(struct image_locality);
 
     plugin->cache = handle->cache;
+    plugin->counts_volumes = handle->config->features.image_volumes_raise_threshold;
     cache_subscribe(handle->cache, (struct cache_listener){plugin, track_node});
     return plugin;
 }
@@ -100,12 +102,11 @@ static void destroy(void *self)
     free(plugin);
 }
 
-/* Lists the pod's images that some node holds. Returns what a node with all of them has. */
+/* Adds the images that some node holds. Returns what a node with all of them has. */
 static int64_t list_wanted(struct image_locality *plugin, struct symbols names, int64_t most_bytes)
 {
     int64_t total_bytes = 0;
 
-    plugin->wanted.count = 0;
     FOR_EACH (name, names) {
         const struct image *image = map_get(&plugin->images, *name);
 
@@ -132,8 +133,15 @@ static enum scoring score(void *self, const struct pod *pod, const node_slot *sl
                           int32_t *scores)
 {
     struct image_locality *plugin = self;
-    int64_t most_bytes = MOST_BYTES_PER_CONTAINER * (int64_t)pod->shape->images.count;
-    int64_t total_bytes = list_wanted(plugin, pod->shape->images, most_bytes);
+    const struct pod_shape *shape = pod->shape;
+    size_t sources =
+        shape->images.count + (plugin->counts_volumes ? shape->volume_images.count : 0);
+    int64_t most_bytes = MOST_BYTES_PER_CONTAINER * (int64_t)sources;
+
+    plugin->wanted.count = 0;
+
+    int64_t total_bytes = list_wanted(plugin, shape->images, most_bytes) +
+                          list_wanted(plugin, shape->volume_images, most_bytes);
     int32_t best = total_bytes ? score_of(total_bytes, most_bytes) : 0;
 
     scores[0] = 0;

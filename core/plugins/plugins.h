@@ -26,6 +26,7 @@ extern const struct plugin balanced_allocation_plugin;
 extern const struct plugin image_locality_plugin;
 extern const struct plugin gang_scheduling_plugin;
 extern const struct plugin default_binder_plugin;
+extern const struct plugin node_declared_features_plugin;
 
 /* `reaches_other_nodes` of the volume plugins. */
 static inline bool placed_pod_has_volumes(void *self, const struct pod_shape *waiting,

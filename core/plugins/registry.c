@@ -22,6 +22,8 @@ static const struct plugin *registry_default(const struct scheduler_config *conf
     if (index < COUNT_OF(defaults))
         return defaults[index];
     index -= COUNT_OF(defaults);
+    if (config->features.manifests.declared_features && index-- == 0)
+        return &node_declared_features_plugin;
     return index < config->loaded_plugins.count ? config->loaded_plugins.items[index] : NULL;
 }
 

@@ -19,6 +19,7 @@ static const char *const action_names[ACTION_BITS] = {
     "UpdatePodSchedulingGatesEliminated",
     "Update",
     "UpdatePodGeneratedResourceClaim",
+    "UpdateNodeDeclaredFeature",
 };
 
 static const char *const action_names_before_hints[ACTION_BITS] = {
@@ -29,6 +30,7 @@ static const char *const action_names_before_hints[ACTION_BITS] = {
     "TaintChange",
     "ConditionChange",
     "AnnotationChange",
+    "Update",
     "Update",
     "Update",
     "Update",
@@ -136,6 +138,8 @@ static void split_node_update(const struct splitter *splitter, const struct node
     add_if(splitter, !SLICES_EQUAL(old->taints, new->taints), ACTION_NODE_TAINT);
     add_if(splitter, !SLICES_EQUAL(old->conditions, new->conditions), ACTION_NODE_CONDITION);
     add_if(splitter, old->annotations != new->annotations, ACTION_NODE_ANNOTATION);
+    add_if(splitter, old->declared_features != new->declared_features,
+           ACTION_NODE_DECLARED_FEATURE);
 }
 
 static void split_pod_update(const struct splitter *splitter, const struct pod *old_pod,

@@ -5,7 +5,7 @@
 #include "core/api/event.h"
 #include "core/framework/config.h"
 
-enum { MOST_EVENTS_PER_CHANGE = 6, ACTION_BITS = 13 };
+enum { MOST_EVENTS_PER_CHANGE = 7, ACTION_BITS = 14 };
 
 struct labelled_event {
     struct cluster_event event;

@@ -18,6 +18,7 @@ struct container_reader {
     struct decoder *decoder;
     struct error *error;
     bool host_network;
+    bool restarts_all;
     VECTOR(symbol) images;
     VECTOR(struct host_port) ports;
 };
@@ -27,7 +28,7 @@ bool container_is_sidecar(const struct value *container)
     return strcmp(value_text(value_get(container, "restartPolicy"), ""), "Always") == 0;
 }
 
-static symbol image_with_tag(struct catalog *catalog, const char *image)
+symbol image_with_tag(struct catalog *catalog, const char *image)
 {
     const char *last_part = strrchr(image, '/');
     struct text tagged = {0};
@@ -80,6 +81,8 @@ static bool read_container(struct container_reader *reader, const struct value *
                            NAMES("Always", "OnFailure", "Never"), &(int){0}, reader->error) ||
         !manifest_expect_maps(ports, reader->error))
         return false;
+    reader->restarts_all |= manifest_find_item(value_get(container, "restartPolicyRules"), "action",
+                                               "RestartAllContainers") != NULL;
     vector_push(&reader->images, image_with_tag(reader->decoder->catalog, image));
     FOR_EACH (port, value_items(ports)) {
         if (!read_port(reader, port))
@@ -109,8 +112,10 @@ bool manifest_read_containers(struct decoder *decoder, struct field spec, struct
     struct field initial = field_get(spec, "initContainers");
     struct field host_network = field_get(spec, "hostNetwork");
     struct container_reader reader = {decoder, error, draft->flags & SHAPE_HOST_NETWORK};
+    bool host_users = true;
 
-    if (!field_read_bool(host_network, &reader.host_network, error))
+    if (!field_read_bool(host_network, &reader.host_network, error) ||
+        !value_read_bool(value_get(spec.value, "hostUsers"), &host_users, error))
         return false;
     shape_set_flag(draft, SHAPE_HOST_NETWORK, reader.host_network);
     if (!containers.mention && !initial.mention && !(host_network.mention && containers.value))
@@ -119,6 +124,9 @@ bool manifest_read_containers(struct decoder *decoder, struct field spec, struct
     bool ok =
         read_list(&reader, initial.value, true) && read_list(&reader, containers.value, false);
 
+    shape_set_flag(draft, SHAPE_RESTARTS_ALL_CONTAINERS, reader.restarts_all);
+    shape_set_flag(draft, SHAPE_HOST_NETWORK_WITHOUT_HOST_USERS,
+                   reader.host_network && !host_users);
     slice_intern(decoder->catalog, &draft->images, reader.images.items, reader.images.count);
     slice_intern(decoder->catalog, &draft->host_ports, reader.ports.items, reader.ports.count);
     vector_free(&reader.images);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/api/node.h"
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 #define NODE_SPEC_FIELDS                                                                  \
@@ -85,6 +86,23 @@ static bool read_images(struct decoder *decoder, const struct value *list, struc
     return ok;
 }
 
+static bool read_declared_features(struct decoder *decoder, struct field list, struct node *node,
+                                   struct error *error)
+{
+    struct symbols names = {0};
+
+    if (!list.mention || !decoder_features(decoder)->declared_features)
+        return true;
+    if (!manifest_read_symbols(decoder, list.value, &names, error))
+        return false;
+    node->declared_features = 0;
+    for (size_t i = 0; i < COUNT_OF(node_features); i++) {
+        if (symbols_contain(names, symbol_find(decoder->catalog, node_features[i].name)))
+            node->declared_features |= node_features[i].flag;
+    }
+    return true;
+}
+
 static bool read_node(struct decoder *decoder, struct field manifest, void *object,
                       struct error *error)
 {
@@ -105,6 +123,7 @@ static bool read_node(struct decoder *decoder, struct field manifest, void *obje
            field_read_bool(field_get(spec, "unschedulable"), &node->unschedulable, error) &&
            (!taints.mention || manifest_read_taints(decoder, taints.value, &node->taints, error)) &&
            read_allocatable(decoder, manifest, node, error) &&
+           read_declared_features(decoder, field_get(status, "declaredFeatures"), node, error) &&
            (!conditions.mention || read_conditions(decoder, conditions.value, node, error)) &&
            (!images.mention || read_images(decoder, images.value, node, error));
 }

@@ -1,4 +1,5 @@
 /* The volumes of a pod that bear on scheduling. */
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 struct volume_list {
@@ -91,6 +92,22 @@ static bool is_empty_dir(const struct value *item)
     return value_member(item, "emptyDir") || item->count == 1;
 }
 
+static void read_volume_images(struct decoder *decoder, const struct value *list,
+                               struct pod_shape *draft)
+{
+    VECTOR(symbol) images = {0};
+
+    FOR_EACH (item, value_items(list)) {
+        const struct value *image = value_get(item, "image");
+
+        if (image)
+            vector_push(&images, image_with_tag(decoder->catalog,
+                                                value_text(value_get(image, "reference"), "")));
+    }
+    slice_intern(decoder->catalog, &draft->volume_images, images.items, images.count);
+    vector_free(&images);
+}
+
 bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list,
                                struct pod_shape *draft, struct error *error)
 {
@@ -102,6 +119,8 @@ bool manifest_read_pod_volumes(struct decoder *decoder, const struct value *list
         ok = ok && add_volume(decoder, item, &volumes, error);
         uses_empty_dir |= is_empty_dir(item);
     }
+    if (decoder_features(decoder)->image_volumes)
+        read_volume_images(decoder, list, draft);
     shape_set_flag(draft, SHAPE_USES_EMPTY_DIR, uses_empty_dir);
     slice_intern(decoder->catalog, &draft->volumes, volumes.items, volumes.count);
     vector_free(&volumes);

@@ -47,6 +47,8 @@ bool manifest_read_affinity(struct decoder *decoder, struct field affinity, stru
 void manifest_name_referenced_group(const struct value *reference, struct text *name);
 /* The weight of a preferred term. */
 bool manifest_read_weight(const struct value *term, int64_t *weight, struct error *error);
+/* The name by which a node lists the image. */
+symbol image_with_tag(struct catalog *catalog, const char *image);
 /* Whether an init container goes on running beside the others. */
 bool container_is_sidecar(const struct value *container);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "sim/manifests/amounts.h"
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
@@ -20,6 +21,7 @@ struct request_reader {
     struct error *error;
     const struct value *spec;
     const struct value *status; /* NULL to go by the spec alone */
+    bool drops_pod_level;
     symbol scalars[MOST_SCALARS_PER_POD];
     size_t scalar_count;
     const char *resource; /* the one being summed */
@@ -117,7 +119,8 @@ static amount_sum pod_level_amount(struct request_reader reader)
     const struct value *resources = value_get(reader.spec, "resources");
     bool huge_pages = strncmp(reader.resource, "hugepages-", strlen("hugepages-")) == 0;
 
-    if (!resources || (!huge_pages && !names_include(NAMES("cpu", "memory"), reader.resource)))
+    if (!resources || reader.drops_pod_level ||
+        (!huge_pages && !names_include(NAMES("cpu", "memory"), reader.resource)))
         return NOT_WRITTEN;
     reader.status = NULL;
     reader.requested = false;
@@ -182,7 +185,9 @@ static struct totals total_of(struct request_reader *reader, symbol name, int64_
     int64_t overhead = amount_in(reader, value_get(reader->spec, "overhead"));
     bool named = reader->requested || pod_level != NOT_WRITTEN || overhead != NOT_WRITTEN;
     amount_sum requested = pod_level != NOT_WRITTEN ? pod_level : plain;
-    amount_sum placed = named && spec_has_pod_level_resources(reader->spec) ? requested : scored;
+    amount_sum placed =
+        named && !reader->drops_pod_level && spec_has_pod_level_resources(reader->spec) ? requested
+                                                                                        : scored;
 
     overhead = MAX(overhead, 0);
     return (struct totals){round_up(name, requested + overhead), round_up(name, scored + overhead),
@@ -292,6 +297,7 @@ static bool has_container_statuses(const struct value *status)
 bool manifest_read_requests(struct decoder *decoder, struct field pod, struct pod_shape *draft,
                             struct error *error)
 {
+    const struct manifest_features *features = decoder_features(decoder);
     struct field spec = field_get(pod, "spec");
     struct field status = field_get(pod, "status");
     struct request_reader reader = {decoder, error, spec.value};
@@ -308,9 +314,12 @@ bool manifest_read_requests(struct decoder *decoder, struct field pod, struct po
         return error_at(error, value_origin(spec.change),
                         "a patch of this pod's resources must give spec.containers too");
 
+    reader.drops_pod_level = !gated_value(decoder, value_get(spec.value, "resources"),
+                                          features->pod_level_resources, "PodLevelResources");
+
     struct resources overhead = admitted_overhead(reader, spec, draft);
 
-    reader.status = has_statuses ? status.value : NULL;
+    reader.status = has_statuses && features->in_place_resize ? status.value : NULL;
     if (!sum_requests(reader, draft))
         return false;
     resources_add(decoder->catalog, &draft->requests, &overhead);

@@ -110,17 +110,20 @@ static bool read_group(struct decoder *decoder, struct field metadata, struct fi
 {
     struct field labels = field_get(metadata, "labels");
     struct field annotations = field_get(metadata, "annotations");
-    struct field reference = field_get(spec, "workloadRef");
+    bool is_on = decoder_features(decoder)->pod_groups;
+    struct field reference =
+        gated_field(decoder, field_get(spec, "workloadRef"), is_on, "GenericWorkload");
+    struct field group =
+        gated_field(decoder, field_get(spec, "schedulingGroup"), is_on, "GenericWorkload");
     const struct field links[] = {
-        field_get(field_get(spec, "schedulingGroup"), "podGroupName"),
+        field_get(group, "podGroupName"),
         field_get(labels, "scheduling.x-k8s.io/pod-group"),
         field_get(labels, "pod-group.scheduling.sigs.k8s.io"),
         field_get(annotations, "scheduling.k8s.io/group-name"),
         field_get(annotations, "scheduling.volcano.sh/group-name"),
     };
 
-    if (value_get(spec.value, "schedulingGroup") &&
-        !value_require(value_get(spec.value, "schedulingGroup"), "podGroupName", error))
+    if (group.value && !value_require(group.value, "podGroupName", error))
         return false;
     if (reference.value)
         return !reference.mention ||

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/api/volume.h"
+#include "sim/manifests/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 #define BETA_CLASS_KEY "volume.beta.kubernetes.io/storage-class"
@@ -66,8 +67,11 @@ static bool read_class(struct decoder *decoder, struct field manifest, symbol fa
 static bool read_attributes_class(struct decoder *decoder, struct field spec, symbol *class,
                                   struct error *error)
 {
-    return field_read_symbol(decoder, field_get(spec, "volumeAttributesClassName"), SYMBOL_EMPTY,
-                             class, error);
+    struct field name =
+        gated_field(decoder, field_get(spec, "volumeAttributesClassName"),
+                    decoder_features(decoder)->volume_attributes_classes, "VolumeAttributesClass");
+
+    return field_read_symbol(decoder, name, SYMBOL_EMPTY, class, error);
 }
 
 static bool read_claim_selector(struct decoder *decoder, struct field selector,

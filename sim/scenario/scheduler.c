@@ -82,6 +82,22 @@ static bool read_costs(const struct value *value, struct cost_model *costs, stru
     return value_check_keys(value, keys, error);
 }
 
+/* Upstream batches no pod while PodTopologySpread has default constraints, as it usually does. */
+static void note_batching(struct decoder *decoder, const struct scheduler_config *config)
+{
+    symbol spread = symbol_find(decoder->catalog, "PodTopologySpread");
+
+    FOR_EACH (profile, config->profiles) {
+        bool has_defaults =
+            profile->args.spread.system_defaults || profile->args.spread.defaults.count;
+
+        if (!has_defaults || symbols_contain(profile->plugins[POINT_MULTI].disabled, spread))
+            notes_add(decoder->notes, NOTE_NOT_MODELLED, profile->origin, 1,
+                      "OpportunisticBatching: without default spread constraints, the real "
+                      "scheduler may give a pod the next-best node of the one before it");
+    }
+}
+
 bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_policy policy,
                              struct decoder *decoder, struct scheduler_config *config,
                              struct error *error)
@@ -90,14 +106,19 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
 
     *config = scheduler_config_default(decoder->catalog, (struct features){0});
     config->seed = scenario->seed;
-    return value_check_keys(section, SCHEDULER_KEYS, error) &&
-           scenario_read_features(scenario, policy, decoder->notes, &config->features, error) &&
-           scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
-           scenario_read_preemption(value_get(section, "preemption"), config, error) &&
-           scenario_read_gangs(value_get(section, "gangs"), config, error) &&
-           scenario_read_gpu_placement(decoder->catalog, value_get(section, "gpuPlacement"), config,
-                                       error) &&
-           read_queue(value_get(section, "queue"), config, error) &&
-           read_hints(decoder, value_get(section, "hints"), config, error) &&
-           read_costs(value_at(scenario->root, "model.costs"), &config->costs, error);
+
+    bool ok = value_check_keys(section, SCHEDULER_KEYS, error) &&
+              scenario_read_features(scenario, policy, decoder->notes, &config->features, error) &&
+              scheduler_config_read(decoder, value_get(section, "config"), config, error) &&
+              scenario_read_preemption(value_get(section, "preemption"), config, error) &&
+              scenario_read_gangs(value_get(section, "gangs"), config, error) &&
+              scenario_read_gpu_placement(decoder->catalog, value_get(section, "gpuPlacement"),
+                                          config, error) &&
+              read_queue(value_get(section, "queue"), config, error) &&
+              read_hints(decoder, value_get(section, "hints"), config, error) &&
+              read_costs(value_at(scenario->root, "model.costs"), &config->costs, error);
+
+    if (ok && config->features.opportunistic_batching)
+        note_batching(decoder, config);
+    return ok;
 }
