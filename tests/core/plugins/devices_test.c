@@ -83,7 +83,7 @@ START_TEST(a_dumped_pod_gives_back_its_device_and_its_replacement_gets_a_claim)
                  "ReplicaSet,"
                  " name: web, controller: true}]}, spec: {nodeName: n1, " CONTAINERS(
                      "1") ", " FROM_TEMPLATE "}, status: {phase: Running, resourceClaimStatuses: "
-                                             "[{name: dev, resourceClaimName: c}]}}\n"
+                          "[{name: dev, resourceClaimName: c}]}}\n"
                           "- {kind: ResourceClaim, metadata: {name: c, ownerReferences: [{kind: "
                           "Pod, name: old}],"
                           " finalizers: [resource.kubernetes.io/delete-protection]}, "
