@@ -131,6 +131,19 @@ static bool waits_for_claim(const struct pod *pod)
     return false;
 }
 
+/* Nothing stands in for devices: which ones a selector wants cannot be guessed. */
+static void need_devices(struct gaps *gaps, symbol namespace, const struct pod_claim *entry)
+{
+    const enum kind kinds[] = {KIND_DEVICE_CLASS, KIND_RESOURCE_SLICE,
+                               entry->template ? KIND_RESOURCE_CLAIM_TEMPLATE : KIND_RESOURCE_CLAIM,
+                               KIND_RESOURCE_CLAIM};
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!gaps->is_present[kinds[i]])
+            miss(gaps, kinds[i], namespace, world_text(gaps->world, entry->name));
+    }
+}
+
 static void look_at_pod(struct gaps *gaps, const struct pod *pod)
 {
     const struct pod_shape *shape = pod->shape;
@@ -141,6 +154,10 @@ static void look_at_pod(struct gaps *gaps, const struct pod *pod)
     FOR_EACH (volume, shape->volumes) {
         if (volume->source == VOLUME_CLAIM && has_its_claims)
             need_claim(gaps, shape->namespace, world_text(gaps->world, volume->name));
+    }
+    if (pod_is_assigned(pod)) {
+        FOR_EACH (entry, shape->resource_claims)
+            need_devices(gaps, shape->namespace, entry);
     }
     need_owner(gaps, shape->namespace, shape->owner);
     need_class(gaps, KIND_RUNTIME_CLASS, shape->runtime_class, "{}");

@@ -212,6 +212,21 @@ START_TEST(a_pod_that_lacks_its_template_is_never_tried)
 }
 END_TEST
 
+START_TEST(a_dump_without_the_devices_of_its_pods_says_how_to_get_them)
+{
+    struct story *story = story_play("objects:\n" NODE("n1", "8") POD_WITH(
+        "web", "1", "uid: u, resourceVersion: '1', creationTimestamp: '2025-01-01T00:00:00Z'",
+        "nodeName: n1, " FROM_TEMPLATE));
+
+    ck_assert_int_eq(
+        story_count_notes(
+            story,
+            "kubectl get deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A"),
+        1);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(a_selector_that_errs_fails_every_attempt_and_the_run_ends)
 {
     struct story *story = story_play(
@@ -307,6 +322,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pod_waits_for_the_end_of_a_taint_rule);
     tcase_add_test(tests, a_no_execute_taint_evicts_once_its_toleration_is_over);
     tcase_add_test(tests, a_pod_that_lacks_its_template_is_never_tried);
+    tcase_add_test(tests, a_dump_without_the_devices_of_its_pods_says_how_to_get_them);
     tcase_add_test(tests, a_selector_that_errs_fails_every_attempt_and_the_run_ends);
     tcase_add_test(tests, claims_and_slices_go_with_their_pods_and_nodes);
     tcase_add_loop_test(tests, a_bad_object_is_refused_with_its_cause, 0, COUNT_OF(mistakes));
