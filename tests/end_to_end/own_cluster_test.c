@@ -93,7 +93,7 @@ START_TEST(validate_counts_all_that_is_not_modelled)
         "kind: List\nitems:\n"
         "- {kind: Pod, metadata: {name: a, ownerReferences: [{kind: Rollout, name: r, controller: "
         "true}]},"
-        " spec: {containers: [{name: c}], resourceClaims: [{name: gpu}], schedulerName: volcano}}\n"
+        " spec: {containers: [{name: c}], activeDeadlineSeconds: 9, schedulerName: volcano}}\n"
         "- {kind: Job, metadata: {name: j}, spec: {suspend: true, template: {spec:"
         " {containers: [{name: c}], schedulerName: volcano}}}}\n");
 
@@ -101,7 +101,7 @@ START_TEST(validate_counts_all_that_is_not_modelled)
         SCHEDSIM("validate", "dump.yaml", "--set", "scheduler.config=config.yaml").err;
 
     assert_contains(output, "owner (Rollout)");
-    assert_contains(output, "spec.resourceClaims (DRA)");
+    assert_contains(output, "spec.activeDeadlineSeconds");
     assert_contains(output, "the queue order of Coscheduling");
     assert_contains(output, "extenders are not called");
     assert_contains(output, "\"volcano\", which no profile serves: new pods stay pending (2, ");

@@ -187,7 +187,7 @@ static const struct {
     {"{apiVersion: serving.knative.dev/v1, kind: Service}", "Service (serving.knative.dev/v1)"},
     {SIMPLE_POD("", "nodeselector: {a: b}"), "did you mean \"nodeSelector\"?"},
     {POD("", "containers: [{resources: {request: {cpu: 1}}}]"), "did you mean \"requests\"?"},
-    {SIMPLE_POD("", "resourceClaims: [{name: gpu}]"), "DRA"},
+    {SIMPLE_POD("", "activeDeadlineSeconds: 9"), "past their deadline"},
     {POD("", ""), "without spec.containers"},
     {"{kind: Node, metadata: {name: n1}, status: {capacity: {cpu: 1}}}", "takes no pods"},
 };

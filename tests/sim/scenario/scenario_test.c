@@ -106,13 +106,14 @@ START_TEST(the_last_recorded_time_is_time_zero)
 START_TEST(alike_pods_are_each_counted_in_notes)
 {
     play("objects:\n"
-         "- {kind: Pod, metadata: {name: a}, spec: &s {containers: [{}], resourceClaims: [{}]}}\n"
+         "- {kind: Pod, metadata: {name: a}, spec: &s {containers: [{}], activeDeadlineSeconds: "
+         "9}}\n"
          "- {kind: Pod, metadata: {name: b}, spec: *s}\n"
          "- {kind: Pod, metadata: {name: c}, spec: {containers: [{}], priority: 1}}\n"
          "- {kind: Pod, metadata: {name: d}, spec: {containers: [{}], priority: 1}}\n"
          "- {kind: Pod, metadata: {name: e}, spec: {containers: [{}], priority: 2}}\n");
     ck_assert_str_eq(played.items, "0 load a, 0 load b, 0 load c, 0 load d, 0 load e");
-    ck_assert_int_eq(count_notes("DRA"), 2);
+    ck_assert_int_eq(count_notes("deadline"), 2);
     ck_assert_int_eq(as_pod(last_object)->shape->priority, 2);
 }
 
