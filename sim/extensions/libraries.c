@@ -161,3 +161,15 @@ bool library_load(const char *path, struct error *error)
     loaded.libraries[loaded.library_count++] = library;
     return true;
 }
+
+bool libraries_replace_hint_of(const char *plugin)
+{
+    for (size_t i = 0; library_at(i); i++) {
+        for (const struct schedsim_event *event = library_at(i)->plugin->events;
+             event && event->kind; event++) {
+            if (event->replaces && (!plugin || strcmp(event->replaces, plugin) == 0))
+                return true;
+        }
+    }
+    return false;
+}

@@ -22,6 +22,8 @@ bool library_load(const char *path, struct error *error);
 const struct library *library_at(size_t index);
 /* NULL if no library has a plugin of this name. */
 const struct schedsim_plugin *library_plugin_named(const char *name);
+/* Of this built-in plugin, or of any if `plugin` is NULL. */
+bool libraries_replace_hint_of(const char *plugin);
 
 /* As `kind_name` and `kind_from_name`, with the kinds that the libraries register. */
 const char *known_kind_name(enum kind kind); /* NULL past the last */

@@ -44,11 +44,16 @@ struct hunt_case {
     size_t actor_count;
     struct case_step steps[MOST_STEPS];
     size_t step_count;
+    bool hasty; /* see `struct theme` */
 };
 
 /* Draws from `learned`, which may be empty, and from a few of `themes`. */
 void case_draw(struct hunt_case *drawn, const struct themes *themes, const struct theme *learned,
                struct random *random);
+/* Keeps the cluster, and perhaps its first steps, and draws what happens next anew. */
+void case_vary(struct hunt_case *varied, struct random *random);
+/* Makes the actor what its step leaves it as. */
+void actor_take_step(struct actor *actor, const struct case_step *step);
 /* The scenario's document. `settings` are merged over the case's own. */
 const struct value *case_scenario(const struct hunt_case *written, const struct value *settings,
                                   struct arena *arena);

@@ -11,7 +11,6 @@ enum { MOST_THEMES = 3, TRIES_PER_STEP = 8 };
 struct drawing {
     struct hunt_case *drawn;
     struct random *random;
-    bool hasty;
     struct actor now[MOST_ACTORS]; /* as the steps so far have left them */
 };
 
@@ -54,7 +53,7 @@ static void take_theme(struct drawing *drawing, const struct theme *theme)
 {
     struct hunt_case *drawn = drawing->drawn;
 
-    drawing->hasty |= theme->hasty;
+    drawn->hasty |= theme->hasty;
     FOR_EACH (role, theme->roles) {
         if (drawn->actor_count < MOST_ACTORS && !has_role(drawn, role))
             drawn->actors[drawn->actor_count++] = (struct actor){*role};
@@ -110,7 +109,6 @@ static void draw_actor(struct drawing *drawing, size_t index)
         if (actor_is(actor, drawn->facets[i].kind))
             actor->choices[i] = draw_choice(drawing, &drawn->facets[i], drawn->facets[i].share);
     }
-    drawing->now[index] = *actor;
 }
 
 /* Adds a change to the step, unless the facet that is drawn cannot take the value that is. */
@@ -164,7 +162,7 @@ static struct case_step draw_step(struct drawing *drawing)
     static const int64_t hasty_gaps_ms[] = {0, 50, 50, 150, 250, USUAL_GAP_MS};
     struct case_step step = {.gap_ms = USUAL_GAP_MS};
 
-    if (drawing->hasty)
+    if (drawing->drawn->hasty)
         step.gap_ms = hasty_gaps_ms[below(drawing, COUNT_OF(hasty_gaps_ms))];
     for (int i = 0; i < TRIES_PER_STEP && step.verb == VERB_NONE; i++) {
         step.actor = (uint8_t)(1 + below(drawing, drawing->drawn->actor_count - 1));
@@ -173,11 +171,30 @@ static struct case_step draw_step(struct drawing *drawing)
     return step;
 }
 
+static void add_steps(struct drawing *drawing, size_t count)
+{
+    struct hunt_case *drawn = drawing->drawn;
+
+    memcpy(drawing->now, drawn->actors, drawn->actor_count * sizeof *drawn->actors);
+    for (size_t i = 0; i < drawn->step_count; i++)
+        actor_take_step(&drawing->now[drawn->steps[i].actor], &drawn->steps[i]);
+    for (; count && drawn->step_count < MOST_STEPS; count--)
+        drawn->steps[drawn->step_count++] = draw_step(drawing);
+}
+
+void actor_take_step(struct actor *actor, const struct case_step *step)
+{
+    actor->present = step->verb == VERB_CREATE || (actor->present && step->verb != VERB_DELETE);
+    for (size_t i = 0; i < step->change_count; i++)
+        actor->choices[step->changes[i].facet] = step->changes[i].choice;
+}
+
 void case_draw(struct hunt_case *drawn, const struct themes *themes, const struct theme *learned,
                struct random *random)
 {
     struct drawing drawing = {drawn, random};
 
+    drawn->hasty = false;
     drawn->facet_count = 0;
     drawn->actors[SETTINGS] = (struct actor){{.kind = "Scenario", .share = 1}};
     drawn->actor_count = 1;
@@ -189,7 +206,14 @@ void case_draw(struct hunt_case *drawn, const struct themes *themes, const struc
         take_theme(&drawing, draw_theme(&drawing, themes));
     for (size_t i = 0; i < drawn->actor_count; i++)
         draw_actor(&drawing, i);
-    drawn->step_count = 1 + below(&drawing, MOST_STEPS);
-    for (size_t i = 0; i < drawn->step_count; i++)
-        drawn->steps[i] = draw_step(&drawing);
+    drawn->step_count = 0;
+    add_steps(&drawing, 1 + below(&drawing, MOST_STEPS));
+}
+
+void case_vary(struct hunt_case *varied, struct random *random)
+{
+    struct drawing drawing = {varied, random};
+
+    varied->step_count = below(&drawing, 2) ? below(&drawing, varied->step_count) : 0;
+    add_steps(&drawing, 1 + below(&drawing, MOST_STEPS / 2));
 }

@@ -25,6 +25,7 @@ static void add_constant(struct constants *constants, const char *text)
     /* It is a prefix, and no value may end so. */
     if (!isalnum((unsigned char)text[length - 1]))
         copy[length] = '1';
+    vector_push(&constants->all, copy);
     vector_push(strchr(copy, '/') ? &constants->keys : &constants->words, copy);
 }
 
@@ -81,8 +82,21 @@ void constants_read(struct constants *constants)
     }
 }
 
+const char *constants_word_near(const struct constants *constants, const char *key, int distance)
+{
+    for (size_t i = 0; i < constants->all.count; i++) {
+        size_t near = i + (size_t)distance;
+
+        if (strcmp(constants->all.items[i], key) == 0 && near < constants->all.count &&
+            !strchr(constants->all.items[near], '/'))
+            return constants->all.items[near];
+    }
+    return NULL;
+}
+
 void constants_free(struct constants *constants)
 {
+    vector_free(&constants->all);
     vector_free(&constants->words);
     vector_free(&constants->keys);
     arena_free(&constants->arena);

@@ -8,6 +8,7 @@
 #include "core/framework/explanation.h"
 
 struct constants {
+    struct string_list all;   /* in the order of the file, which is mostly that of the source */
     struct string_list words; /* that could be a label's value */
     struct string_list keys;  /* that have a prefix, as example.com/key */
     struct arena arena;
@@ -15,6 +16,8 @@ struct constants {
 
 /* A library whose file tells nothing adds nothing. */
 void constants_read(struct constants *constants);
+/* The word that stands `distance` places after `key` in its file, or before it; or NULL. */
+const char *constants_word_near(const struct constants *constants, const char *key, int distance);
 void constants_free(struct constants *constants);
 
 #endif

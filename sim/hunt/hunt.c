@@ -7,7 +7,7 @@
 
 enum {
     /* A batch has its own random stream and learner, so any thread may play it. */
-    CASES_PER_BATCH = 100,
+    CASES_PER_BATCH = 500,
     /* Shrinking can get stuck, so several cases of a cause are shrunk, and the smallest is told. */
     SPECIMENS_PER_CAUSE = 4,
 };
@@ -89,7 +89,7 @@ static void play_batch(struct search *search, int64_t batch)
     struct random random = random_stream(hash_word(request->seed) + (uint64_t)batch, "hunt");
     struct arena learned_values = {0};
     struct arena arena = {0};
-    struct learner learner = {&search->hunt->constants, {random_next(&random)}, &learned_values};
+    struct learner learner = {&search->hunt->constants, random, &learned_values};
     struct hint_tally tally = {0};
     struct play play = {.arena = &arena,
                         .tally = &tally,
@@ -102,11 +102,13 @@ static void play_batch(struct search *search, int64_t batch)
          number < MIN((batch + 1) * CASES_PER_BATCH, request->cases); number++) {
         struct error error = {0};
 
-        learner_advance(&learner, result.loaded_hint_helped || result.symptom.problem);
-        case_draw(&drawn, &search->hunt->themes, &learner.theme, &random);
+        learner_draw(&learner, &search->hunt->themes, &drawn);
         arena_reset(&arena);
         play.scenario = case_scenario(&drawn, request->settings, &arena);
-        if (judge_scenario(&play, &result, &error) && !result.symptom.problem)
+        judge_scenario(&play, &result, &error);
+        if (result.rarest_help)
+            learner_note_help(&learner, &drawn, result.rarest_help);
+        if (!error_is_set(&error) && !result.symptom.problem)
             continue;
         pthread_mutex_lock(&search->lock);
         if (error_is_set(&error))

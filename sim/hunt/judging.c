@@ -93,12 +93,17 @@ static const struct value *without_plugin(const struct play *play, const char *n
                            list_of_one(arena, profile));
 }
 
-/* A loop is a loaded plugin's if it ends without that plugin. */
+/*
+ * A loop is a loaded plugin's if it ends without that plugin. But a filter that is right can lead
+ * DefaultPreemption into one, as two built-in filters do.
+ */
 static bool blame_loop_on_loaded_plugin(const struct play *play, struct symptom *symptom)
 {
     for (size_t i = 0; library_at(i); i++) {
         const char *name = library_at(i)->plugin->name;
 
+        if (symptom->problem == PROBLEM_PREEMPTION_LOOP && !library_at(i)->plugin->post_filter)
+            continue;
         if (play_with(play, without_plugin(play, name)).symptom.problem != symptom->problem) {
             symptom->plugin = name;
             symptom->reason = "";

@@ -6,7 +6,11 @@
 
 enum {
     CASES_ON_TRIAL = 10,
-    CASES_AFTER_FRUIT = 20,
+    /* What a wake-up earns, divided by how often its like has been seen. */
+    CASES_FOR_NEWS = 40,
+    VARIATIONS_FOR_NEWS = 40,
+    /* A replaced hint needs its own plugin to be the rejector, which a learned theme hinders. */
+    THEMES_PER_PLAIN_ONE = 2,
     MOST_LEARNED_FACETS = 20,
     MOST_LEARNED_ROLES = 6,
     MOST_VALUES = 3,
@@ -35,11 +39,33 @@ static const char *constant_or(struct learner *learner, const struct string_list
     return constants->count ? constants->items[below(learner, constants->count)] : fallback;
 }
 
-enum guess { GUESS_CONSTANTS, GUESS_COUNTS, GUESS_AMOUNTS, GUESS_TRUTHS, GUESS_NAMES, GUESS_WORDS };
+enum guess {
+    GUESS_NEIGHBOURS,
+    GUESS_CONSTANTS,
+    GUESS_COUNTS,
+    GUESS_AMOUNTS,
+    GUESS_TRUTHS,
+    GUESS_NAMES,
+    GUESS_WORDS
+};
 
-static const char *guess_value(struct learner *learner, enum guess guess, size_t index)
+/* A value is mostly written next to the key that it is compared with. */
+static const char *neighbour_of(struct learner *learner, const char *key, size_t index)
+{
+    int distance = index == 0   ? 1
+                   : index == 1 ? -1
+                                : (int)(2 + below(learner, 2)) * (below(learner, 2) ? 1 : -1);
+    const char *word = constants_word_near(learner->constants, key, distance);
+
+    return word ? word : "a";
+}
+
+static const char *guess_value(struct learner *learner, enum guess guess, const char *key,
+                               size_t index)
 {
     switch (guess) {
+    case GUESS_NEIGHBOURS:
+        return neighbour_of(learner, key, index);
     case GUESS_CONSTANTS:
         return constant_or(learner, &learner->constants->words, NAMES("a", "b", "c")[index]);
     case GUESS_COUNTS:
@@ -58,29 +84,40 @@ static const char *guess_value(struct learner *learner, enum guess guess, size_t
     }
 }
 
-static const struct value *guess_values(struct learner *learner)
+static const struct value *values_of(struct learner *learner, enum guess guess, const char *key)
 {
-    static const enum guess guesses[] = {GUESS_CONSTANTS, GUESS_CONSTANTS, GUESS_CONSTANTS,
-                                         GUESS_COUNTS,    GUESS_COUNTS,    GUESS_AMOUNTS,
-                                         GUESS_TRUTHS,    GUESS_NAMES,     GUESS_WORDS};
-    enum guess guess = guesses[below(learner, COUNT_OF(guesses))];
     struct value items[MOST_VALUES];
     size_t count = MOST_VALUES - below(learner, 2);
 
     for (size_t i = 0; i < count; i++)
-        items[i] = (struct value){.text = guess_value(learner, guess, i), .type = VALUE_STRING};
+        items[i] =
+            (struct value){.text = guess_value(learner, guess, key, i), .type = VALUE_STRING};
     return value_of_items(learner->arena, items, count, items);
 }
 
-static const struct value *label_values(struct learner *learner)
+/* `key` is empty for values that several keys are to share. */
+static const struct value *guess_values(struct learner *learner, const char *key)
 {
-    return below(learner, 2) ? learner->shared_values : guess_values(learner);
+    static const enum guess guesses[] = {GUESS_NEIGHBOURS, GUESS_NEIGHBOURS, GUESS_NEIGHBOURS,
+                                         GUESS_NEIGHBOURS, GUESS_CONSTANTS,  GUESS_CONSTANTS,
+                                         GUESS_COUNTS,     GUESS_COUNTS,     GUESS_AMOUNTS,
+                                         GUESS_TRUTHS,     GUESS_NAMES,      GUESS_WORDS};
+    enum guess guess = guesses[below(learner, COUNT_OF(guesses))];
+
+    return values_of(learner, guess == GUESS_NEIGHBOURS && !*key ? GUESS_CONSTANTS : guess, key);
+}
+
+static const struct value *label_values(struct learner *learner, const char *key)
+{
+    return random_unit(&learner->random) < learner->sharing ? learner->shared_values
+                                                            : guess_values(learner, key);
 }
 
 /* Unlike a label, a field may be a number or a boolean. */
-static const struct value *field_values(struct learner *learner)
+static const struct value *field_values(struct learner *learner, const char *path)
 {
-    const struct value *strings = label_values(learner);
+    const struct value *strings =
+        below(learner, 3) ? label_values(learner, path) : values_of(learner, GUESS_COUNTS, path);
     struct value items[MOST_VALUES];
 
     for (size_t i = 0; i < strings->count; i++) {
@@ -126,7 +163,7 @@ static void learn_field(struct learner *learner, const struct plugin_read *read)
     /* These say which object it is, or where. */
     if (strncmp(path, "metadata", strlen("metadata")) != 0 &&
         !names_include(NAMES("kind", "apiVersion", "spec nodeName"), path))
-        add_facet(learner, read->kind, "", path, field_values(learner),
+        add_facet(learner, read->kind, "", path, field_values(learner, read->key),
                   read->kind == KIND_POD ? CHANGES_NEVER : CHANGES_FREELY);
     free(path);
 }
@@ -212,7 +249,7 @@ static void learn_key(struct learner *learner, const struct plugin_read *read, c
 {
     const char *key = read->key ? read->key : constant_or(learner, &learner->constants->keys, "a");
 
-    add_facet(learner, read->kind, parent, key, label_values(learner), CHANGES_FREELY);
+    add_facet(learner, read->kind, parent, key, label_values(learner, key), CHANGES_FREELY);
     if (read->kind == KIND_NAMESPACE)
         add_role(learner, KIND_NAMESPACE, NULL, "default");
 }
@@ -230,7 +267,7 @@ void learner_note_read(void *context, const struct plugin_read *read)
 {
     struct learner *learner = context;
 
-    if (!is_new(learner, read))
+    if (learner->is_plain || !is_new(learner, read))
         return;
     if (read->type == READS_LABEL) {
         learn_key(learner, read, "metadata labels ");
@@ -253,15 +290,37 @@ void learner_note_read(void *context, const struct plugin_read *read)
     }
 }
 
-void learner_advance(struct learner *learner, bool fruitful)
+static void start_theme(struct learner *learner)
 {
-    if (fruitful)
-        learner->cases_left = CASES_AFTER_FRUIT;
-    if (learner->cases_left--)
-        return;
     learner_free(learner);
-    learner->shared_values = guess_values(learner);
+    learner->shared_values = guess_values(learner, "");
+    learner->sharing = random_unit(&learner->random);
+    learner->is_plain =
+        libraries_replace_hint_of(NULL) && below(learner, THEMES_PER_PLAIN_ONE) == 0;
     learner->cases_left = CASES_ON_TRIAL;
+}
+
+void learner_draw(struct learner *learner, const struct themes *themes, struct hunt_case *drawn)
+{
+    if (learner->variations_left) {
+        learner->variations_left--;
+        *drawn = learner->promising;
+        case_vary(drawn, &learner->random);
+        return;
+    }
+    if (!learner->cases_left)
+        start_theme(learner);
+    learner->cases_left--;
+    case_draw(drawn, themes, &learner->theme, &learner->random);
+}
+
+void learner_note_help(struct learner *learner, const struct hunt_case *drawn, int64_t times_seen)
+{
+    learner->cases_left = MAX(learner->cases_left, CASES_FOR_NEWS / times_seen);
+    if (VARIATIONS_FOR_NEWS / times_seen > learner->variations_left) {
+        learner->variations_left = VARIATIONS_FOR_NEWS / times_seen;
+        learner->promising = *drawn;
+    }
 }
 
 void learner_free(struct learner *learner)

@@ -83,10 +83,13 @@ static struct hint_count *count_of(const struct observer *observer, struct cause
 static void count_wake_up(struct observer *observer, const struct attempt_record *attempt)
 {
     struct hint_count *count = count_of(observer, attempt->woken_by);
+    int64_t *rarest = &observer->result->rarest_help;
 
     count->woken++;
     count->in_vain += !attempt->node;
-    observer->result->loaded_hint_helped |= attempt->node && library_plugin_named(count->plugin);
+    if (attempt->node && has_loaded_hints(count->plugin) &&
+        (!*rarest || count->woken - count->in_vain < *rarest))
+        *rarest = count->woken - count->in_vain;
 }
 
 /*
@@ -108,8 +111,9 @@ static void on_attempt(struct observer *observer, const struct attempt_record *a
         pod->rejectors = attempt->rejectors;
     if (observer->play->tally && attempt->woken_by.plugin)
         count_wake_up(observer, attempt);
+    /* Failures between preemptions are part of that loop. */
     if (!is_needless_failure(attempt) || ++pod->failures < ENDLESS_FAILURES ||
-        observer->result->symptom.problem)
+        observer->preemptions >= LATE_PREEMPTIONS || observer->result->symptom.problem)
         return;
 
     symbol plugin = attempt->woken_by.plugin ? attempt->woken_by.plugin : attempt->rejectors;

@@ -46,8 +46,9 @@ struct play {
 
 struct play_result {
     struct symptom symptom;
-    bool missed_any;         /* the audit has a row, if only for a pod that was woken later */
-    bool loaded_hint_helped; /* a loaded plugin rejected a pod, and later woke it to some purpose */
+    bool missed_any; /* the audit has a row, if only for a pod that was woken later */
+    /* If a loaded hint woke a pod to some purpose: how often the rarest such has, by the tally. */
+    int64_t rarest_help;
     bool bypassed_any;
 };
 

@@ -92,17 +92,6 @@ static void shrink_actor(struct shrinker *shrinker, size_t index)
         simplify_choice(shrinker, &actor->choices[i]);
 }
 
-/* Makes what the step does part of the cluster at the start. */
-static void do_beforehand(struct hunt_case *trial, struct case_step *step)
-{
-    struct actor *actor = &trial->actors[step->actor];
-
-    actor->present = step->verb == VERB_CREATE || (actor->present && step->verb != VERB_DELETE);
-    for (size_t i = 0; i < step->change_count; i++)
-        actor->choices[step->changes[i].facet] = step->changes[i].choice;
-    step->verb = VERB_NONE;
-}
-
 static void shrink_step(struct shrinker *shrinker, struct case_step *step)
 {
     if (step->verb != VERB_NONE) {
@@ -110,7 +99,9 @@ static void shrink_step(struct shrinker *shrinker, struct case_step *step)
         try_cut(shrinker);
     }
     if (step->verb != VERB_NONE) {
-        do_beforehand(&shrinker->trial, step);
+        /* What it does may as well be part of the cluster at the start. */
+        actor_take_step(&shrinker->trial.actors[step->actor], step);
+        step->verb = VERB_NONE;
         try_cut(shrinker);
     }
     if (step->verb == VERB_NONE)

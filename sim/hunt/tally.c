@@ -47,19 +47,14 @@ void hint_tally_free(struct hint_tally *tally)
     arena_free(&tally->arena);
 }
 
+bool has_loaded_hints(const char *plugin)
+{
+    return library_plugin_named(plugin) || libraries_replace_hint_of(plugin);
+}
+
 static bool is_of_interest(const char *plugin)
 {
-    for (size_t i = 0; library_at(i); i++) {
-        const struct schedsim_plugin *loaded = library_at(i)->plugin;
-
-        if (strcmp(loaded->name, plugin) == 0)
-            return true;
-        for (const struct schedsim_event *event = loaded->events; event && event->kind; event++) {
-            if (event->replaces && strcmp(event->replaces, plugin) == 0)
-                return true;
-        }
-    }
-    return !library_at(0);
+    return !library_at(0) || has_loaded_hints(plugin);
 }
 
 static int by_waste_and_name(const void *left, const void *right)

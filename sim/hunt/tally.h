@@ -23,6 +23,9 @@ struct hint_count_list {
     VECTOR_OF(struct hint_count);
 };
 
+/* Whether the plugin is a loaded one, or one of those has replaced a hint of it. */
+bool has_loaded_hints(const char *plugin);
+
 /* Makes the count if it is new. */
 struct hint_count *hint_tally_at(struct hint_tally *tally, const char *plugin, const char *event);
 void hint_tally_add(struct hint_tally *tally, const struct hint_tally *more);
