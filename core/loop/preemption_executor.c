@@ -209,9 +209,12 @@ static void finish(struct task *task)
     struct queue *queue = &task->executor->scheduler->queue;
     struct preemption_order order = task->order;
     bool failed = task->failed;
+    const struct queue_entry *entry = queue_find(queue, order.preemptor);
+    /* Upstream forgets what would have woken the preemptor while it was gated. */
+    bool was_held_back = queue->host.config->corrects_all_hints && entry && entry->gate;
 
     open_gate(task);
-    if (failed && !order.done)
+    if ((failed || was_held_back) && !order.done)
         queue_activate(queue, order.preemptor);
     queue_gates_opened(queue);
     free_task(task);

@@ -117,7 +117,12 @@ static void observe_node(struct scheduler *scheduler, const struct node *old,
 static void observe_assigned_pod(struct scheduler *scheduler, const struct pod *old,
                                  const struct pod *new)
 {
+    const struct pod *assumed = NULL;
+
     if (new) {
+        /* Upstream never tells what changed in a pod between its assumption and its binding. */
+        if (!old && scheduler->config->corrects_all_hints)
+            assumed = object_retain(cache_pod(&scheduler->cache, new->meta.uid));
         cache_put_pod(&scheduler->cache, new);
         /* The cache tells of no change to a status, but victims are ranked by their start. */
         if (old && old->start_ns != new->start_ns)
@@ -126,6 +131,9 @@ static void observe_assigned_pod(struct scheduler *scheduler, const struct pod *
         cache_remove_pod(&scheduler->cache, old->meta.uid);
     }
     queue_observe(&scheduler->queue, old, new);
+    if (assumed && assumed->shape != new->shape)
+        queue_observe(&scheduler->queue, assumed, new);
+    object_release(assumed);
 }
 
 static void add_waiting_pod(struct scheduler *scheduler, const struct pod *pod)

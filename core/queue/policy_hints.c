@@ -42,6 +42,10 @@ static void own_update(struct queue *queue, struct queue_entry *entry, const str
     struct event_list events;
     struct cause cause;
 
+    /* Upstream tells nobody when a nominated pod shrinks, or changes its labels. */
+    if (queue->host.config->corrects_all_hints && old->nominated_node &&
+        old->shape != entry->pod->shape)
+        room_freed(queue, old, old->shape->priority);
     events_of_change(&queue->labels, old, entry->pod, &events);
     FOR_EACH (what, events) {
         what->event.own = true;
