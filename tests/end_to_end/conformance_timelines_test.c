@@ -226,8 +226,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    conformance_load(NAMES("requeue", "requeue-volumes", "requeue-taints", "requeue-devices",
-                           "requeue-preemption", "eviction", "drains"),
+    conformance_load(NAMES("requeue", "requeue-volumes", "requeue-taints", "requeue-missed",
+                           "requeue-devices", "requeue-preemption", "eviction", "drains"),
                      &cases);
     FOR_EACH (recorded, cases) {
         FOR_EACH (policy, *value_get(recorded->expected, "policies"))
