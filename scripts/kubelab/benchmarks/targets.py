@@ -18,6 +18,7 @@ SHARED = ("basic", "mixed", "spread", "anti-affinity", "preemption")
 GROWTH = 10
 MOST_GROWTH = 12
 EXPERIMENT_SEEDS = 8
+HUNT_CASES = 200_000
 #: The nodes and pods of the largest cluster that Kubernetes supports.
 LARGEST_CLUSTER = (5000, 150_000)
 
@@ -149,6 +150,14 @@ def experiment(bench: Bench) -> Iterator[Row]:
     yield Row(f"{2 * EXPERIMENT_SEEDS} runs of mixed on two cores", two, [ratio])
 
 
+def hunt(bench: Bench) -> Iterator[Row]:
+    cases = max(round(HUNT_CASES * bench.scale), 1)
+    flags = ("--cases", str(cases), "--jobs", "1", "--out", str(bench.folder / "findings"))
+    timing = time_process([str(bench.build / "schedsim"), "hunt", *flags])
+    rate = Figure(cases / timing.cpu_seconds, " cases a second", least=5000)
+    yield Row(f"a hunt of {cases:,} cases on one core, shrinking included", timing, [rate])
+
+
 def scaled_dump(bench: Bench, share: float = 1, suffix: str = ".json") -> Path:
     nodes, pods = (max(round(count * bench.scale * share), 1) for count in LARGEST_CLUSTER)
     return bench.dump(nodes, pods, suffix)
@@ -184,6 +193,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{f"{name}-x{GROWTH}": partial(grown, name) for name in SHARED},
     "dump": dump,
     "dump-yaml": dump_yaml,
+    "hunt": hunt,
     "questions": questions,
     "devices": devices,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
