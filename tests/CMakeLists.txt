@@ -45,6 +45,7 @@ set(first_version ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/plugins/1.0.0)
 add_plugins(end_to_end_plugins ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/scenarios/plugins/*.c)
 add_plugins(end_to_end_plugin_interface ${PROJECT_SOURCE_DIR}/include end_to_end/plugins/*.c)
 add_plugins(end_to_end_plugin_interface ${first_version} ${first_version}/*.c)
+add_plugins(end_to_end_hunt ${PROJECT_SOURCE_DIR}/include end_to_end/hunt/*.c)
 
 add_executable(bench_floor EXCLUDE_FROM_ALL bench/floor.c)
 target_link_libraries(bench_floor PRIVATE schedsim_results PkgConfig::YAJL PkgConfig::YAML)

@@ -13,7 +13,8 @@ struct part {
 };
 
 /* Tells the observer what a path stands for. */
-static void report_path(const schedsim *run, enum kind kind, const char *path)
+static void report_path(const schedsim *run, enum read_type plain_type, enum kind kind,
+                        const char *path)
 {
     static const struct {
         const char *start;
@@ -23,7 +24,7 @@ static void report_path(const schedsim *run, enum kind kind, const char *path)
         {"spec.taints", READS_TAINTS},          {"spec.tolerations", READS_TOLERATIONS},
         {"status.conditions", READS_CONDITION},
     };
-    struct plugin_read read = {READS_FIELD, kind, path};
+    struct plugin_read read = {plain_type, kind, path};
 
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
         const char *rest = path_after(path, meanings[i].start);
@@ -77,7 +78,7 @@ const char *schedsim_field(schedsim *run, const schedsim_object *object, const c
     enum kind kind = trace_path(run, object, path, &whole_path);
 
     if (kind != KIND_LIMIT)
-        report_path(run, kind, text_string(&whole_path));
+        report_path(run, READS_FIELD, kind, text_string(&whole_path));
     text_free(&whole_path);
     return value_text(value_in(run, object, path), NULL);
 }
@@ -95,7 +96,7 @@ const schedsim_object *schedsim_item(schedsim *run, const schedsim_object *objec
     enum kind kind = trace_path(run, object, path, &whole_path);
 
     if (kind != KIND_LIMIT)
-        report_path(run, kind, text_string(&whole_path));
+        report_path(run, READS_ITEMS, kind, text_string(&whole_path));
     if (kind != KIND_LIMIT && item) {
         if (parent->type == VALUE_MAP)
             text_printf(&whole_path, ".%s.", item->meta.name);

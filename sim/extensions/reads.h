@@ -8,6 +8,7 @@ enum read_type {
     READS_LABEL,
     READS_ANNOTATION,
     READS_FIELD,
+    READS_ITEMS, /* of a list or map */
     READS_RESOURCE,
     READS_OBJECT,
     READS_TAINTS,

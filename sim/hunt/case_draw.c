@@ -199,11 +199,17 @@ void case_draw(struct hunt_case *drawn, const struct themes *themes, const struc
     drawn->actors[SETTINGS] = (struct actor){{.kind = "Scenario", .share = 1}};
     drawn->actor_count = 1;
     take_theme(&drawing, &themes->items[0]);
-    take_theme(&drawing, learned->facets.count || learned->roles.count
-                             ? learned
-                             : draw_theme(&drawing, themes));
-    for (size_t more = below(&drawing, MOST_THEMES); more; more--)
-        take_theme(&drawing, draw_theme(&drawing, themes));
+
+    const struct theme *first =
+        learned->facets.count || learned->roles.count ? learned : draw_theme(&drawing, themes);
+
+    take_theme(&drawing, first);
+    for (size_t more = first->alone ? 0 : below(&drawing, MOST_THEMES); more; more--) {
+        const struct theme *theme = draw_theme(&drawing, themes);
+
+        if (!theme->alone)
+            take_theme(&drawing, theme);
+    }
     for (size_t i = 0; i < drawn->actor_count; i++)
         draw_actor(&drawing, i);
     drawn->step_count = 0;

@@ -7,9 +7,11 @@
 
 enum {
     /* A batch has its own random stream and learner, so any thread may play it. */
-    CASES_PER_BATCH = 500,
+    CASES_PER_BATCH = 1000,
     /* Shrinking can get stuck, so several cases of a cause are shrunk, and the smallest is told. */
-    SPECIMENS_PER_CAUSE = 4,
+    SHRUNK_PER_CAUSE = 4,
+    /* Many turn out to have another cause as they shrink, and would crowd out the true ones. */
+    SPECIMENS_PER_CAUSE = 24,
 };
 
 struct search {
@@ -17,6 +19,7 @@ struct search {
     pthread_mutex_t lock; /* guards the two below */
     struct hunt *hunt;
     int64_t first_refused;
+    VECTOR(size_t) cause_ends; /* in the findings, once they are sorted by cause */
 };
 
 struct shared_work {
@@ -129,9 +132,19 @@ static void play_batch(struct search *search, int64_t batch)
     arena_free(&arena);
 }
 
-static void shrink_specimen(struct search *search, int64_t index)
+static void shrink_cause(struct search *search, int64_t cause)
 {
-    specimen_shrink(search->hunt->findings.items[index], search->request->settings);
+    const size_t *ends = search->cause_ends.items;
+    int shrunk = 0;
+
+    for (size_t i = cause ? ends[cause - 1] : 0; i < ends[cause]; i++) {
+        struct specimen *specimen = search->hunt->findings.items[i];
+
+        if (shrunk < SHRUNK_PER_CAUSE)
+            shrunk += specimen_shrink(specimen, search->request->settings);
+        else
+            specimen->symptom.problem = PROBLEM_NONE;
+    }
 }
 
 static size_t size_of(const struct value *value)
@@ -143,15 +156,38 @@ static size_t size_of(const struct value *value)
     return size;
 }
 
+/* An event in the scenario is easier to follow than one that preemption brings about. */
+static bool hides_its_event(const struct specimen *specimen)
+{
+    return *specimen->symptom.event && !value_items(value_get(specimen->scenario, "events")).count;
+}
+
 static int by_cause_and_size(const void *left, const void *right)
 {
     const struct specimen *a = *(struct specimen *const *)left;
     const struct specimen *b = *(struct specimen *const *)right;
     int order = compare_causes(&a->symptom, &b->symptom);
 
+    if (!order && a->symptom.problem)
+        order = COMPARE(hides_its_event(a), hides_its_event(b));
     if (!order)
         order = COMPARE(size_of(a->scenario), size_of(b->scenario));
     return order ? order : COMPARE(a->number, b->number);
+}
+
+static void shrink_findings(struct search *search)
+{
+    struct specimen_list *findings = &search->hunt->findings;
+
+    vector_sort(findings, by_cause_and_size);
+    for (size_t end = 1; end <= findings->count; end++) {
+        if (end == findings->count ||
+            compare_causes(&findings->items[end - 1]->symptom, &findings->items[end]->symptom) != 0)
+            vector_push(&search->cause_ends, end);
+    }
+    work_in_parallel(
+        &(struct shared_work){shrink_cause, search, (int64_t)search->cause_ends.count});
+    vector_free(&search->cause_ends);
 }
 
 static void keep_smallest_of_each_cause(struct specimen_list *findings)
@@ -160,7 +196,7 @@ static void keep_smallest_of_each_cause(struct specimen_list *findings)
 
     vector_sort(findings, by_cause_and_size);
     FOR_EACH (specimen, *findings) {
-        /* A plugin that keeps state in a global may not show its problem a second time. */
+        /* It was not needed, or its plugin keeps state in a global and has not erred again. */
         if (!(*specimen)->symptom.problem ||
             (kept &&
              compare_causes(&findings->items[kept - 1]->symptom, &(*specimen)->symptom) == 0))
@@ -182,8 +218,7 @@ bool hunt_run(const struct hunt_request *request, struct hunt *hunt, struct erro
         constants_read(&hunt->constants);
         work_in_parallel(
             &(struct shared_work){play_batch, &search, (request->cases - 1) / CASES_PER_BATCH + 1});
-        work_in_parallel(
-            &(struct shared_work){shrink_specimen, &search, (int64_t)hunt->findings.count});
+        shrink_findings(&search);
         keep_smallest_of_each_cause(&hunt->findings);
         hint_tally_rank_in_vain(&hunt->tally, &hunt->in_vain);
         hint_tally_list_unreached(&hunt->tally, &registered, &hunt->unreached);

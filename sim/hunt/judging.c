@@ -1,5 +1,6 @@
 #include "sim/hunt/judging.h"
 
+#include "core/base/clock.h"
 #include "sim/extensions/libraries.h"
 
 /* A variant that cannot be played shows nothing. */
@@ -11,14 +12,21 @@ static struct play_result play_again(struct play variant)
     return result;
 }
 
-static struct play_result play_with(const struct play *play, const struct value *scenario)
-{
-    return play_again((struct play){scenario, play->arena});
-}
-
 static const char *keep(const struct play *play, const char *text)
 {
     return arena_copy_string(play->arena, text, strlen(text));
+}
+
+static bool hears_of(const struct play *play, const char *plugin, const char *event)
+{
+    struct hint_tally tally = {0};
+
+    play_again((struct play){play->scenario, play->arena, &tally});
+
+    bool heard = hint_tally_at(&tally, plugin, event)->heard;
+
+    hint_tally_free(&tally);
+    return heard;
 }
 
 /*
@@ -35,8 +43,15 @@ static void blame_rejector(const struct play *play, struct symptom *symptom)
         if (strcmp(node->name, symptom->node) != 0)
             continue;
         if (node->plugin) {
+            /* It may be another rejector's hint that said Skip. */
+            if (strcmp(node->plugin, symptom->plugin) != 0 &&
+                strcmp(symptom->dropped_by, "hint") == 0 &&
+                !hears_of(play, node->plugin, symptom->event))
+                symptom->dropped_by = "registration";
             symptom->plugin = keep(play, node->plugin);
-            symptom->reason = node->reasons.count ? keep(play, node->reasons.items[0]) : "";
+            /* A loaded plugin's name stands in for a reason that it does not give. */
+            if (node->reasons.count && strcmp(node->reasons.items[0], node->plugin) != 0)
+                symptom->reason = keep(play, node->reasons.items[0]);
         } else {
             /* It passed the filters, and no probe can tell whether Reserve or Permit would now. */
             symptom->problem = PROBLEM_NONE;
@@ -45,33 +60,59 @@ static void blame_rejector(const struct play *play, struct symptom *symptom)
     explanation_free(&last);
 }
 
-/* The faults that docs/plugins.md lists are those that it has a mend for. */
-static bool is_known_miss(const struct play *play)
+static const struct value *with_setting(const struct play *play, const struct value *scenario,
+                                        const char *key, const char *text)
 {
-    static const struct value corrected = {.text = "corrected", .type = VALUE_STRING};
-    static const struct value off = {.text = "false", .type = VALUE_BOOLEAN};
-    const struct value *mended =
-        value_with_path(play->arena, play->scenario, NAMES("scheduler", "hints"), &corrected);
-
-    mended = value_with_path(play->arena, mended, NAMES("scheduler", "queue", "preCheck"), &off);
-    return !play_with(play, mended).symptom.problem;
+    return value_with_path(play->arena, scenario, NAMES("scheduler", key),
+                           value_of_text(play->arena, text, scenario));
 }
 
-/* A nominated pod is meant to keep its victim's successor away, and these two filters do not. */
-static bool is_known_loop(const struct symptom *symptom)
+/* A later event that happens to wake the pod is no mend. */
+static bool misses(const struct play *play, const struct value *scenario, const char *pod)
 {
-    return symptom->problem == PROBLEM_PREEMPTION_LOOP &&
-           (strstr(symptom->reason, "InterPodAffinity") ||
-            strstr(symptom->reason, "VolumeRestrictions"));
+    return play_again((struct play){scenario, play->arena, .watched = pod}).longest_miss_ns >=
+           SECOND_NS;
+}
+
+/* The faults that docs/plugins.md lists are those that it has a mend for. */
+static bool is_mended(const struct play *play, const struct value *scenario, const char *pod)
+{
+    static const struct value off = {.text = "false", .type = VALUE_BOOLEAN};
+
+    scenario =
+        value_with_path(play->arena, scenario, NAMES("scheduler", "queue", "preCheck"), &off);
+    return !misses(play, with_setting(play, scenario, "hints", "corrected"), pod);
+}
+
+bool is_shared_with_hints(const struct play *play, const struct symptom *symptom)
+{
+    const struct value *hinted = with_setting(play, play->scenario, "requeue", "hints");
+
+    return symptom->problem == PROBLEM_MISSED_WAKEUP && !library_at(0) &&
+           misses(play, hinted, symptom->name) && is_mended(play, hinted, symptom->name);
+}
+
+/* These filters let a victim's successor take what its preemptor is nominated to. */
+static bool blame_known_loop(struct symptom *symptom)
+{
+    for (const char *const *name =
+             NAMES("InterPodAffinity", "PodTopologySpread", "VolumeRestrictions");
+         *name; name++) {
+        if (symptom->problem == PROBLEM_PREEMPTION_LOOP && strstr(symptom->reason, *name)) {
+            symptom->reason = *name;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* If not, the event never reached a hint, or reached one that is built in. */
 static bool could_loaded_hints_help(const struct play *play, const struct symptom *symptom)
 {
-    struct play_result bypassed =
-        play_again((struct play){play->scenario, play->arena, .bypassed = symptom->plugin});
+    struct play_result bypassed = play_again((struct play){
+        play->scenario, play->arena, .watched = symptom->name, .bypassed = symptom->plugin});
 
-    return bypassed.bypassed_any && !bypassed.missed_any;
+    return bypassed.bypassed_any && !bypassed.longest_miss_ns;
 }
 
 static const struct value *list_of_one(struct arena *arena, const struct value *item)
@@ -95,7 +136,7 @@ static const struct value *without_plugin(const struct play *play, const char *n
 
 /*
  * A loop is a loaded plugin's if it ends without that plugin. But a filter that is right can lead
- * DefaultPreemption into one, as two built-in filters do.
+ * DefaultPreemption into one, as some built-in filters do.
  */
 static bool blame_loop_on_loaded_plugin(const struct play *play, struct symptom *symptom)
 {
@@ -104,7 +145,8 @@ static bool blame_loop_on_loaded_plugin(const struct play *play, struct symptom 
 
         if (symptom->problem == PROBLEM_PREEMPTION_LOOP && !library_at(i)->plugin->post_filter)
             continue;
-        if (play_with(play, without_plugin(play, name)).symptom.problem != symptom->problem) {
+        if (play_again((struct play){without_plugin(play, name), play->arena}).symptom.problem !=
+            symptom->problem) {
             symptom->plugin = name;
             symptom->reason = "";
             return true;
@@ -126,7 +168,8 @@ bool judge_scenario(const struct play *play, struct play_result *result, struct 
 
     bool is_miss = symptom->problem == PROBLEM_MISSED_WAKEUP;
 
-    symptom->known = is_miss ? is_known_miss(play) : !library_at(0) && is_known_loop(symptom);
+    symptom->known = is_miss ? is_mended(play, play->scenario, symptom->name)
+                             : !library_at(0) && blame_known_loop(symptom);
     if (library_at(0) &&
         (symptom->known || !(is_miss ? could_loaded_hints_help(play, symptom)
                                      : blame_loop_on_loaded_plugin(play, symptom))))
@@ -139,10 +182,15 @@ int compare_causes(const struct symptom *a, const struct symptom *b)
     if (!a->problem || !b->problem)
         return COMPARE(a->problem, b->problem);
 
+    /* A loaded plugin's reasons hold names and numbers, and a replaced hint errs for any reason. */
     const int orders[] = {
-        COMPARE(a->known, b->known),          COMPARE(a->problem, b->problem),
-        strcmp(a->plugin, b->plugin),         strcmp(a->event, b->event),
-        strcmp(a->dropped_by, b->dropped_by), strcmp(a->reason, b->reason),
+        COMPARE(a->known, b->known),
+        COMPARE(a->problem, b->problem),
+        strcmp(a->plugin, b->plugin),
+        strcmp(a->event, b->event),
+        strcmp(a->dropped_by, b->dropped_by),
+        COMPARE(a->was_gated, b->was_gated),
+        library_at(0) ? 0 : strcmp(a->reason, b->reason),
     };
 
     for (size_t i = 0; i < COUNT_OF(orders); i++) {

@@ -12,5 +12,7 @@ bool judge_scenario(const struct play *play, struct play_result *result, struct 
 
 /* Orders symptoms by their causes, the new ones first; 0 for two that have the same. */
 int compare_causes(const struct symptom *a, const struct symptom *b);
+/* Whether a miss under an older queue is one that is known of `hints` too. */
+bool is_shared_with_hints(const struct play *play, const struct symptom *symptom);
 
 #endif

@@ -8,20 +8,29 @@ enum {
     CASES_ON_TRIAL = 10,
     /* What a wake-up earns, divided by how often its like has been seen. */
     CASES_FOR_NEWS = 40,
-    VARIATIONS_FOR_NEWS = 40,
+    VARIATIONS_FOR_NEWS = 20,
     /* A replaced hint needs its own plugin to be the rejector, which a learned theme hinders. */
-    THEMES_PER_PLAIN_ONE = 2,
+    THEMES_PER_PLAIN_ONE = 4,
     MOST_LEARNED_FACETS = 20,
     MOST_LEARNED_ROLES = 6,
     MOST_VALUES = 3,
+    FACETS_PER_RARE_ONE = 8,
+    ROLES_PER_RARE_ONE = 2,
 };
 
 #define FACET_SHARE 0.8
 #define ROLE_SHARE 0.7
+/* What a plugin reads for one rule may hinder another, so a theme makes some of it rare. */
+#define RARE_SHARE 0.1
 
 static size_t below(struct learner *learner, size_t bound)
 {
     return (size_t)random_below(&learner->random, bound);
+}
+
+static double share_or_rare(struct learner *learner, double share, size_t one_in)
+{
+    return below(learner, one_in) ? share : RARE_SHARE;
 }
 
 static const char *one_of(struct learner *learner, const char *const *names)
@@ -39,11 +48,22 @@ static const char *constant_or(struct learner *learner, const struct string_list
     return constants->count ? constants->items[below(learner, constants->count)] : fallback;
 }
 
+/* NULL if a key has made it no YAML. Frees the text. */
+static const struct value *parsed(struct learner *learner, struct text *yaml)
+{
+    const struct value *value =
+        document_parse_value(learner->arena, "hunt", text_string(yaml), &(struct error){0});
+
+    text_free(yaml);
+    return value;
+}
+
 enum guess {
     GUESS_NEIGHBOURS,
     GUESS_CONSTANTS,
     GUESS_COUNTS,
     GUESS_AMOUNTS,
+    GUESS_THRESHOLD,
     GUESS_TRUTHS,
     GUESS_NAMES,
     GUESS_WORDS
@@ -84,11 +104,25 @@ static const char *guess_value(struct learner *learner, enum guess guess, const 
     }
 }
 
+/* A round number and its neighbours, where a filter and its hint may differ by one. */
+static const struct value *around_a_threshold(struct learner *learner)
+{
+    static const int thresholds[] = {5,  8,  10, 16, 20, 25, 30, 32, 40,  50,
+                                     60, 64, 70, 75, 80, 85, 90, 95, 100, 1000};
+    int threshold = thresholds[below(learner, COUNT_OF(thresholds))];
+    struct text yaml = {0};
+
+    text_printf(&yaml, "['%d', '%d', '%d']", threshold, threshold + 1, threshold - 1);
+    return parsed(learner, &yaml);
+}
+
 static const struct value *values_of(struct learner *learner, enum guess guess, const char *key)
 {
     struct value items[MOST_VALUES];
     size_t count = MOST_VALUES - below(learner, 2);
 
+    if (guess == GUESS_THRESHOLD)
+        return around_a_threshold(learner);
     for (size_t i = 0; i < count; i++)
         items[i] =
             (struct value){.text = guess_value(learner, guess, key, i), .type = VALUE_STRING};
@@ -98,10 +132,10 @@ static const struct value *values_of(struct learner *learner, enum guess guess, 
 /* `key` is empty for values that several keys are to share. */
 static const struct value *guess_values(struct learner *learner, const char *key)
 {
-    static const enum guess guesses[] = {GUESS_NEIGHBOURS, GUESS_NEIGHBOURS, GUESS_NEIGHBOURS,
-                                         GUESS_NEIGHBOURS, GUESS_CONSTANTS,  GUESS_CONSTANTS,
-                                         GUESS_COUNTS,     GUESS_COUNTS,     GUESS_AMOUNTS,
-                                         GUESS_TRUTHS,     GUESS_NAMES,      GUESS_WORDS};
+    static const enum guess guesses[] = {
+        GUESS_NEIGHBOURS, GUESS_NEIGHBOURS, GUESS_NEIGHBOURS, GUESS_NEIGHBOURS, GUESS_CONSTANTS,
+        GUESS_CONSTANTS,  GUESS_COUNTS,     GUESS_COUNTS,     GUESS_AMOUNTS,    GUESS_THRESHOLD,
+        GUESS_TRUTHS,     GUESS_NAMES,      GUESS_WORDS};
     enum guess guess = guesses[below(learner, COUNT_OF(guesses))];
 
     return values_of(learner, guess == GUESS_NEIGHBOURS && !*key ? GUESS_CONSTANTS : guess, key);
@@ -109,15 +143,19 @@ static const struct value *guess_values(struct learner *learner, const char *key
 
 static const struct value *label_values(struct learner *learner, const char *key)
 {
-    return random_unit(&learner->random) < learner->sharing ? learner->shared_values
-                                                            : guess_values(learner, key);
+    bool is_mixed = learner->style == STYLE_MIXED || below(learner, FACETS_PER_RARE_ONE) == 0;
+
+    if (is_mixed)
+        return below(learner, 2) ? learner->shared_values : guess_values(learner, key);
+    return learner->style == STYLE_SHARED ? learner->shared_values
+                                          : values_of(learner, GUESS_NEIGHBOURS, key);
 }
 
 /* Unlike a label, a field may be a number or a boolean. */
 static const struct value *field_values(struct learner *learner, const char *path)
 {
     const struct value *strings =
-        below(learner, 3) ? label_values(learner, path) : values_of(learner, GUESS_COUNTS, path);
+        below(learner, 2) ? label_values(learner, path) : values_of(learner, GUESS_COUNTS, path);
     struct value items[MOST_VALUES];
 
     for (size_t i = 0; i < strings->count; i++) {
@@ -127,16 +165,6 @@ static const struct value *field_values(struct learner *learner, const char *pat
             items[i].type = scalar_type(items[i].text);
     }
     return value_of_items(learner->arena, items, strings->count, strings);
-}
-
-/* NULL if a key has made it no YAML. Frees the text. */
-static const struct value *parsed(struct learner *learner, struct text *yaml)
-{
-    const struct value *value =
-        document_parse_value(learner->arena, "hunt", text_string(yaml), &(struct error){0});
-
-    text_free(yaml);
-    return value;
 }
 
 static void add_facet(struct learner *learner, enum kind kind, const char *parent, const char *key,
@@ -150,22 +178,37 @@ static void add_facet(struct learner *learner, enum kind kind, const char *paren
     vector_push(&learner->theme.facets,
                 (struct facet){known_kind_name(kind),
                                arena_copy_string(learner->arena, path.items, path.count), values,
-                               FACET_SHARE, changes});
+                               share_or_rare(learner, FACET_SHARE, FACETS_PER_RARE_ONE), changes});
     text_free(&path);
 }
 
-static void learn_field(struct learner *learner, const struct plugin_read *read)
+static void learn_field(struct learner *learner, enum kind kind, const char *key,
+                        const struct value *values)
 {
-    char *path = memory_copy_string(read->key);
+    char *path = memory_copy_string(key);
 
     for (char *dot = path; (dot = strchr(dot, '.'));)
         *dot = ' ';
     /* These say which object it is, or where. */
     if (strncmp(path, "metadata", strlen("metadata")) != 0 &&
         !names_include(NAMES("kind", "apiVersion", "spec nodeName"), path))
-        add_facet(learner, read->kind, "", path, field_values(learner, read->key),
-                  read->kind == KIND_POD ? CHANGES_NEVER : CHANGES_FREELY);
+        add_facet(learner, kind, "", path, values,
+                  kind == KIND_POD ? CHANGES_NEVER : CHANGES_FREELY);
     free(path);
+}
+
+/* Two scalars, until the plugin asks for their fields. The themes fill the lists of other kinds. */
+static void learn_items(struct learner *learner, const struct plugin_read *read)
+{
+    for (int index = 0; index < 2 && read->kind >= KIND_FIRST_CUSTOM; index++) {
+        struct text key = {0};
+
+        text_printf(&key, "%s.%d", read->key, index);
+        learn_field(learner, read->kind, text_string(&key),
+                    below(learner, 2) ? learner->shared_values
+                                      : values_of(learner, GUESS_NAMES, ""));
+        text_free(&key);
+    }
 }
 
 static void learn_resource(struct learner *learner, const char *name)
@@ -240,9 +283,12 @@ static void add_role(struct learner *learner, enum kind kind, const char *space,
     if (known_kind_is_namespaced(kind) && space && strcmp(space, "default") != 0)
         manifest = value_with_path(arena, manifest, NAMES("metadata", "namespace"),
                                    value_of_text(arena, space, manifest));
-    vector_push(&learner->theme.roles, (struct role){known_kind_name(kind), manifest,
-                                                     kind == KIND_NAMESPACE ? 1 : ROLE_SHARE,
-                                                     .stays = kind == KIND_NAMESPACE});
+    vector_push(&learner->theme.roles,
+                (struct role){known_kind_name(kind), manifest,
+                              kind == KIND_NAMESPACE
+                                  ? 1
+                                  : share_or_rare(learner, ROLE_SHARE, ROLES_PER_RARE_ONE),
+                              .stays = kind == KIND_NAMESPACE});
 }
 
 static void learn_key(struct learner *learner, const struct plugin_read *read, const char *parent)
@@ -284,7 +330,9 @@ void learner_note_read(void *context, const struct plugin_read *read)
             add_role(learner, read->kind, one_of(learner, NAMES("default", "default", "other")),
                      name->text);
     } else if (read->key && read->type == READS_FIELD) {
-        learn_field(learner, read);
+        learn_field(learner, read->kind, read->key, field_values(learner, read->key));
+    } else if (read->key && read->type == READS_ITEMS) {
+        learn_items(learner, read);
     } else if (read->key) {
         learn_resource(learner, read->key);
     }
@@ -294,7 +342,7 @@ static void start_theme(struct learner *learner)
 {
     learner_free(learner);
     learner->shared_values = guess_values(learner, "");
-    learner->sharing = random_unit(&learner->random);
+    learner->style = (enum guessing_style)below(learner, STYLE_COUNT);
     learner->is_plain =
         libraries_replace_hint_of(NULL) && below(learner, THEMES_PER_PLAIN_ONE) == 0;
     learner->cases_left = CASES_ON_TRIAL;
@@ -316,7 +364,8 @@ void learner_draw(struct learner *learner, const struct themes *themes, struct h
 
 void learner_note_help(struct learner *learner, const struct hunt_case *drawn, int64_t times_seen)
 {
-    learner->cases_left = MAX(learner->cases_left, CASES_FOR_NEWS / times_seen);
+    if (!learner->is_plain)
+        learner->cases_left = MAX(learner->cases_left, CASES_FOR_NEWS / times_seen);
     if (VARIATIONS_FOR_NEWS / times_seen > learner->variations_left) {
         learner->variations_left = VARIATIONS_FOR_NEWS / times_seen;
         learner->promising = *drawn;

@@ -13,6 +13,9 @@
 #include "sim/hunt/case.h"
 #include "sim/hunt/constants.h"
 
+/* A rule mostly needs several guesses to be right, and they tend to be of one sort. */
+enum guessing_style { STYLE_SHARED, STYLE_CONSTANTS, STYLE_MIXED, STYLE_COUNT };
+
 /* Set the first three and zero the rest. */
 struct learner {
     const struct constants *constants;
@@ -22,8 +25,8 @@ struct learner {
     struct theme theme;
     struct map seen;                   /* the hashes of the reads that the theme has answered */
     const struct value *shared_values; /* that several facets take, so that they can be equal */
-    double sharing;                    /* the chance that a facet takes those */
-    bool is_plain;                     /* the theme is to stay empty */
+    enum guessing_style style;
+    bool is_plain; /* the theme is to stay empty */
     int64_t cases_left;
 
     struct hunt_case promising;

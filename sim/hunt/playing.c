@@ -16,7 +16,8 @@ struct followed_pod {
     const char *name;
     int64_t attempts;
     int64_t failures;
-    symbol rejectors; /* of its last failure */
+    symbol rejectors;       /* of its last failure that nominated it */
+    int64_t pre_checked_ns; /* since its last attempt, or NEVER */
     bool has_open_miss;
     struct missed_wakeup_record miss; /* without its pod */
 };
@@ -32,6 +33,7 @@ struct observer {
     VECTOR(struct followed_pod) pods;
     int64_t preemptions;
     int64_t late_preemptions;
+    int64_t pods_in_flight;
 };
 
 static const char *keep(const struct observer *observer, const char *text)
@@ -54,7 +56,8 @@ static struct followed_pod *follow(struct observer *observer, const struct pod *
     vector_push(
         &observer->pods,
         (struct followed_pod){.namespace = keep(observer, text_of(observer, pod->meta.namespace)),
-                              .name = keep(observer, pod->meta.name)});
+                              .name = keep(observer, pod->meta.name),
+                              .pre_checked_ns = NEVER});
     return &observer->pods.items[observer->pods.count - 1];
 }
 
@@ -103,14 +106,24 @@ static bool is_needless_failure(const struct attempt_record *attempt)
                : attempt->result == RESULT_UNSCHEDULABLE && attempt->rejectors;
 }
 
+static void on_pop(struct observer *observer, struct followed_pod *pod)
+{
+    observer->pods_in_flight++;
+    pod->attempts++;
+    pod->pre_checked_ns = NEVER;
+}
+
 static void on_attempt(struct observer *observer, const struct attempt_record *attempt)
 {
     struct followed_pod *pod = follow(observer, attempt->pod);
 
-    if (attempt->rejectors)
+    if (attempt->result == RESULT_UNSCHEDULABLE && attempt->node)
         pod->rejectors = attempt->rejectors;
     if (observer->play->tally && attempt->woken_by.plugin)
         count_wake_up(observer, attempt);
+    /* A victim that is deleted while it is being bound keeps its room only until that fails. */
+    if (--observer->pods_in_flight && attempt->node)
+        return;
     /* Failures between preemptions are part of that loop. */
     if (!is_needless_failure(attempt) || ++pod->failures < ENDLESS_FAILURES ||
         observer->preemptions >= LATE_PREEMPTIONS || observer->result->symptom.problem)
@@ -142,10 +155,11 @@ static void on_miss(struct observer *observer, const struct missed_wakeup_record
 {
     struct followed_pod *pod = follow(observer, miss->pod);
 
-    observer->result->missed_any = true;
+    if (observer->play->watched && strcmp(observer->play->watched, pod->name) == 0)
+        observer->result->longest_miss_ns =
+            MAX(observer->result->longest_miss_ns, miss->woken_ns - miss->placeable_ns);
     pod->uid = miss->pod->meta.uid;
-    /* The audit names such a pod's arrival when it means its binding, which other cases tell
-     * better. */
+    /* The audit names such a pod's arrival and means its binding, which other cases tell better. */
     pod->has_open_miss =
         miss->woken_ns == NEVER && !names_include(NAMES("PodAdd", "UnschedulablePodAdd"),
                                                   text_of(observer, miss->cause.event));
@@ -157,7 +171,9 @@ static void observe(void *context, const struct record *record)
     struct observer *observer = context;
 
     if (record->type == RECORD_MOVE && record->move.place == PLACE_ATTEMPT)
-        follow(observer, record->move.pod)->attempts++;
+        on_pop(observer, follow(observer, record->move.pod));
+    else if (record->type == RECORD_SKIP && strcmp(record->skip.dropped_by, "preCheck") == 0)
+        follow(observer, record->skip.pod)->pre_checked_ns = record->at_ns;
     else if (record->type == RECORD_ATTEMPT)
         on_attempt(observer, &record->attempt);
     else if (record->type == RECORD_MISSED_WAKEUP)
@@ -184,6 +200,7 @@ static void find_stranded_pod(struct observer *observer)
         symptom->node = keep(observer, text_of(observer, stranding.node));
         symptom->dropped_by = pod->miss.dropped_by;
         symptom->placeable_ns = pod->miss.placeable_ns;
+        symptom->pre_checked_ns = pod->pre_checked_ns;
         symptom->was_gated = stranding.gate;
         return;
     }
@@ -195,7 +212,7 @@ static bool set_up(struct observer *observer, struct error *error)
     static const struct value off = {.text = "false", .type = VALUE_BOOLEAN};
 
     catalog_init(&observer->catalog);
-    observer->recorder = (struct recorder){observe, observer};
+    observer->recorder = (struct recorder){observe, observer, .wants_skips = true};
     /* The flush would hide what is looked for. */
     observer->scenario = scenario_derive(
         &(struct scenario){.own_root = value_with_path(play->arena, play->scenario,

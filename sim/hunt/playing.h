@@ -21,14 +21,14 @@ struct symptom {
     const char *name;
     const char *plugin;
     const char *event;
-    const char
-        *reason; /* that the plugin gave for the pod's last failure; a preemptor's rejectors */
+    const char *reason; /* of the pod's last failure; or a preemptor's rejectors */
     int64_t attempts;
 
     /* Of a missed wake-up. */
     const char *node; /* where the pod fits */
     const char *dropped_by;
     int64_t placeable_ns;
+    int64_t pre_checked_ns; /* when preCheck last kept an event from the pod, or NEVER */
     bool was_gated;
 
     bool known;
@@ -41,12 +41,13 @@ struct play {
     struct hint_tally *tally;
     const struct read_observer *reads;
     struct explanation *explanation;
+    const char *watched;  /* a pod's name */
     const char *bypassed; /* see `scheduler_bypass_loaded_hints` */
 };
 
 struct play_result {
     struct symptom symptom;
-    bool missed_any; /* the audit has a row, if only for a pod that was woken later */
+    int64_t longest_miss_ns; /* of the `watched` pod, even if something woke it later */
     /* If a loaded hint woke a pod to some purpose: how often the rarest such has, by the tally. */
     int64_t rarest_help;
     bool bypassed_any;

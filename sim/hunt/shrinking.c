@@ -34,7 +34,8 @@ static bool shows_the_same(struct shrinker *shrinker, const struct value *scenar
         return false;
     if (shrinker->keeps_cause)
         return compare_causes(&found, wanted) == 0;
-    return found.known == wanted->known && strcmp(found.plugin, wanted->plugin) == 0;
+    /* A known fault must not take the place of a new one. */
+    return (wanted->known || !found.known) && strcmp(found.plugin, wanted->plugin) == 0;
 }
 
 /* Keeps the cut that has been made in `trial`, or undoes it. */
@@ -131,7 +132,7 @@ static void shrink_fully(struct shrinker *shrinker)
     } while (shrinker->has_shrunk);
 }
 
-void specimen_shrink(struct specimen *specimen, const struct value *settings)
+bool specimen_shrink(struct specimen *specimen, const struct value *settings)
 {
     struct shrinker shrinker = {specimen, settings, .keeps_cause = true,
                                 .trial = specimen->shown_by};
@@ -140,8 +141,15 @@ void specimen_shrink(struct specimen *specimen, const struct value *settings)
     /* A hint may err on one event while another filter hides that until a later one. */
     shrinker.keeps_cause = false;
     shrink_fully(&shrinker);
+    shrinker.keeps_cause = true;
+
+    bool has_same_cause = shows_the_same(&shrinker, specimen->scenario);
+
     specimen_judge(specimen, settings);
+    specimen->symptom.known |= is_shared_with_hints(
+        &(struct play){specimen->scenario, &shrinker.arena}, &specimen->symptom);
     arena_free(&shrinker.arena);
+    return has_same_cause;
 }
 
 void specimen_free(struct specimen *specimen)

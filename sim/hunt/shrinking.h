@@ -16,8 +16,8 @@ struct specimen {
 
 /* Plays `shown_by` again, for a symptom and a scenario of the specimen's own. */
 void specimen_judge(struct specimen *specimen, const struct value *settings);
-/* Afterwards no object, event or field can go. The cause may have become a plainer one. */
-void specimen_shrink(struct specimen *specimen, const struct value *settings);
+/* Afterwards no object, event or field can go. False if the cause has become a plainer one. */
+bool specimen_shrink(struct specimen *specimen, const struct value *settings);
 void specimen_free(struct specimen *specimen);
 
 #endif

@@ -65,6 +65,8 @@ static void write_dropping(const struct symptom *symptom, struct text *out)
         text_printf(out, "%s's hint says Skip", symptom->plugin);
     else if (strcmp(symptom->dropped_by, "preCheck") == 0)
         text_append(out, "preCheck keeps the event from it");
+    else if (strcmp(symptom->dropped_by, "gate") == 0)
+        text_append(out, "nothing wakes it when its gate opens");
     else
         text_printf(out, "%s does not hear of %s", symptom->plugin, symptom->event);
 }
@@ -74,6 +76,7 @@ static void write_lines(const struct specimen *finding, struct text *out)
 {
     const struct symptom *symptom = &finding->symptom;
     const struct value *event = event_before(finding->scenario, symptom->placeable_ns);
+    const struct value *hidden = event_before(finding->scenario, symptom->pre_checked_ns);
 
     text_printf(out, "Pod %s/%s ", symptom->namespace, symptom->name);
     if (symptom->problem == PROBLEM_PREEMPTION_LOOP) {
@@ -85,9 +88,16 @@ static void write_lines(const struct specimen *finding, struct text *out)
     } else {
         text_printf(out, "is %s by %s%s%s.%c", symptom->was_gated ? "gated" : "rejected",
                     symptom->plugin, *symptom->reason ? ": " : "", symptom->reason, '\0');
+        if (symptom->pre_checked_ns < symptom->placeable_ns && hidden && hidden != event) {
+            write_event(hidden, out);
+            text_printf(out, " preCheck keeps that from the pod.%c", '\0');
+        }
         if (event) {
             write_event(event, out);
             text_append_bytes(out, "", 1);
+        } else {
+            text_printf(out, "The scheduler or a controller brings about %s.%c", symptom->event,
+                        '\0');
         }
         text_printf(out, "The pod then %s%s, but ",
                     *symptom->node ? "fits on " : "can be placed with its gang", symptom->node);

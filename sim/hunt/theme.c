@@ -58,8 +58,10 @@ static bool read_theme(const struct value *value, struct arena *arena, struct th
         if (!read_facet(facet, theme, error))
             return false;
     }
-    return value_check_keys(value, NAMES("name", "weight", "hasty", "objects", "facets"), error) &&
+    return value_check_keys(value, NAMES("name", "weight", "alone", "hasty", "objects", "facets"),
+                            error) &&
            value_read_integer(value_get(value, "weight"), 1, INT32_MAX, &theme->weight, error) &&
+           value_read_bool(value_get(value, "alone"), &theme->alone, error) &&
            value_read_bool(value_get(value, "hasty"), &theme->hasty, error);
 }
 

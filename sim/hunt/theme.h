@@ -35,6 +35,7 @@ struct theme {
     VECTOR(struct role) roles;
     VECTOR(struct facet) facets;
     int64_t weight;
+    bool alone; /* it is not mixed with others */
     bool hasty; /* its events may follow each other within an attempt */
 };
 

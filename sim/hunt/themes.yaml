@@ -92,6 +92,13 @@
     - [{key: a, operator: Exists}, {key: b, operator: Exists}]
     - [{key: a, operator: Exists}, {key: b, operator: Exists}, {key: node.kubernetes.io/unschedulable, operator: Exists}]
 
+- name: two filters on one node
+  weight: 3
+  facets:
+  - {of: Node, at: status allocatable cpu, share: 1, values: [1]}
+  - {of: Pod, at: spec containers 0 resources requests cpu, share: 1, values: [1]}
+  - {of: Node, at: spec taints, share: 0.7, changes: freely, values: [[{key: a, effect: NoSchedule}]]}
+
 - name: updates that help no built-in plugin
   facets:
   - {of: Node, at: metadata annotations note, share: 0.3, changes: freely, values: [a, b]}
@@ -157,6 +164,14 @@
     - [*a-by-host]
     - [*a-by-zone, {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: b}}}]
 
+- name: nodes that join too small
+  facets:
+  - *hostname
+  - {<<: *app, share: 1, changes: never, values: [a]}
+  - {<<: *node-cpu, values: [1, 2]}
+  - {of: Pod, at: spec containers 0 resources requests cpu, values: [2]}
+  - {of: Pod, at: spec affinity podAntiAffinity requiredDuringSchedulingIgnoredDuringExecution, share: 0.9, values: [[*a-by-host]]}
+
 - name: pods that are affine to their own like
   facets:
   - {<<: *zone, share: 0.95}
@@ -199,6 +214,15 @@
   - {<<: *selector, share: 0.4, values: [ssd]}
   - {<<: *taints, share: 0.3}
   - {<<: *tolerations, share: 0.1}
+
+- name: spreading over the nodes that a pod selects
+  facets:
+  - {<<: *zone, share: 1, changes: never}
+  - {<<: *app, share: 1, changes: never, values: [a]}
+  - {<<: *disk, share: 0.9, values: [ssd]}
+  - {<<: *selector, share: 0.8, values: [ssd]}
+  - {of: Pod, at: spec topologySpreadConstraints, share: 0.9, values: [[*spread]]}
+  - {of: Node, at: spec unschedulable, share: 0.4, values: [true]}
 
 - name: Services
   objects:
@@ -264,6 +288,7 @@
     share: 0.9
     changes: freely
     values:
+    - [{name: csi.example.com, nodeID: $name, allocatable: {count: 0}}]
     - [{name: csi.example.com, nodeID: $name, allocatable: {count: 1}}]
 
 - name: volumes that wait for their pods
@@ -301,6 +326,7 @@
 
 # In one cycle, unless --set says otherwise: at Permit, a gang that partly fits is known to spin.
 - name: gangs
+  alone: true
   objects:
   - {share: 0.7, manifest: {apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: g}, spec: {minMember: 2}}}
   facets:
