@@ -89,3 +89,7 @@ KIND(KIND_RESOURCE_CLAIM_TEMPLATE, resource_claim_template, .name = "ResourceCla
 KIND(KIND_DEVICE_TAINT_RULE, device_taint_rule, .name = "DeviceTaintRule",
      .plural = "devicetaintrules", .groups = GROUPS("resource.k8s.io"), .cluster_scoped = true,
      .optional = true, .unconditional_actions = ACTION_UPDATE | ACTION_DELETE)
+
+/* What launches and removes nodes. */
+KIND(KIND_NODE_POOL, karpenter_pool, .name = "NodePool", .plural = "nodepools",
+     .groups = GROUPS("karpenter.sh"), .cluster_scoped = true, .optional = true)

@@ -199,12 +199,14 @@ CREATE TABLE device_allocations (
     end_ns       INTEGER           -- NULL if it was still allocated when the run ended
 );
 
--- A row for each node of each `drain` event.
+-- A row for each node of each `drain` event, and for each that an autoscaler removes.
 CREATE TABLE drains (
     run_id              INTEGER NOT NULL,
     drain_id            INTEGER NOT NULL,
     node                TEXT NOT NULL,
     tool                TEXT NOT NULL,    -- kubectl or karpenter
+    cause               TEXT NOT NULL DEFAULT 'event', -- or empty, underutilized, drifted, expired,
+                                          -- interrupted, deleted (or its NodePool was), scale-down
     outcome             TEXT NOT NULL,    -- drained, failed, blocked, unfinished, not-started,
                                           -- node-gone or superseded
     reason              TEXT,             -- what made it fail, or still held it at the end
@@ -258,6 +260,61 @@ CREATE TABLE node_pools (
     peak_nodes   INTEGER NOT NULL,
     final_nodes  INTEGER NOT NULL,
     node_hours   REAL NOT NULL     -- a node counts from its launch, so also while it boots
+);
+
+-- Where there are prices: each node, from its launch or from time 0.
+CREATE TABLE node_costs (
+    run_id        INTEGER NOT NULL,
+    node          TEXT NOT NULL,
+    pool          TEXT,             -- its NodePool
+    instance_type TEXT,
+    zone          TEXT,
+    spot          INTEGER NOT NULL,
+    price         REAL,             -- for an hour; NULL if its type is not known
+    start_ns      INTEGER NOT NULL,
+    end_ns        INTEGER,          -- NULL if it is there at the end
+    cost          REAL NOT NULL,
+    idle_cost     REAL NOT NULL,
+    idle_ratio    REAL NOT NULL     -- at its end: what is left of its most requested resource
+);
+
+-- The cost of room that no pod requested, by why the node was there at the time:
+--   fixed           Karpenter does not manage it
+--   booting, draining
+--   do-not-disrupt  it or one of its pods has the annotation
+--   pod-budget      a PodDisruptionBudget allows no eviction of one of its pods
+--   node-budget     its NodePool's budgets allow no further disruption
+--   policy          its NodePool's consolidationPolicy, or consolidateAfter: Never
+--   unsettled       consolidateAfter has not passed, or a pending pod is meant for it
+--   no-price        its type is not known, so nothing is cheaper
+--   needed          Karpenter has found no cheaper place for its pods
+CREATE TABLE idle_costs (
+    run_id INTEGER NOT NULL,
+    cause  TEXT NOT NULL,
+    cost   REAL NOT NULL
+);
+
+-- Each node of a NodePool at the end of the run, and what keeps it from being consolidated.
+CREATE TABLE kept_nodes (
+    run_id INTEGER NOT NULL,
+    node   TEXT NOT NULL,
+    cause  TEXT NOT NULL, -- as in idle_costs
+    holder TEXT,          -- such as Pod shop/web-1, PodDisruptionBudget shop/web, NodePool general
+    reason TEXT NOT NULL
+);
+
+-- The pods that drains removed, by workload and by the drain's cause. DaemonSets are left out. A
+-- pod that takes the place of another goes on with its count of moves.
+CREATE TABLE disturbances (
+    run_id     INTEGER NOT NULL,
+    namespace  TEXT NOT NULL,
+    kind       TEXT NOT NULL,    -- Pod for those without an owner, which share one row
+    name       TEXT NOT NULL,
+    cause      TEXT NOT NULL,
+    evictions  INTEGER NOT NULL, -- and deletions at a deadline
+    replaced   INTEGER NOT NULL, -- those for which another pod was made
+    unready_ns INTEGER NOT NULL, -- summed over those that were Ready, until that pod was
+    most_moves INTEGER NOT NULL
 );
 
 -- Each Deployment, StatefulSet, DaemonSet, Job and free-standing ReplicaSet, and each other owner

@@ -155,6 +155,7 @@ FROM preemption_loops WHERE run_id IN chosen ORDER BY rounds DESC, run_id, preem
 
 -- @part drains
 SELECT node AS "node: Node", run_id AS "run: Run", tool AS "tool: Tool",
+       cause AS "cause: Cause",
        outcome AS "outcome: Outcome", start_ns AS "start_ns: Start",
        duration_ns AS "duration_ns: Duration", blocked_ns AS "blocked_ns: Blocked",
        status_201 AS "evicted: Evicted",
@@ -198,7 +199,7 @@ SELECT node AS "node: Node", outcome AS "outcome: Outcome", duration_ns AS "dura
        (SELECT kind || ' ' || namespace || '/' || name FROM drain_blockers AS b
         WHERE b.run_id = d.run_id AND b.drain_id = d.drain_id ORDER BY blocked_ns DESC)
            AS "blocker: Mostly by"
-FROM drains AS d WHERE run_id IN chosen
+FROM drains AS d WHERE run_id IN chosen AND (cause = 'event' OR outcome IN ('blocked', 'failed'))
 ORDER BY start_ns IS NULL, outcome = 'drained', duration_ns DESC, drain_id
 
 -- @part node_pools

@@ -1,20 +1,13 @@
+#include "sim/cluster/boot.h"
 #include "sim/cluster/node_pool_internal.h"
 #include "sim/manifests/manifest.h"
 
-#define DEFAULT_BOOT_NS MINUTE_NS
-/* A node registers, cordoned, this long before it is ready, so that its DaemonSets come first. */
-#define DAEMON_LEAD_NS (5 * SECOND_NS)
-
 enum { DEFAULT_MAX_NODES = 5000, LARGEST_MAX_NODES = 100000 };
 
-/* A node from its launch until it takes pods. */
-struct boot {
+struct pool_boot {
+    struct boot boot;
     struct node_pools *pools;
     struct node_pool *pool;
-    struct node *node; /* until it registers */
-    symbol name;
-    struct timer registration;
-    struct timer readiness;
     struct list_link link;
 };
 
@@ -63,62 +56,36 @@ static void on_node_change(void *context, const struct change *change)
 
 static void boot_free(struct boot *boot)
 {
-    list_remove(&boot->pools->boots, &boot->link);
-    object_release(boot->node);
-    free(boot);
+    struct pool_boot *own = CONTAINER_OF(boot, struct pool_boot, boot);
+
+    list_remove(&own->pools->boots, &own->link);
+    boot_close(boot);
+    free(own);
 }
 
-static void register_node(void *context)
+/* From here on it counts as any node does. */
+static void on_registration(struct boot *boot)
 {
-    struct boot *boot = context;
-    struct world *world = boot->pools->world;
-    struct node *node = boot->node;
+    struct pool_boot *own = CONTAINER_OF(boot, struct pool_boot, boot);
 
-    /* From here on it counts as any node does. */
-    resize(boot->pools, boot->pool, -1);
-    boot->node = NULL;
-    if (api_create(world->api, node) == HTTP_CREATED)
-        return;
-    notes_add(world->notes, NOTE_WARNING, boot->pool->origin, 1,
-              "launched nodes were lost, since other nodes had taken their names");
-    timer_cancel(world->clock, &boot->readiness);
-    boot_free(boot);
-}
-
-static void open_node(void *context)
-{
-    struct boot *boot = context;
-    struct api_server *api = boot->pools->world->api;
-    const struct node *node = api_node(api, boot->name);
-
-    if (node) {
-        struct node *next = object_clone(node);
-
-        next->unschedulable = false;
-        api_update(api, next);
-    }
-    boot_free(boot);
+    resize(own->pools, own->pool, -1);
 }
 
 symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model)
 {
-    struct clock *clock = pools->world->clock;
-    struct boot *boot = NEW(struct boot);
+    struct pool_boot *own = NEW(struct pool_boot);
+    struct node *node = world_next_node(pools->world, model, world_text(pools->world, pool->name),
+                                        &pool->last_number);
+    symbol name = node->name;
 
-    boot->pools = pools;
-    boot->pool = pool;
-    boot->node = world_next_node(pools->world, model, world_text(pools->world, pool->name),
-                                 &pool->last_number);
-    boot->node->unschedulable = true;
-    boot->name = boot->node->name;
-    boot->registration = (struct timer){.fire = register_node, .context = boot};
-    boot->readiness = (struct timer){.fire = open_node, .context = boot};
-    list_append(&pools->boots, &boot->link);
-    timer_set(clock, &boot->registration, clock->now_ns + pool->boot_ns - DAEMON_LEAD_NS);
-    timer_set(clock, &boot->readiness, clock->now_ns + pool->boot_ns);
+    *own =
+        (struct pool_boot){{pools->world, on_registration, boot_free, pool->origin}, pools, pool};
+    list_append(&pools->boots, &own->link);
+    boot_start(&own->boot, node, pool->boot_ns);
+    object_release(node);
     pool->launched++;
     resize(pools, pool, 1);
-    return boot->name;
+    return name;
 }
 
 struct replacement node_pools_replace(struct node_pools *pools, const struct node *old)
@@ -225,7 +192,7 @@ static void destroy(void *state)
 
     scale_up_destroy(pools->scale_up);
     LIST_FOR_EACH (link, pools->boots)
-        boot_free(CONTAINER_OF(link, struct boot, link));
+        boot_free(&CONTAINER_OF(link, struct pool_boot, link)->boot);
     FOR_EACH (pool, pools->pools)
         object_release(pool->template);
     vector_free(&pools->pools);

@@ -16,6 +16,9 @@ extern const struct world_part device_usage_part;
 extern const struct world_part device_taint_eviction_part;
 extern const struct world_part node_pools_part;
 extern const struct world_part drains_part;
+extern const struct world_part ledger_part;
+extern const struct world_part karpenter_part;
+extern const struct world_part disturbance_part;
 extern const struct world_part group_collector_part;
 
 const struct world_part *const world_parts[] = {
@@ -34,6 +37,9 @@ const struct world_part *const world_parts[] = {
     &device_taint_eviction_part,
     &node_pools_part,
     &drains_part,
+    &ledger_part,
+    &karpenter_part,
+    &disturbance_part,
     &group_collector_part,
     NULL,
 };

@@ -2,6 +2,14 @@
 
 #include "sim/extensions/libraries.h"
 
+/* Where the input has no timestamps: the start of Monday, 1 January 2024. */
+#define DEFAULT_EPOCH_NS (INT64_C(1704067200) * SECOND_NS)
+
+int64_t world_epoch_ns(const struct world *world)
+{
+    return world->decoder->epoch_ns == NEVER ? DEFAULT_EPOCH_NS : world->decoder->epoch_ns;
+}
+
 void world_emit_row(const struct world *world, const char *table, const struct cell *cells,
                     size_t count)
 {

@@ -21,6 +21,9 @@ struct world {
     struct node_pools *node_pools; /* or NULL; drains ask them for replacements */
     struct families *families;     /* or NULL; see sim/controllers/workloads.h */
     struct drains *drains;         /* see sim/drain/status.h */
+    struct ledger *ledger;         /* see sim/cluster/costs/ledger.h */
+    struct fleet *fleet;           /* see sim/controllers/karpenter/karpenter.h */
+    struct label lost_domain;      /* no node can be launched with this label; or all zeros */
     struct model model;
     uint64_t seed;
     int64_t until_ns;    /* or NEVER */
@@ -63,6 +66,9 @@ static inline const char *world_text(const struct world *world, symbol name)
 {
     return symbol_text(world->catalog, name);
 }
+
+/* The Unix time of time 0. */
+int64_t world_epoch_ns(const struct world *world);
 
 void world_emit_row(const struct world *world, const char *table, const struct cell *cells,
                     size_t count);

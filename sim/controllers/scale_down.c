@@ -36,7 +36,7 @@ static const struct value *written_cost(const struct value *manifest)
     return value_get(value_at(manifest, "metadata.annotations"), DELETION_COST_KEY);
 }
 
-static int64_t deletion_cost(const struct pod *pod)
+int64_t pod_deletion_cost(const struct pod *pod)
 {
     const struct value *own = written_cost(pod->meta.manifest);
     const struct value *written = own ? own : written_cost(pod->template);
@@ -64,7 +64,7 @@ static struct heap_key rank_of(const struct family *family, const struct pod *po
 
     if (family->controller != &replica_set_controller)
         return (struct heap_key){{progress, -pod->meta.created_ns, lot}};
-    return (struct heap_key){{(progress << 32) + deletion_cost(pod),
+    return (struct heap_key){{(progress << 32) + pod_deletion_cost(pod),
                               -count_neighbours(family, pod->node), age_class(family, pod), lot}};
 }
 

@@ -20,6 +20,8 @@ struct deletion_order {
 /* Deletes `count` active pods, those first whose loss matters least, or as many as the client may.
  */
 void scale_down(struct family *family, int32_t count);
+/* Its annotation controller.kubernetes.io/pod-deletion-cost, or 0. */
+int64_t pod_deletion_cost(const struct pod *pod);
 void deletion_order_free(struct deletion_order *order);
 
 #endif

@@ -13,6 +13,7 @@
 #define SCHEDSIM_SIM_DRAIN_DRAIN_H
 
 #include "sim/cluster/api_server.h"
+#include "sim/cluster/node_pool.h"
 #include "sim/drain/blockers.h"
 #include "sim/drain/retry.h"
 #include "sim/drain/settings.h"
@@ -76,6 +77,16 @@ struct tool {
 extern const struct tool kubectl_tool;
 extern const struct tool karpenter_tool;
 
+/* Whoever manages some of the nodes, and so has a say in drains by Karpenter. */
+struct node_keeper {
+    void *context;
+    /* Whether an event's drain may have its turn now. If it says no, it calls `drains_resume`
+     * later. */
+    bool (*grants_turn)(void *context, symbol node);
+    /* Launches what the node's pods need. `pool` is NULL if the node is not one of its own. */
+    struct replacement (*replace)(void *context, symbol node);
+};
+
 /* The part's state. */
 struct drains {
     struct world *world;
@@ -86,6 +97,8 @@ struct drains {
     struct map refusing_budgets; /* a set, by UID, of those that ever refused a call */
     struct retries retries;
     VECTOR(struct karpenter *) karpenters;
+    struct node_keeper keeper;     /* all zeros without one */
+    VECTOR(struct rollout *) held; /* by the keeper */
 };
 
 static inline int64_t drain_now_ns(const struct drain *drain)
@@ -93,6 +106,11 @@ static inline int64_t drain_now_ns(const struct drain *drain)
     return world_now_ns(drain->drains->world);
 }
 
+/* Drains the nodes, as an event with these settings would. Eviction waits for `replacement`. */
+void drains_start(struct drains *drains, const struct drain_settings *settings,
+                  struct symbols nodes, struct replacement replacement);
+/* Lets the drains that the keeper has held back ask again. */
+void drains_resume(struct drains *drains);
 void drain_end(struct drain *drain, enum drain_outcome outcome);
 
 /* karpenter_queue.c */

@@ -42,6 +42,27 @@ static void on_change(void *context, const struct change *change)
         on_node_removal(drains, change->old_node);
 }
 
+void drains_start(struct drains *drains, const struct drain_settings *settings,
+                  struct symbols nodes, struct replacement replacement)
+{
+    /* Subscribing only now spares the runs that have no drain. */
+    if (drains->rollouts.count == 0) {
+        api_subscribe(drains->world->api,
+                      KIND_BIT(KIND_POD) | KIND_BIT(KIND_BUDGET) | KIND_BIT(KIND_NODE), on_change,
+                      drains);
+    }
+    rollout_start(drains, settings, nodes, replacement);
+}
+
+void drains_resume(struct drains *drains)
+{
+    FOR_EACH (rollout, drains->held) {
+        (*rollout)->is_held = false;
+        timer_set(drains->world->clock, &(*rollout)->advance, world_now_ns(drains->world));
+    }
+    drains->held.count = 0;
+}
+
 static bool operate(void *state, const struct operation *operation, struct error *error)
 {
     struct drains *drains = state;
@@ -51,13 +72,8 @@ static bool operate(void *state, const struct operation *operation, struct error
     if (!drain_settings_read(operation->body, &settings, error))
         return false;
     node_target_find(drains->world, operation, &names);
-    /* Subscribing only now spares the runs that have no drain. */
-    if (drains->rollouts.count == 0) {
-        api_subscribe(drains->world->api,
-                      KIND_BIT(KIND_POD) | KIND_BIT(KIND_BUDGET) | KIND_BIT(KIND_NODE), on_change,
-                      drains);
-    }
-    rollout_start(drains, &settings, (struct symbols){names.items, names.count});
+    drains_start(drains, &settings, (struct symbols){names.items, names.count},
+                 (struct replacement){0});
     vector_free(&names);
     return true;
 }
@@ -109,6 +125,7 @@ static void destroy(void *state)
     vector_free(&drains->karpenters);
     vector_free(&drains->rollouts);
     vector_free(&drains->all);
+    vector_free(&drains->held);
     map_free(&drains->by_node);
     map_free(&drains->refusing_budgets);
     free(drains);

@@ -64,6 +64,7 @@ static void emit_drain(const struct drain *drain, const struct drain_reason *rea
         COLUMN("drain_id", INTEGER_CELL(drain->id)),
         COLUMN("node", TEXT_CELL(world_text(world, drain->node))),
         COLUMN("tool", TEXT_CELL(drain_tool_name(drain->settings->tool))),
+        COLUMN("cause", TEXT_CELL(drain_cause_name(drain->settings->cause))),
         COLUMN("outcome", TEXT_CELL(outcome_name(drain))),
         COLUMN("reason", reason->text.count ? TEXT_CELL(reason->text.items) : NULL_CELL),
         COLUMN("replacement",
@@ -126,39 +127,54 @@ static void emit_mean_waits(const struct drains *drains)
     }
 }
 
+/* An autoscaler always has some under way, so of its drains only those that are stuck count. */
+static bool is_left_undone(const struct drain *drain)
+{
+    return drain->outcome == DRAIN_FAILED || drain_is_blocked(drain) ||
+           (drain->outcome == DRAIN_OPEN && drain->settings->cause == CAUSE_EVENT);
+}
+
 static void emit_totals(const struct drains *drains)
 {
     struct drain_counts sum = {0};
     size_t drained = 0;
     size_t undrained = 0;
+    size_t removed = 0;
+    int64_t first_ns = NEVER;
     int64_t last_end_ns = 0;
     double blocked_ns = 0;
 
     FOR_EACH (each, drains->all) {
         const struct drain *drain = *each;
 
-        drained += drain->outcome == DRAIN_DONE;
-        undrained += drain->outcome == DRAIN_OPEN || drain->outcome == DRAIN_FAILED;
-        last_end_ns = MAX(last_end_ns, drain->end_ns);
+        undrained += is_left_undone(drain);
         blocked_ns += (double)drain->blockers.time.total_ns;
         sum.deletes += drain->counts.deletes;
         sum.wrong_pod_evictions += drain->counts.wrong_pod_evictions;
+        if (drain->settings->cause == CAUSE_EVENT) {
+            drained += drain->outcome == DRAIN_DONE;
+            first_ns = MIN(first_ns, drain->requested_ns);
+            last_end_ns = MAX(last_end_ns, drain->end_ns);
+        } else {
+            removed += drain->outcome == DRAIN_DONE || drain->outcome == DRAIN_NODE_GONE;
+        }
     }
-    world_emit_total(drains->world, "drained_nodes", (double)drained);
+    if (first_ns != NEVER)
+        world_emit_total(drains->world, "drained_nodes", (double)drained);
+    if (first_ns != NEVER && undrained == 0)
+        world_emit_total(drains->world, "drain_ns", (double)(last_end_ns - first_ns));
+    world_emit_total(drains->world, "removed_nodes", (double)removed);
     world_emit_total(drains->world, "undrained_nodes", (double)undrained);
     world_emit_total(drains->world, "drain_deletes", (double)sum.deletes);
     world_emit_total(drains->world, "wrong_pod_evictions", (double)sum.wrong_pod_evictions);
     world_emit_total(drains->world, "drain_blocked_ns", blocked_ns);
-    if (undrained == 0) {
-        world_emit_total(drains->world, "drain_ns",
-                         (double)(last_end_ns - drains->all.items[0]->requested_ns));
-    }
 }
 
 void drains_report(struct drains *drains)
 {
     struct drain_reasons reasons = drain_reasons_find(drains);
     size_t warnings = 0;
+    bool has_events = false;
 
     FOR_EACH (each, drains->all) {
         struct drain *drain = *each;
@@ -169,15 +185,16 @@ void drains_report(struct drains *drains)
 
         struct drain_reason reason = drain_reason_of(&reasons, drain);
 
+        has_events |= drain->settings->cause == CAUSE_EVENT;
         emit_drain(drain, &reason);
         emit_blockers(drain);
-        if (cut_short || drain->outcome == DRAIN_FAILED)
+        if (drain->start_ns != NEVER && is_left_undone(drain))
             warn(drain, &reason.text, &warnings);
         text_free(&reason.text);
     }
-    if (drains->all.count) {
+    if (drains->all.count)
         emit_totals(drains);
+    if (has_events)
         emit_mean_waits(drains);
-    }
     drain_reasons_free(&reasons);
 }

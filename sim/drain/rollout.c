@@ -1,7 +1,5 @@
 #include "sim/drain/rollout.h"
 
-#include "sim/cluster/node_pool.h"
-
 static void step_at(struct drain *drain, void (*fire)(void *context), int64_t at_ns)
 {
     drain->step.fire = fire;
@@ -86,17 +84,29 @@ static void begin_evicting(void *context)
     drain_tool(drain)->begin(drain);
 }
 
+/* NULL if none has a say in the drain. */
+static const struct node_keeper *keeper_of(const struct drain *drain)
+{
+    bool is_asked =
+        drain->settings->tool == TOOL_KARPENTER && drain->settings->cause == CAUSE_EVENT;
+
+    return is_asked && drain->drains->keeper.context ? &drain->drains->keeper : NULL;
+}
+
 /* Returns when the node's pods may start to leave. */
 static int64_t launch_replacement(struct drain *drain, const struct node *node)
 {
     struct world *world = drain->drains->world;
     const struct drain_settings *settings = drain->settings;
+    const struct node_keeper *keeper = keeper_of(drain);
+    struct replacement replacement = drain->rollout->replacement;
 
-    if (settings->replace == REPLACE_NEVER)
-        return world_now_ns(world);
-
-    struct replacement replacement = node_pools_replace(world->node_pools, node);
-
+    if (settings->replace != REPLACE_NEVER && keeper)
+        replacement = keeper->replace(keeper->context, node->name);
+    drain->replacement = replacement.node;
+    if (settings->replace == REPLACE_NEVER || replacement.pool)
+        return MAX(replacement.ready_ns, world_now_ns(world));
+    replacement = node_pools_replace(world->node_pools, node);
     drain->replacement = replacement.node;
     if (replacement.node != SYMBOL_EMPTY)
         return replacement.ready_ns;
@@ -135,13 +145,38 @@ static void start_turn(struct drain *drain)
     }
 }
 
+/* The first waiting drain that may have its turn, which then counts as started; or NULL. */
+static struct drain *take_next(struct rollout *rollout)
+{
+    struct drain **waiting = rollout->drains.items + rollout->started;
+    const struct node_keeper *keeper = keeper_of(*waiting);
+
+    for (size_t i = 0; rollout->started + i < rollout->drains.count; i++) {
+        struct drain *drain = waiting[i];
+
+        if (!keeper || keeper->grants_turn(keeper->context, drain->node)) {
+            for (; i; i--)
+                waiting[i] = waiting[i - 1];
+            rollout->started++;
+            return *waiting = drain;
+        }
+    }
+    if (!rollout->is_held)
+        vector_push(&(*waiting)->drains->held, rollout);
+    rollout->is_held = true;
+    return NULL;
+}
+
 static void advance(void *context)
 {
     struct rollout *rollout = context;
+    int32_t most =
+        count_rounded_up(rollout->settings.max_concurrent, (int32_t)rollout->drains.count);
+    struct drain *drain;
 
-    while (rollout->started < rollout->drains.count &&
-           rollout->in_progress < rollout->settings.max_concurrent)
-        start_turn(rollout->drains.items[rollout->started++]);
+    while (rollout->started < rollout->drains.count && rollout->in_progress < most &&
+           (drain = take_next(rollout)))
+        start_turn(drain);
 }
 
 static struct drain *drain_new(struct drains *drains, struct rollout *rollout, symbol node)
@@ -165,11 +200,12 @@ static struct drain *drain_new(struct drains *drains, struct rollout *rollout, s
 }
 
 void rollout_start(struct drains *drains, const struct drain_settings *settings,
-                   struct symbols nodes)
+                   struct symbols nodes, struct replacement replacement)
 {
     struct rollout *rollout = NEW(struct rollout);
 
     rollout->settings = *settings;
+    rollout->replacement = replacement;
     rollout->advance = (struct timer){.fire = advance, .context = rollout};
     vector_push(&drains->rollouts, rollout);
     FOR_EACH (node, nodes) {

@@ -6,15 +6,17 @@
 
 struct rollout {
     struct drain_settings settings;
-    VECTOR(struct drain *) drains; /* by node name */
+    VECTOR(struct drain *) drains;  /* those that have started, and then the rest by node name */
+    struct replacement replacement; /* launched for them all beforehand; or all zeros */
     size_t started;
+    bool is_held; /* by the nodes' keeper */
     int64_t in_progress;
     struct timer advance;
 };
 
 /* Makes a drain for each of the nodes, and starts the first. */
 void rollout_start(struct drains *drains, const struct drain_settings *settings,
-                   struct symbols nodes);
+                   struct symbols nodes, struct replacement replacement);
 /* Frees its drains too. */
 void rollout_destroy(struct rollout *rollout);
 

@@ -1,5 +1,6 @@
 #include "sim/drain/settings.h"
 
+#include "sim/manifests/field.h"
 #include "sim/scenario/scheduler_config.h"
 
 #define DEFAULT_LATENCY_NS (20 * MILLISECOND_NS)
@@ -29,6 +30,39 @@ static const char *const sequel_names[] = {"keep", "uncordon", "delete", NULL};
 const char *drain_tool_name(enum drain_tool tool)
 {
     return tool_names[tool];
+}
+
+const char *drain_cause_name(enum drain_cause cause)
+{
+    static const char *const names[DRAIN_CAUSE_COUNT] = {
+        "event",   "empty",       "underutilized", "drifted",
+        "expired", "interrupted", "deleted",       "scale-down",
+    };
+
+    return names[cause];
+}
+
+struct drain_settings drain_settings_of(enum drain_tool tool)
+{
+    struct drain_settings settings = {
+        .tool = tool,
+        .max_concurrent = {1},
+        .client = {KUBECTL_QPS, KUBECTL_BURST, DEFAULT_LATENCY_NS},
+        .grace_ns = -1,
+        .timeout_ns = NEVER,
+        .termination_grace_ns = NEVER,
+    };
+
+    if (tool == TOOL_KARPENTER) {
+        settings.then = THEN_DELETE;
+        settings.cordon = CORDON_EACH;
+        settings.max_concurrent.value = LARGEST_SETTING;
+        settings.client =
+            (struct client_settings){KARPENTER_QPS, KARPENTER_BURST, DEFAULT_LATENCY_NS};
+        settings.queue.preset = PRESET_CURRENT;
+        settings.queue.workers = eviction_queue_default_workers(PRESET_CURRENT);
+    }
+    return settings;
 }
 
 static bool refuse_keys_of(enum drain_tool other, const char *const *keys,
@@ -69,9 +103,6 @@ static bool read_kubectl(const struct value *event, struct drain_settings *setti
     settings->then_is_written = value_get(event, "then") != NULL;
     /* A rolling reboot needs the nodes that wait for their turn to take pods. */
     settings->cordon = then == THEN_UNCORDON ? CORDON_EACH : CORDON_ALL;
-    settings->max_concurrent = 1;
-    settings->client.qps = KUBECTL_QPS;
-    settings->client.burst = KUBECTL_BURST;
     return true;
 }
 
@@ -92,13 +123,22 @@ static bool read_karpenter(const struct value *event, struct drain_settings *set
     queue->preset = preset;
     queue->keyed_by_name = keyed_by_name;
     queue->workers = eviction_queue_default_workers(preset);
-    settings->then = THEN_DELETE;
-    settings->cordon = CORDON_EACH;
-    settings->max_concurrent = LARGEST_SETTING;
-    settings->client.qps = KARPENTER_QPS;
-    settings->client.burst = KARPENTER_BURST;
     return value_read_integer(value_get(event, "workers"), 1, LARGEST_SETTING, &queue->workers,
                               error);
+}
+
+static bool read_concurrency(const struct value *value, struct count_or_percent *most,
+                             struct error *error)
+{
+    int64_t count = most->value;
+
+    if (strchr(value_text(value, ""), '%'))
+        return field_read_count_or_percent(field_of(value), most, error) &&
+               (most->value > 0 || value_refuse(value, error, "above 0%%"));
+    if (!value_read_integer(value, 1, LARGEST_SETTING, &count, error))
+        return false;
+    most->value = (int32_t)count;
+    return true;
 }
 
 /* The keys of both tools, over the defaults of the one in use. */
@@ -110,8 +150,7 @@ static bool read_shared(const struct value *event, struct drain_settings *settin
     bool replaces = false;
     int cordon = settings->cordon;
 
-    if (!value_read_integer(value_get(event, "maxConcurrent"), 1, LARGEST_SETTING,
-                            &settings->max_concurrent, error) ||
+    if (!read_concurrency(value_get(event, "maxConcurrent"), &settings->max_concurrent, error) ||
         !value_read_choice(value_get(event, "cordon"), cordon_names, &cordon, error) ||
         !value_read_bool(replace, &replaces, error) ||
         !value_read_duration(value_get(event, "thenAfter"), &settings->then_after_ns, error) ||
@@ -132,17 +171,11 @@ bool drain_settings_read(const struct value *event, struct drain_settings *setti
 {
     int tool = TOOL_KUBECTL;
 
-    *settings = (struct drain_settings){
-        .origin = value_origin(event),
-        .client.latency_ns = DEFAULT_LATENCY_NS,
-        .grace_ns = -1,
-        .timeout_ns = NEVER,
-        .termination_grace_ns = NEVER,
-    };
     if (!value_check_keys(event, NAMES(SHARED_KEYS, KUBECTL_KEYS, KARPENTER_KEYS), error) ||
         !value_read_choice(value_get(event, "by"), tool_names, &tool, error))
         return false;
-    settings->tool = tool;
+    *settings = drain_settings_of(tool);
+    settings->origin = value_origin(event);
     return (tool == TOOL_KUBECTL ? read_kubectl : read_karpenter)(event, settings, error) &&
            read_shared(event, settings, error);
 }

@@ -10,13 +10,15 @@
 #include "sim/manifests/embedded_config.h"
 #include "sim/manifests/manifest.h"
 #include "sim/scenario/files.h"
+#include "sim/scenario/instance_types.h"
 #include "sim/scenario/override.h"
 #include "sim/scenario/release.h"
 #include "sim/traces/trace.h"
 
-#define SCENARIO_KEYS                                                                         \
-    NAMES("apiVersion", "kind", "name", "description", "seed", "until", "scheduler", "model", \
-          "objects", "events", "generate", "trace", "nodePools", "loads", "whatIf", "results")
+#define SCENARIO_KEYS                                                                          \
+    NAMES("apiVersion", "kind", "name", "description", "seed", "until", "scheduler", "model",  \
+          "objects", "events", "generate", "trace", "nodePools", "loads", "whatIf", "results", \
+          "instanceTypes", "karpenter")
 #define CONFIG_PATH "scheduler.config"
 
 static const char *copy_string(struct scenario *scenario, const char *string)
@@ -119,7 +121,7 @@ static struct scenario *finish(struct scenario *scenario, const struct scenario 
     if (scenario->root && apply_overrides(scenario, overrides, override_count, error) &&
         read_header(scenario, error) && scenario_read_steps(scenario, error) &&
         read_trace(scenario, base ? base->trace : NULL, error) &&
-        scenario_read_release(scenario, error))
+        scenario_inline_instance_types(scenario, error) && scenario_read_release(scenario, error))
         return scenario;
     scenario_free(scenario);
     return NULL;

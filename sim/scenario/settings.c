@@ -69,6 +69,8 @@ void scenario_write_settings(const struct scenario *scenario, struct text *text)
     const struct value *root = value_with(&arena, scenario->root, "events", NULL);
 
     root = value_with(&arena, root, "objects", only_paths(&arena, value_get(root, "objects")));
+    root =
+        value_with(&arena, root, "instanceTypes", value_get(scenario->own_root, "instanceTypes"));
     write_public(NULL, NULL, root, &json);
     json_end(&json);
     arena_free(&arena);

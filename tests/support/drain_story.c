@@ -1,7 +1,6 @@
 #include "tests/support/drain_story.h"
 
-/* The row must have the column. */
-static struct cell cell_named(const struct cell *cell, const char *column)
+struct cell cell_named(const struct cell *cell, const char *column)
 {
     while (strcmp(cell->column, column) != 0)
         cell++;

@@ -33,6 +33,9 @@
 #define DRAIN_SETTINGS "<settings>"
 struct story *story_play_drain(const char *yaml, const char *settings);
 
+/* Of a row of `story_row`, which must have the column. */
+struct cell cell_named(const struct cell *cell, const char *column);
+
 /* The columns of the table `drains`. A null time is NEVER, and null text is empty. */
 struct drain_row {
     const char *node;

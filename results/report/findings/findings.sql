@@ -125,7 +125,8 @@ SELECT *, max(blocked_ns) AS longest_ns, group_concat(run_id) AS runs, 0 AS vari
            AS pod,
        pending_uid AS uid
 FROM drains AS d LEFT JOIN unstarted USING (run_id, requested_ns)
-WHERE run_id IN chosen AND iif(?2, outcome IN ('blocked', 'failed'), outcome = 'unfinished')
+WHERE run_id IN chosen
+  AND iif(?2, outcome IN ('blocked', 'failed'), outcome = 'unfinished' AND cause = 'event')
 GROUP BY node, outcome ORDER BY longest_ns DESC, drain_id
 
 -- @part last_refusal
@@ -137,7 +138,7 @@ WHERE run_id IN chosen AND uid = ?2 AND message NOT NULL ORDER BY number DESC
 -- @part slowest_drain
 SELECT *, (SELECT kind || ' ' || namespace || '/' || name FROM drain_blockers AS b
            WHERE b.run_id = d.run_id AND b.drain_id = d.drain_id ORDER BY blocked_ns DESC) AS blocker
-FROM (SELECT * FROM drains WHERE run_id IN chosen AND outcome = 'drained'
+FROM (SELECT * FROM drains WHERE run_id IN chosen AND outcome = 'drained' AND cause = 'event'
       ORDER BY duration_ns DESC, run_id, drain_id LIMIT 1) AS d
 
 -- @part loops

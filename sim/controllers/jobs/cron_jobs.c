@@ -5,9 +5,6 @@
 #include "sim/manifests/cron_job.h"
 #include "sim/manifests/manifest.h"
 
-/* Time 0 where the input has no timestamps: the start of Monday, 1 January 2024. */
-#define DEFAULT_EPOCH_NS (INT64_C(1704067200) * SECOND_NS)
-
 struct workload_list {
     VECTOR_OF(const struct workload *);
 };
@@ -32,14 +29,9 @@ struct cron_jobs {
     int64_t end_ns; /* of the run, or without one, of the scenario's events */
 };
 
-static int64_t epoch_ns(const struct world *world)
-{
-    return world->decoder->epoch_ns == NEVER ? DEFAULT_EPOCH_NS : world->decoder->epoch_ns;
-}
-
 static int64_t next_time_ns(const struct timetable *timetable, int64_t after_ns)
 {
-    int64_t zero_ns = epoch_ns(timetable->cron_jobs->world);
+    int64_t zero_ns = world_epoch_ns(timetable->cron_jobs->world);
     int64_t next_ns = cron_next_ns(&timetable->cron_job->schedule, MAX(zero_ns + after_ns, 0));
 
     return next_ns == NEVER ? NEVER : next_ns - zero_ns;
@@ -92,7 +84,7 @@ static void create_job(struct timetable *timetable)
         return;
     timetable->last_ns = world_now_ns(world);
     text_printf(&name, "%s-%" PRId64, timetable->cron_job->meta.name,
-                (epoch_ns(world) + timetable->last_ns) / MINUTE_NS);
+                (world_epoch_ns(world) + timetable->last_ns) / MINUTE_NS);
     api_create(world->api, object_clone_as(timetable->pattern, text_string(&name)));
     text_free(&name);
 }

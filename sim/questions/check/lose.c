@@ -12,6 +12,7 @@ struct losses {
     VECTOR(struct member) members; /* in order of domain */
     VECTOR(size_t) starts;         /* of each domain among them, and then their count */
     struct check_outcomes *outcomes;
+    symbol key; /* the domains' label; SYMBOL_EMPTY if they are nodes */
 };
 
 static int by_domain(const void *left, const void *right)
@@ -73,6 +74,12 @@ static bool play_loss(void *context, size_t index, struct reply *reply, struct e
 
     for (size_t i = losses->starts.items[index]; i < losses->starts.items[index + 1]; i++)
         vector_push(&nodes, losses->members.items[i].node);
+    if (losses->key != SYMBOL_EMPTY) {
+        struct world *world = losses->cluster->world;
+
+        world->lost_domain =
+            (struct label){losses->key, symbol_intern(world->catalog, outcome.subject)};
+    }
     live_cluster_lose(losses->cluster, nodes.items, nodes.count);
     if (!live_cluster_settle(losses->cluster, error))
         return false;
@@ -95,6 +102,8 @@ bool check_lose(struct live_cluster *cluster, const char *by, struct check_outco
 {
     struct losses losses = {cluster, .outcomes = outcomes};
 
+    if (strcmp(by, "node") != 0)
+        losses.key = strcmp(by, "zone") == 0 ? SYMBOL_ZONE : symbol_intern(&cluster->catalog, by);
     list_domains(&losses, by);
     health_census_take(&losses.before, cluster);
     live_cluster_warm_up(cluster);

@@ -4,6 +4,7 @@
 #include "core/api/pod.h"
 #include "core/api/workload.h"
 #include "sim/manifests/cron_job.h"
+#include "sim/manifests/karpenter_pool.h"
 #include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/values/value_pack.h"
@@ -78,6 +79,8 @@ static void leave_to_recording(const struct recording_source *source, struct obj
             object->kind != KIND_DAEMON_SET || !has_other_nodes;
     } else if (object->kind == KIND_CRON_JOB) {
         as_editable_cron_job(object)->is_recorded = true;
+    } else if (object->kind == KIND_NODE_POOL) {
+        as_editable_karpenter_pool(object)->is_idle = true;
     } else if (object->kind == KIND_POD && as_pod(object)->shape->flags & SHAPE_HAS_FINALIZER) {
         struct pod_shape draft = *as_pod(object)->shape;
 

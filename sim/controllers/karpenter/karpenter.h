@@ -1,0 +1,12 @@
+/* What others may ask of Karpenter. fleet.h tells how it works. */
+#ifndef SCHEDSIM_SIM_CONTROLLERS_KARPENTER_KARPENTER_H
+#define SCHEDSIM_SIM_CONTROLLERS_KARPENTER_KARPENTER_H
+
+#include "sim/cluster/world.h"
+
+/* Appends a clause on why it launches no node for a pending pod. False if it has no say. */
+bool karpenter_tell_refusal(const struct world *world, const struct pod *pod, struct text *text);
+/* How many nodes it has launched so far. */
+int64_t karpenter_launches(const struct world *world);
+
+#endif
