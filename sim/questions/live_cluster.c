@@ -30,9 +30,10 @@ static void on_record(void *context, const struct record *record)
     if (record->type == RECORD_PREEMPTION)
         note_victim(cluster, record->preemption.victim);
     if (record->type == RECORD_ATTEMPT && record->attempt.result == RESULT_UNSCHEDULABLE &&
-        cluster->stops_at_refusal && !cluster->first_refused &&
-        record->attempt.pod->meta.created_ns >= cluster->watched_from_ns) {
-        cluster->first_refused = object_retain(record->attempt.pod);
+        cluster->failures_left &&
+        record->attempt.pod->meta.created_ns >= cluster->watched_from_ns &&
+        !--cluster->failures_left) {
+        cluster->last_refused = object_retain(record->attempt.pod);
         cluster->world->stopped = true;
     }
 }
@@ -151,7 +152,7 @@ static void forget_displaced(struct live_cluster *cluster)
 void live_cluster_free(struct live_cluster *cluster)
 {
     forget_displaced(cluster);
-    object_release(cluster->first_refused);
+    object_release(cluster->last_refused);
     vector_free(&cluster->displaced);
     vector_free(&cluster->ready_history);
     placement_free(&cluster->placement);

@@ -41,8 +41,8 @@ struct live_cluster {
     VECTOR(struct displacement) displaced;
     int64_t pods_bound;
     int64_t watched_from_ns;
-    bool stops_at_refusal;           /* set it to play no further than this: */
-    const struct pod *first_refused; /* the first new pod to fit nowhere; retained */
+    int64_t failures_left; /* set it to play no further than so many failed attempts on new pods */
+    const struct pod *last_refused; /* that of the last of them, once there; retained */
 };
 
 /*

@@ -79,6 +79,33 @@ START_TEST(spare_nodes_can_go_together)
 }
 END_TEST
 
+/* The emptiest nodes cannot go: a pod on each repels its like, and no other node is left for it. */
+START_TEST(nodes_held_by_rules_do_not_end_the_search_of_a_large_cluster)
+{
+    enum { HELD = 10, OTHERS = 110 };
+    struct arena arena = {0};
+    struct text objects = {0};
+
+    for (int i = 0; i < HELD + OTHERS; i++)
+        text_printf(&objects, ZONAL_NODE("n%d", "%s", "8", ""), i, i, i < HELD ? "a" : "b");
+    text_printf(&objects,
+                DEPLOYMENT("apart", "%d", "100m",
+                           "nodeSelector: {" ZONE_KEY
+                           ": a}, " POD_TERM("podAntiAffinity", "apart", HOST_KEY)),
+                HELD);
+    text_printf(&objects, DEPLOYMENT("web", "%d", "4", "nodeSelector: {" ZONE_KEY ": b}"), OTHERS);
+    write_cluster(text_string(&objects));
+
+    const struct value *answer = ANSWER(&arena, "capacity", CLUSTER, "--spare");
+
+    ck_assert_uint_ge(value_get(answer, "removable")->count, OTHERS / 2 - 2);
+    ck_assert_uint_le(value_get(answer, "removable")->count, OTHERS / 2);
+    ck_assert_uint_ge(value_get(answer, "kept")->count, HELD);
+    text_free(&objects);
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(bin_packing_is_weighed_in_nodes)
 {
     write_cluster(FOUR_NODES POD("p1", "1") POD("p2", "1") POD("p3", "1") POD("p4", "1"));
@@ -98,5 +125,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, copies_are_counted_until_something_runs_out, 0, COUNT_OF(headrooms));
     tcase_add_test(tests, a_file_without_one_pod_is_refused);
     tcase_add_loop_test(tests, spare_nodes_can_go_together, 0, COUNT_OF(spares));
+    tcase_add_test(tests, nodes_held_by_rules_do_not_end_the_search_of_a_large_cluster);
     tcase_add_test(tests, bin_packing_is_weighed_in_nodes);
 }

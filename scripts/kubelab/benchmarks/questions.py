@@ -22,14 +22,14 @@ def questions(bench: Bench) -> Iterator[Row]:
     path = bench.dump(NODES, PODS)
     replay = bench.time("replay", path)
     yield Row(f"`replay` of a dump of {NODES} nodes", replay, [])
-    for command, flag, values, most in (
-        ("diagnose", "", [], 2),
-        ("capacity", "--of", [bench.write("copy", COPIED_POD)], 2),
-        ("capacity", "--spare", [], 2),
-        ("check", "--lose", ["zone"], 5),
-        ("check", "--lose", ["node"], 10),
-    ):
-        timing = bench.time_question(command, path, *flag.split(), *values)
-        label = " ".join([command, flag, *(each for each in values if isinstance(each, str))])
+    asked: dict[str, tuple[list[object], int]] = {
+        "diagnose": ([], 2),
+        "capacity --of": ([bench.write("copy", COPIED_POD)], 2),
+        "capacity --spare": ([], 2),
+        "check --lose zone": ([], 5),
+        "check --lose node": ([], 10),
+    }
+    for question, (files, most) in asked.items():
+        timing = bench.time_question(*question.split(), *files, path)
         ratio = Figure(timing.seconds / replay.seconds, "× that replay", most=most)
-        yield Row(f"`{label.strip()}`", timing, [ratio])
+        yield Row(f"`{question}`", timing, [ratio])

@@ -150,8 +150,9 @@ void spare_nodes_present(struct live_cluster *cluster, const struct spare_nodes 
                                  spare->lose));
     for (size_t i = 0; i < shown; i++)
         add_fact(document, SEVERITY_FACT,
-                 document_printf(document, "%s must stay.",
-                                 world_text(cluster->world, spare->kept.items[i].node)),
+                 document_printf(document, "%s must stay%s.",
+                                 world_text(cluster->world, spare->kept.items[i].node),
+                                 spare->removable.count ? " if those go" : ""),
                  document_printf(document, "Why: %s", spare->kept.items[i].reason));
     if (spare->kept.count > shown)
         add_fact(document, SEVERITY_FACT,
@@ -159,12 +160,13 @@ void spare_nodes_present(struct live_cluster *cluster, const struct spare_nodes 
                                  spare->kept.count - shown),
                  NULL);
     if (spare->untried)
-        add_fact(document, SEVERITY_CAVEAT,
-                 document_printf(
-                     document,
-                     "The %zu fullest nodes were not tried, since several before them had to stay.",
-                     spare->untried),
-                 NULL);
+        add_fact(
+            document, SEVERITY_CAVEAT,
+            document_printf(
+                document,
+                "The search ended before the %zu fullest nodes, once emptier ones had to stay.",
+                spare->untried),
+            NULL);
     document_add_usage(document, cluster, NULL, NULL);
 }
 

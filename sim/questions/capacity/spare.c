@@ -4,14 +4,13 @@
  * greedy: another set may be larger.
  */
 #include "core/api/describe.h"
-#include "core/base/hash.h"
-#include "sim/questions/capacity/capacity.h"
+#include "sim/questions/capacity/removal.h"
 
 /*
- * In a larger cluster a removal is given up as soon as a pod fits nowhere, although preemption
- * might still work it out, and the search ends once so many nodes have had to stay.
+ * In a larger cluster the search ends once so many nodes have had to stay for want of room, or once
+ * it lacks for a few more in a hundred.
  */
-enum { MOST_NODES_ALL_TRIED = 100, MOST_REFUSALS = 4 };
+enum { MOST_NODES_ALL_TRIED = 100, MOST_REFUSALS = 4, CLOSE_ENOUGH_PERCENT = 3 };
 
 struct candidate {
     symbol node;
@@ -23,101 +22,10 @@ struct candidate {
 struct search {
     struct live_cluster *cluster;
     struct spare_nodes *spare;
-    struct health_census before;
-    struct check_outcomes losses; /* with every node */
-    struct map tolerated;         /* the worst problem among those, by workload and type */
+    struct removal removal;
     VECTOR(struct candidate) candidates;
-    bool is_thorough;
-    const char *objection; /* to the last set that was tried; empty if there is none */
+    size_t next; /* the first that is neither removable nor kept */
 };
-
-static uint64_t key_of(const struct problem *problem)
-{
-    return hash_string(problem->workload) + problem->type;
-}
-
-static void tell_objection(const struct problem *problem, const char *lost, struct text *text)
-{
-    int kind_length = (int)strcspn(problem->workload, "/");
-
-    text_printf(text, "%.*s %s %s%s%s%s: %s", kind_length, problem->workload,
-                problem->workload + kind_length + 1, problem->effect, lost ? " if " : "",
-                lost ? lost : "", lost ? " is lost too" : "", problem->cause);
-}
-
-static bool object_to_losses(struct search *search, struct text *objection, struct error *error)
-{
-    struct check_outcomes losses = {0};
-
-    /* With no such domain left, the last one's nodes are what is being removed. */
-    if (!check_lose(search->cluster, search->spare->lose, &losses, error)) {
-        text_append(objection, "no other node would be left to stand a loss.");
-        *error = error->status == EXIT_BAD_INPUT ? (struct error){0} : *error;
-    }
-    FOR_EACH (loss, losses) {
-        FOR_EACH (problem, loss->problems) {
-            const struct problem *known = map_get(&search->tolerated, key_of(problem));
-
-            if (!objection->count && (!known || problem->missing > known->missing))
-                tell_objection(problem, loss->subject, objection);
-        }
-    }
-    return !error_is_set(error);
-}
-
-/* Nodes would be drained, so a moment without pods is no objection. */
-static bool play_removal(void *context, size_t index, struct reply *reply, struct error *error)
-{
-    struct search *search = context;
-    struct live_cluster *cluster = search->cluster;
-    struct check_outcome outcome = {CHECK_LOSE, ""};
-    struct text objection = {0};
-
-    (void)index;
-    cluster->stops_at_refusal = !search->is_thorough;
-    live_cluster_lose(cluster, search->spare->removable.items, search->spare->removable.count);
-    if (!live_cluster_settle(cluster, error))
-        return false;
-    cluster->stops_at_refusal = false;
-    if (cluster->first_refused) {
-        describe_object(&objection, &cluster->catalog, cluster->first_refused);
-        text_append(&objection, " would fit nowhere: ");
-        tell_why_pending(cluster, cluster->first_refused, false, &(struct survey){0}, &objection);
-    } else {
-        outcome_judge(&outcome, cluster, &search->before);
-    }
-    FOR_EACH (problem, outcome.problems) {
-        if (problem->type == PROBLEM_SHORT && !objection.count)
-            tell_objection(problem, NULL, &objection);
-    }
-    if (!objection.count && search->spare->lose && !object_to_losses(search, &objection, error))
-        return false;
-    reply_write_string(reply, text_string(&objection));
-    return true;
-}
-
-static void receive_objection(void *context, size_t index, struct reply *reply)
-{
-    struct search *search = context;
-
-    (void)index;
-    search->objection = cause_on_one_line(&search->cluster->arena, reply_read_string(reply));
-}
-
-/* Adds the candidates to the removable nodes if nothing speaks against it. */
-static bool try_to_remove(struct search *search, size_t first, size_t count, struct error *error)
-{
-    struct spare_nodes *spare = search->spare;
-
-    for (size_t i = first; i < first + count; i++)
-        vector_push(&spare->removable, search->candidates.items[i].node);
-    search->objection = "it is the last node.";
-    if (spare->removable.count < search->cluster->placement.attempt.cache->node_count)
-        fork_what_ifs(&(struct what_ifs){1, play_removal, receive_objection, search}, error);
-    if (*search->objection)
-        spare->removable.count -= count;
-    return !*search->objection;
-}
 
 /* Whether every other node is closed to the pod, as by a local volume. */
 static bool is_pinned(struct placement *placement, const struct pod *pod)
@@ -160,7 +68,7 @@ static const char *reason_to_keep(struct search *search, const struct node *node
     }
     LIST_FOR_EACH (link, api_pods_on_node(cluster->world->api, node->name)) {
         const struct health *health =
-            health_census_of_pod(&search->before, cluster, pod_entry_on_node_at(link));
+            health_census_of_pod(&search->removal.before, cluster, pod_entry_on_node_at(link));
 
         if (!health || health_is_of_kind(health, &cluster->catalog, KIND_DAEMON_SET))
             continue;
@@ -232,66 +140,88 @@ static size_t list_candidates(struct search *search)
     return (size_t)MIN(free_nodes[LOAD_CPU], free_nodes[LOAD_MEMORY]);
 }
 
-static bool learn_losses(struct search *search, struct error *error)
+/* Takes the node out of the candidates that are left, if it is still among them. */
+static void keep(struct search *search, struct kept_node kept)
 {
-    struct map workloads = {0};
+    struct candidate *left = search->candidates.items + search->next;
 
-    if (!check_lose(search->cluster, search->spare->lose, &search->losses, error))
-        return false;
-    FOR_EACH (loss, search->losses) {
-        FOR_EACH (problem, loss->problems) {
-            const struct problem *known = map_get(&search->tolerated, key_of(problem));
-
-            if (!known || problem->missing > known->missing)
-                map_put(&search->tolerated, key_of(problem), problem);
-            map_put(&workloads, hash_string(problem->workload), problem);
-        }
+    for (size_t i = 0; i < search->candidates.count - search->next; i++) {
+        if (left[i].node != kept.node)
+            continue;
+        memmove(left + 1, left, i * sizeof *left);
+        search->next++;
+        vector_push(&search->spare->kept, kept);
+        return;
     }
-    search->spare->already_at_risk = workloads.count;
-    map_free(&workloads);
-    return true;
 }
 
-/* Halves its stride down to one node, and from then on doubles it after each success. */
-static void search_candidates(struct search *search, size_t stride, struct error *error)
+/* Adds the next candidates to the removable nodes if nothing speaks against it. */
+static bool try_to_remove(struct search *search, size_t count, struct error *error)
 {
+    struct spare_nodes *spare = search->spare;
+    size_t known = spare->removable.count;
+
+    for (size_t i = 0; i < count; i++)
+        vector_push(&spare->removable, search->candidates.items[search->next + i].node);
+
+    bool removed = removal_try(&search->removal, known, error);
+
+    if (removed)
+        search->next += count;
+    else
+        spare->removable.count = known;
+    return removed;
+}
+
+/*
+ * Halves its way towards the `estimate` or the last failure, down to one node, and from then on
+ * doubles its stride after each success. A try that names its culprits is made again without them.
+ */
+static void search_candidates(struct search *search, size_t estimate, struct error *error)
+{
+    const struct removal *removal = &search->removal;
     size_t count = search->candidates.count;
-    size_t next = 0;
-    bool narrowing = true;
+    size_t stride = estimate - estimate / 8;
+    size_t gap = estimate; /* between what could go, and what seems too much */
+    int refusals = 0;
 
-    for (int refusals = 0; next < count && !error_is_set(error) &&
-                           (refusals < MOST_REFUSALS || search->is_thorough);) {
-        stride = MIN(MAX(stride, 1), count - next);
+    while (search->next < count && !error_is_set(error)) {
+        size_t first = search->next;
 
-        bool removed = try_to_remove(search, next, stride, error);
-
-        if (!removed && stride == 1)
-            vector_push(&search->spare->kept,
-                        (struct kept_node){search->candidates.items[next].node, search->objection});
-        refusals += !removed && stride == 1;
-        next += removed || stride == 1 ? stride : 0;
-        narrowing &= stride > 1;
-        stride = removed && !narrowing ? stride * 2 : stride / 2;
+        stride = MIN(MAX(stride, 1), count - first);
+        if (try_to_remove(search, stride, error)) {
+            gap -= MIN(stride, gap);
+            stride = gap ? gap / 2 : stride * 2;
+        } else if (removal->culprits.count) {
+            FOR_EACH (culprit, removal->culprits)
+                keep(search, *culprit);
+            stride -= search->next - first;
+        } else {
+            if (stride == 1)
+                keep(search,
+                     (struct kept_node){search->candidates.items[first].node, removal->objection});
+            refusals += stride == 1;
+            if (removal->gives_up_early &&
+                (refusals == MOST_REFUSALS ||
+                 stride * 100 <= search->spare->removable.count * CLOSE_ENOUGH_PERCENT))
+                break;
+            gap = stride == 1 ? 0 : stride;
+            stride /= 2;
+        }
     }
-    search->spare->untried = count - next;
+    search->spare->untried = count - search->next;
 }
 
 bool spare_nodes_find(struct live_cluster *cluster, const char *lose, struct spare_nodes *spare,
                       struct error *error)
 {
-    struct search search = {cluster, spare};
+    bool is_large = cluster->placement.attempt.cache->node_count > MOST_NODES_ALL_TRIED;
+    struct search search = {cluster, spare, {cluster, spare, .gives_up_early = is_large}};
 
     spare->lose = lose;
-    search.is_thorough = cluster->placement.attempt.cache->node_count <= MOST_NODES_ALL_TRIED;
-    live_cluster_warm_up(cluster);
-    if (!lose || learn_losses(&search, error)) {
-        health_census_take(&search.before, cluster);
-        live_cluster_begin_watch(cluster);
-        search_candidates(&search, (list_candidates(&search) + 1) / 2, error);
-    }
-    health_census_free(&search.before);
-    outcomes_free(&search.losses);
-    map_free(&search.tolerated);
+    if (removal_prepare(&search.removal, error))
+        search_candidates(&search, list_candidates(&search), error);
+    removal_free(&search.removal);
     vector_free(&search.candidates);
     return !error_is_set(error);
 }

@@ -1,0 +1,228 @@
+#include "sim/questions/capacity/removal.h"
+
+#include "core/api/describe.h"
+#include "core/base/hash.h"
+
+enum { MOST_FAILED_ATTEMPTS = 1000 };
+
+static uint64_t key_of(const struct problem *problem)
+{
+    return hash_string(problem->workload) + problem->type;
+}
+
+static void tell_objection(const struct problem *problem, const char *lost, struct text *text)
+{
+    int kind_length = (int)strcspn(problem->workload, "/");
+
+    text_printf(text, "%.*s %s %s%s%s%s: %s", kind_length, problem->workload,
+                problem->workload + kind_length + 1, problem->effect, lost ? " if " : "",
+                lost ? lost : "", lost ? " is lost too" : "", problem->cause);
+}
+
+static bool object_to_losses(struct removal *removal, struct text *objection, struct error *error)
+{
+    struct check_outcomes losses = {0};
+
+    /* With no such domain left, the last one's nodes are what is being removed. */
+    if (!check_lose(removal->cluster, removal->spare->lose, &losses, error)) {
+        text_append(objection, "no other node would be left to stand a loss.");
+        *error = error->status == EXIT_BAD_INPUT ? (struct error){0} : *error;
+    }
+    FOR_EACH (loss, losses) {
+        FOR_EACH (problem, loss->problems) {
+            const struct problem *known = map_get(&removal->tolerated, key_of(problem));
+
+            if (!objection->count && (!known || problem->missing > known->missing))
+                tell_objection(problem, loss->subject, objection);
+        }
+    }
+    return !error_is_set(error);
+}
+
+static uint64_t hash_of_workload(const struct catalog *catalog, const struct health *health)
+{
+    struct text name = {0};
+
+    describe_workload(&name, catalog, health, '/');
+
+    uint64_t hash = hash_string(text_string(&name));
+
+    text_free(&name);
+    return hash;
+}
+
+/* Maps each workload with a pod on the new nodes to the last of them, and each such pod to its own.
+ */
+static void map_hosts(struct removal *removal, struct map *hosts)
+{
+    struct live_cluster *cluster = removal->cluster;
+
+    for (size_t i = removal->first_new; i < removal->spare->removable.count; i++) {
+        symbol *node = &removal->spare->removable.items[i];
+
+        LIST_FOR_EACH (link, api_pods_on_node(cluster->world->api, *node)) {
+            const struct health *health =
+                health_census_of_pod(&removal->before, cluster, pod_entry_on_node_at(link));
+
+            if (!health)
+                continue;
+
+            uint64_t workload = hash_of_workload(&cluster->catalog, health);
+
+            map_put(hosts, workload, node);
+            map_put(hosts, workload ^ hash_string(pod_on_node_at(link)->meta.name), node);
+        }
+    }
+}
+
+/* Whether some node would take the pod if it only had more room. */
+static bool lacks_only_room(struct placement *placement, const struct pod *pod)
+{
+    struct survey survey = {0};
+    bool found = false;
+
+    if (placement_begin(placement, pod))
+        survey_nodes(placement, &survey);
+    FOR_EACH (group, survey) {
+        bool only_room = true;
+
+        FOR_EACH (refusal, group->refusals)
+            only_room &= refusal->obstacle == OBSTACLE_RESOURCE;
+        found |= only_room;
+    }
+    survey_free(&survey);
+    return found;
+}
+
+/* Leaves no culprit unless every workload that is short has one. */
+static void find_culprits(struct removal *removal, const struct check_outcome *outcome,
+                          const struct map *hosts)
+{
+    struct live_cluster *cluster = removal->cluster;
+    struct map by_name = {0};
+
+    FOR_EACH (health, removal->before)
+        map_put(&by_name, hash_of_workload(&cluster->catalog, *health), *health);
+    FOR_EACH (problem, outcome->problems) {
+        if (problem->type != PROBLEM_SHORT)
+            continue;
+
+        uint64_t workload = hash_string(problem->workload);
+        const struct health *health = map_get(&by_name, workload);
+        const struct pod *pod = health ? health->first_pending : NULL;
+        const symbol *own = pod ? map_get(hosts, workload ^ hash_string(pod->meta.name)) : NULL;
+        const symbol *host = own ? own : map_get(hosts, workload);
+        struct text reason = {0};
+
+        if (!pod || !host || lacks_only_room(&cluster->placement, pod)) {
+            removal->culprits.count = 0;
+            break;
+        }
+        tell_objection(problem, NULL, &reason);
+        vector_push(&removal->culprits,
+                    (struct kept_node){*host, live_cluster_keep(cluster, &reason)});
+    }
+    map_free(&by_name);
+}
+
+/* Nodes would be drained, so a moment without pods is no objection. */
+static bool play_removal(void *context, size_t index, struct reply *reply, struct error *error)
+{
+    struct removal *removal = context;
+    struct live_cluster *cluster = removal->cluster;
+    struct check_outcome outcome = {CHECK_LOSE, ""};
+    struct text objection = {0};
+    struct map hosts = {0};
+
+    (void)index;
+    map_hosts(removal, &hosts);
+    cluster->failures_left = removal->gives_up_early ? MOST_FAILED_ATTEMPTS : 0;
+    live_cluster_lose(cluster, removal->spare->removable.items, removal->spare->removable.count);
+    if (!live_cluster_settle(cluster, error))
+        return false;
+    cluster->failures_left = 0;
+    if (cluster->last_refused) {
+        describe_object(&objection, &cluster->catalog, cluster->last_refused);
+        text_append(&objection, " would fit nowhere: ");
+        tell_why_pending(cluster, cluster->last_refused, false, &(struct survey){0}, &objection);
+    } else {
+        outcome_judge(&outcome, cluster, &removal->before);
+        find_culprits(removal, &outcome, &hosts);
+    }
+    FOR_EACH (problem, outcome.problems) {
+        if (problem->type == PROBLEM_SHORT && !objection.count)
+            tell_objection(problem, NULL, &objection);
+    }
+    if (!objection.count && removal->spare->lose && !object_to_losses(removal, &objection, error))
+        return false;
+    reply_write_string(reply, text_string(&objection));
+    reply_write_number(reply, (int64_t)removal->culprits.count);
+    FOR_EACH (culprit, removal->culprits) {
+        reply_write_number(reply, culprit->node);
+        reply_write_string(reply, culprit->reason);
+    }
+    return true;
+}
+
+static void receive_objection(void *context, size_t index, struct reply *reply)
+{
+    struct removal *removal = context;
+    struct arena *arena = &removal->cluster->arena;
+
+    (void)index;
+    removal->objection = cause_on_one_line(arena, reply_read_string(reply));
+    for (int64_t left = reply_read_number(reply); left; left--) {
+        struct kept_node culprit = {(symbol)reply_read_number(reply)};
+
+        culprit.reason = cause_on_one_line(arena, reply_read_string(reply));
+        vector_push(&removal->culprits, culprit);
+    }
+}
+
+bool removal_try(struct removal *removal, size_t first_new, struct error *error)
+{
+    removal->first_new = first_new;
+    removal->culprits.count = 0;
+    removal->objection = "it is the last node.";
+    if (removal->spare->removable.count < removal->cluster->placement.attempt.cache->node_count)
+        fork_what_ifs(&(struct what_ifs){1, play_removal, receive_objection, removal}, error);
+    return !*removal->objection;
+}
+
+static bool learn_losses(struct removal *removal, struct error *error)
+{
+    struct map workloads = {0};
+
+    if (!check_lose(removal->cluster, removal->spare->lose, &removal->losses, error))
+        return false;
+    FOR_EACH (loss, removal->losses) {
+        FOR_EACH (problem, loss->problems) {
+            const struct problem *known = map_get(&removal->tolerated, key_of(problem));
+
+            if (!known || problem->missing > known->missing)
+                map_put(&removal->tolerated, key_of(problem), problem);
+            map_put(&workloads, hash_string(problem->workload), problem);
+        }
+    }
+    removal->spare->already_at_risk = workloads.count;
+    map_free(&workloads);
+    return true;
+}
+
+bool removal_prepare(struct removal *removal, struct error *error)
+{
+    live_cluster_warm_up(removal->cluster);
+    if (removal->spare->lose && !learn_losses(removal, error))
+        return false;
+    health_census_take(&removal->before, removal->cluster);
+    live_cluster_begin_watch(removal->cluster);
+    return true;
+}
+
+void removal_free(struct removal *removal)
+{
+    health_census_free(&removal->before);
+    outcomes_free(&removal->losses);
+    map_free(&removal->tolerated);
+    vector_free(&removal->culprits);
+}
