@@ -22,6 +22,10 @@ make_pages() {
     "$schedsim" report hostile.db -o hostile.html
     "$schedsim" run "$scenarios/zone-loss.yaml" --db outage.db
     "$schedsim" report outage.db -o outage.html
+    local cluster=$scenarios/tutorial/cluster.yaml
+    "$schedsim" diagnose "$cluster" -o diagnose.html
+    "$schedsim" capacity "$cluster" --spare -o capacity.html
+    "$schedsim" check "$cluster" --lose zone -o check.html || (($? == 3))
 }
 
 # A frame has a viewport and a colour scheme of its own, so one start of a browser shows them all.

@@ -98,7 +98,6 @@ static void add_removable(struct live_cluster *cluster, const struct spare_nodes
     FOR_EACH (node, spare->removable)
         resources_add(&cluster->catalog, &freed,
                       &api_node(cluster->world->api, *node)->allocatable);
-    freed.scalars = (struct scalars){0};
     for (size_t i = 0; i < named; i++) {
         describe_separator(&names, i, named + (spare->removable.count > named));
         text_append(&names, world_text(cluster->world, spare->removable.items[i]));

@@ -37,6 +37,18 @@ static bool check_nothing_refused(const struct live_cluster *cluster, struct err
     return true;
 }
 
+/* Events are played as a setting, but the user gave this one as a flag. */
+static void blame_the_flag(struct error *error)
+{
+    static const char setting[] = "--set events: ";
+    struct error first = *error;
+
+    if (strncmp(first.message, setting, strlen(setting)) != 0)
+        return;
+    *error = (struct error){0};
+    error_at(error, (struct origin){"--apply"}, "%s", first.message + strlen(setting));
+}
+
 bool check_apply(struct live_cluster *cluster, const char *path, struct check_outcomes *outcomes,
                  struct error *error)
 {
@@ -52,5 +64,6 @@ bool check_apply(struct live_cluster *cluster, const char *path, struct check_ou
         vector_push(outcomes, outcome);
     }
     health_census_free(&census);
+    blame_the_flag(error);
     return !error_is_set(error);
 }

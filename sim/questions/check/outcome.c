@@ -74,8 +74,8 @@ static void tell_why_down(const struct judgement *judgement, struct text *cause)
                         : "its maxUnavailable");
     } else {
         text_printf(
-            cause, "%s on %s%s.",
-            plural(judgement->before->ready, "its only Ready pod is", "all of its Ready pods are"),
+            cause, "%s with %s%s.",
+            plural(judgement->before->ready, "its only Ready pod goes", "all of its Ready pods go"),
             subject,
             judgement->outcome->check == CHECK_DRAIN
                 ? ", and no PodDisruptionBudget keeps one running"

@@ -14,6 +14,7 @@ struct trouble {
     const char *worst_subject;
     VECTOR(const char *) subjects;
     size_t order;
+    const char *only_on; /* its release, unless all of them have the same trouble */
 };
 
 struct troubles {
@@ -21,12 +22,18 @@ struct troubles {
     struct map by_key;
 };
 
+static uint64_t key_of(const struct checked_cluster *checked, enum check_type check,
+                       const struct problem *problem)
+{
+    uint64_t words[] = {(uintptr_t)checked, check, problem->type, hash_string(problem->workload)};
+
+    return hash_bytes(words, sizeof words);
+}
+
 static void add_trouble(struct troubles *troubles, const struct checked_cluster *checked,
                         const struct check_outcome *outcome, const struct problem *problem)
 {
-    uint64_t words[] = {(uintptr_t)checked, outcome->check, problem->type,
-                        hash_string(problem->workload)};
-    uint64_t key = hash_bytes(words, sizeof words);
+    uint64_t key = key_of(checked, outcome->check, problem);
     struct trouble *trouble = map_get(&troubles->by_key, key);
 
     if (!trouble) {
@@ -42,11 +49,56 @@ static void add_trouble(struct troubles *troubles, const struct checked_cluster 
     vector_push(&trouble->subjects, outcome->subject);
 }
 
+static void trouble_free(struct trouble *trouble)
+{
+    vector_free(&trouble->subjects);
+    free(trouble);
+}
+
+static bool is_on_every_release(const struct troubles *troubles, const struct check_report *report,
+                                const struct trouble *trouble)
+{
+    FOR_EACH (checked, *report) {
+        const struct trouble *there =
+            map_get(&troubles->by_key, key_of(*checked, trouble->check, trouble->worst));
+
+        if (!there || there->worst->missing != trouble->worst->missing ||
+            there->subjects.count != trouble->subjects.count)
+            return false;
+    }
+    return true;
+}
+
+/* Keeps once what all releases share. Returns how many troubles they do not. */
+static size_t fold_releases(struct troubles *troubles, const struct check_report *report)
+{
+    size_t differing = 0;
+    size_t kept = 0;
+
+    FOR_EACH (trouble, *troubles) {
+        if (!is_on_every_release(troubles, report, *trouble)) {
+            (*trouble)->only_on = (*trouble)->checked->release;
+            differing++;
+        }
+    }
+    map_free(&troubles->by_key);
+    FOR_EACH (trouble, *troubles) {
+        if ((*trouble)->only_on || (*trouble)->checked == report->items[0])
+            troubles->items[kept++] = *trouble;
+        else
+            trouble_free(*trouble);
+    }
+    troubles->count = kept;
+    return differing;
+}
+
 static int worst_first(const void *left, const void *right)
 {
     const struct trouble *a = *(struct trouble *const *)left;
     const struct trouble *b = *(struct trouble *const *)right;
 
+    if (!a->only_on != !b->only_on)
+        return a->only_on ? -1 : 1;
     if (a->worst->type != b->worst->type)
         return COMPARE(a->worst->type, b->worst->type);
     if (a->worst->missing != b->worst->missing)
@@ -60,8 +112,8 @@ static void tell_headline(const struct trouble *trouble, struct text *text)
     const char *workload = trouble->worst->workload;
     int kind_length = (int)strcspn(workload, "/");
 
-    if (trouble->checked->release)
-        text_printf(text, "On %s, ", trouble->checked->release);
+    if (trouble->only_on)
+        text_printf(text, "On %s, ", trouble->only_on);
     if (*workload)
         text_printf(text, "%.*s %s %s", kind_length, workload, workload + kind_length + 1,
                     trouble->worst->effect);
@@ -257,15 +309,20 @@ void check_present(const struct check_report *report, struct document *document)
         }
         add_played(*checked, document);
     }
+
+    size_t differing = fold_releases(&troubles, report);
+
     vector_sort(&troubles, worst_first);
     document->title = verdict_of(&troubles, document);
     document->subtitle = tell_what_was_played(&report->items[0]->outcomes, document);
+    if (report->count > 1)
+        document->subtitle =
+            document_printf(document, "%s %s", document->subtitle,
+                            differing ? "The releases differ: those findings come first."
+                                      : "The findings are the same on each release.");
     add_findings(&troubles, document);
     document_add_usage(document, &report->items[0]->cluster, NULL, NULL);
-    FOR_EACH (trouble, troubles) {
-        vector_free(&(*trouble)->subjects);
-        free(*trouble);
-    }
+    FOR_EACH (trouble, troubles)
+        trouble_free(*trouble);
     vector_free(&troubles);
-    map_free(&troubles.by_key);
 }
