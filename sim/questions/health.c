@@ -110,6 +110,8 @@ static void count_pod(struct health_census *census, const struct world *world,
     struct health *health = in_workload ? find_for_pod(census, world, entry)
                                         : add(census, health_of_lone_pod(world, pod));
 
+    if (!health)
+        return;
     if (pod_is_pending(pod) && !health->pending++)
         health->first_pending = pod;
     else if (!pod_is_pending(pod) && (!pod->ready || pod_is_terminating(pod)))
@@ -131,20 +133,46 @@ static void count_hold(struct health_census *census, const struct world *world,
     health->held_pods += (int32_t)hold->pods;
 }
 
-void health_census_take(struct health_census *census, const struct live_cluster *cluster)
+static int by_uid(const void *left, const void *right)
+{
+    return COMPARE((*(const struct pod_entry *const *)left)->pod->meta.uid,
+                   (*(const struct pod_entry *const *)right)->pod->meta.uid);
+}
+
+static void count_odd_pods(struct health_census *census, const struct live_cluster *cluster)
+{
+    VECTOR(const struct pod_entry *) entries = {0};
+    const struct pod_entry *odd;
+
+    MAP_FOR_EACH (odd, &cluster->odd_pods)
+        vector_push(&entries, odd);
+    vector_sort(&entries, by_uid);
+    FOR_EACH (entry, entries)
+        count_pod(census, cluster->world, *entry);
+    vector_free(&entries);
+}
+
+static bool is_untroubled(const struct workload_status *status)
+{
+    return status->fewest_ready && status->ready >= status->desired &&
+           status->ready == status->active;
+}
+
+void health_census_take(struct health_census *census, const struct live_cluster *cluster,
+                        enum census_scope scope)
 {
     const struct world *world = cluster->world;
+    struct list holds = holds_now(api_holds(world->api));
     struct workload_statuses statuses = {0};
 
     workloads_list(world, &statuses);
-    FOR_EACH (status, statuses)
-        add(census, health_of(world, status));
+    FOR_EACH (status, statuses) {
+        /* A hold does not show in a workload's counts. */
+        if (scope == EVERY_WORKLOAD || holds.count || !is_untroubled(status))
+            add(census, health_of(world, status));
+    }
     vector_free(&statuses);
-    LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_POD])
-        count_pod(census, world, pod_entry_at(link));
-
-    struct list holds = holds_now(api_holds(world->api));
-
+    count_odd_pods(census, cluster);
     LIST_FOR_EACH (link, holds) {
         if (hold_at(link)->pods)
             count_hold(census, world, hold_at(link));

@@ -34,7 +34,13 @@ struct health_census {
     struct arena arena;
 };
 
-void health_census_take(struct health_census *census, const struct live_cluster *cluster);
+enum census_scope {
+    EVERY_WORKLOAD,
+    TROUBLED_WORKLOADS, /* may leave out those whose pods are all Ready, and were never all down */
+};
+
+void health_census_take(struct health_census *census, const struct live_cluster *cluster,
+                        enum census_scope scope);
 void health_census_free(struct health_census *census);
 /* The workload of this one's name, or NULL. */
 const struct health *health_census_find(const struct health_census *census,

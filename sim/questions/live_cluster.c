@@ -43,6 +43,12 @@ static bool serves(const struct pod *pod)
     return pod && pod->ready && !pod_is_terminating(pod) && !pod_is_terminal(pod);
 }
 
+static bool is_odd(const struct pod *pod)
+{
+    return pod && (pod_is_terminating(pod) ||
+                   !(pod_is_terminal(pod) || (pod->ready && pod->shape->owner.kind)));
+}
+
 static void record_ready_pods(struct live_cluster *cluster)
 {
     vector_push(&cluster->ready_history,
@@ -62,6 +68,10 @@ static void on_change(void *context, const struct change *change)
     const struct pod *new = change->new_pod;
 
     cluster->pods_bound += old && new != NULL && !pod_is_assigned(old) && pod_is_assigned(new);
+    if (is_odd(old) && !is_odd(new))
+        map_remove(&cluster->odd_pods, old->meta.uid);
+    else if (is_odd(new) && !is_odd(old))
+        map_put(&cluster->odd_pods, new->meta.uid, change->entry);
     cluster->ready_pods += serves(new) - serves(old);
     if (serves(new) != serves(old) && cluster->ready_history.count)
         record_ready_pods(cluster);
@@ -154,6 +164,7 @@ void live_cluster_free(struct live_cluster *cluster)
     forget_displaced(cluster);
     object_release(cluster->last_refused);
     vector_free(&cluster->displaced);
+    map_free(&cluster->odd_pods);
     vector_free(&cluster->ready_history);
     placement_free(&cluster->placement);
     simulation_destroy(cluster->simulation);

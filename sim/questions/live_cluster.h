@@ -35,6 +35,8 @@ struct live_cluster {
     bool restless;      /* it was still changing when its time ran out */
     int64_t changed_ns; /* the last time that an object did */
     int64_t ready_pods;
+    struct map
+        odd_pods; /* entries by UID, of all pods but those that serve an owner or have ended */
 
     /* Since `live_cluster_begin_watch`. */
     VECTOR(struct step) ready_history;

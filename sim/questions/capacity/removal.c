@@ -99,9 +99,11 @@ static void find_culprits(struct removal *removal, const struct check_outcome *o
                           const struct map *hosts)
 {
     struct live_cluster *cluster = removal->cluster;
+    struct health_census after = {0};
     struct map by_name = {0};
 
-    FOR_EACH (health, removal->before)
+    health_census_take(&after, cluster, TROUBLED_WORKLOADS);
+    FOR_EACH (health, after)
         map_put(&by_name, hash_of_workload(&cluster->catalog, *health), *health);
     FOR_EACH (problem, outcome->problems) {
         if (problem->type != PROBLEM_SHORT)
@@ -123,6 +125,7 @@ static void find_culprits(struct removal *removal, const struct check_outcome *o
                     (struct kept_node){*host, live_cluster_keep(cluster, &reason)});
     }
     map_free(&by_name);
+    health_census_free(&after);
 }
 
 /* Nodes would be drained, so a moment without pods is no objection. */
@@ -214,7 +217,7 @@ bool removal_prepare(struct removal *removal, struct error *error)
     live_cluster_warm_up(removal->cluster);
     if (removal->spare->lose && !learn_losses(removal, error))
         return false;
-    health_census_take(&removal->before, removal->cluster);
+    health_census_take(&removal->before, removal->cluster, EVERY_WORKLOAD);
     live_cluster_begin_watch(removal->cluster);
     return true;
 }

@@ -57,7 +57,7 @@ bool check_apply(struct live_cluster *cluster, const char *path, struct check_ou
     const struct value *event =
         live_cluster_event(cluster, 0, "apply", value_string(&cluster->arena, path));
 
-    health_census_take(&census, cluster);
+    health_census_take(&census, cluster, EVERY_WORKLOAD);
     live_cluster_begin_watch(cluster);
     if (live_cluster_play_one(cluster, event, error) && check_nothing_refused(cluster, error)) {
         outcome_judge(&outcome, cluster, &census);

@@ -105,7 +105,7 @@ bool check_lose(struct live_cluster *cluster, const char *by, struct check_outco
     if (strcmp(by, "node") != 0)
         losses.key = strcmp(by, "zone") == 0 ? SYMBOL_ZONE : symbol_intern(&cluster->catalog, by);
     list_domains(&losses, by);
-    health_census_take(&losses.before, cluster);
+    health_census_take(&losses.before, cluster, EVERY_WORKLOAD);
     live_cluster_warm_up(cluster);
     live_cluster_begin_watch(cluster);
     if (losses.members.count)

@@ -141,8 +141,7 @@ static void judge_ended(const struct judgement *judgement)
 
     if (!before->ready || before->ends_by_itself ||
         (is_lone ? after != NULL
-                 : !health_is_of_kind(before, catalog, KIND_JOB) || !after || after->desired ||
-                       !after->object || after->object->job.suspended))
+                 : !after || after->desired || !after->object || after->object->job.suspended))
         return;
     text_append(&effect, is_lone ? "is gone for good" : "fails");
     text_append(&cause, count_preempted(judgement) ? "it is preempted, and " : "");
@@ -153,24 +152,28 @@ static void judge_ended(const struct judgement *judgement)
 }
 
 void outcome_judge(struct check_outcome *outcome, struct live_cluster *cluster,
-                   struct health_census *census)
+                   const struct health_census *before)
 {
     struct health_census after = {0};
     struct text remark = {0};
 
-    health_census_take(&after, cluster);
+    health_census_take(&after, cluster, TROUBLED_WORKLOADS);
     FOR_EACH (health, after) {
-        struct judgement judgement = {outcome, cluster, health_census_find(census, *health),
+        struct judgement judgement = {outcome, cluster, health_census_find(before, *health),
                                       *health};
 
         judge_down(&judgement);
         judge_short(&judgement);
     }
-    FOR_EACH (health, *census)
-        judge_ended(
-            &(struct judgement){outcome, cluster, *health, health_census_find(&after, *health)});
-    health_census_free(census);
-    *census = after;
+    FOR_EACH (health, *before) {
+        bool can_end = health_is_of_kind(*health, &cluster->catalog, KIND_POD) ||
+                       health_is_of_kind(*health, &cluster->catalog, KIND_JOB);
+
+        if (can_end)
+            judge_ended(&(struct judgement){outcome, cluster, *health,
+                                            health_census_find(&after, *health)});
+    }
+    health_census_free(&after);
     text_append(&remark, outcome->remark ? outcome->remark : "");
     if (cluster->displaced.count) {
         text_append(&remark, remark.count ? "; preempts " : "preempts ");

@@ -32,12 +32,9 @@ struct check_outcomes {
     VECTOR_OF(struct check_outcome);
 };
 
-/*
- * Once the cluster has settled: fills in what has got worse since `census` was taken and the watch
- * began, and takes `census` anew.
- */
+/* Once the cluster has settled: fills in what has got worse since `before` and the watch began. */
 void outcome_judge(struct check_outcome *outcome, struct live_cluster *cluster,
-                   struct health_census *census);
+                   const struct health_census *before);
 /* Out of a what-if. Neither passes `check` or `subject`. */
 void outcome_write(const struct check_outcome *outcome, struct reply *reply);
 void outcome_read(struct check_outcome *outcome, struct arena *arena, struct reply *reply);

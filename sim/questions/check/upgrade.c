@@ -42,7 +42,7 @@ static void blame(struct live_cluster *cluster, const struct drain *drain,
     struct map blamed = {0};
     struct text text = {0};
 
-    health_census_take(&census, cluster);
+    health_census_take(&census, cluster, EVERY_WORKLOAD);
     LIST_FOR_EACH (link, api_pods_on_node(cluster->world->api, drain->node)) {
         const struct health *health =
             health_census_of_pod(&census, cluster, pod_entry_on_node_at(link));
@@ -138,18 +138,18 @@ bool check_drain(struct live_cluster *cluster, struct check_outcomes *outcomes, 
     LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE])
         vector_push(&names, world_text(world, as_node(store_object_at(link))->name));
     vector_sort(&names, by_name);
-    health_census_take(&census, cluster);
     FOR_EACH (name, names) {
         struct check_outcome outcome = {CHECK_DRAIN, *name};
         const struct node *node = as_node(api_get(world->api, KIND_NODE, SYMBOL_EMPTY, *name));
 
         if (!node || error_is_set(error))
             continue;
+        health_census_take(&census, cluster, EVERY_WORKLOAD);
         if (upgrade(cluster, node, &drains_known, &outcome, error))
             outcome_judge(&outcome, cluster, &census);
         vector_push(outcomes, outcome);
+        health_census_free(&census);
     }
-    health_census_free(&census);
     vector_free(&names);
     return !error_is_set(error);
 }

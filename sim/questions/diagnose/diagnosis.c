@@ -179,7 +179,7 @@ bool diagnose(struct live_cluster *cluster, const char *pod, struct diagnosis *d
 
     if (pod && !asked)
         return false;
-    health_census_take(&diagnosis->census, cluster);
+    health_census_take(&diagnosis->census, cluster, EVERY_WORKLOAD);
     group_pending_pods(cluster, diagnosis);
     add_held_workloads(cluster, diagnosis);
     vector_sort(diagnosis, largest_first);

@@ -92,7 +92,7 @@ static bool play_trial(void *context, size_t index, struct reply *reply, struct 
     live_cluster_begin_watch(trials->cluster);
     if (!live_cluster_play(trials->cluster, trial.fix->events, error))
         return false;
-    health_census_take(&after, trials->cluster);
+    health_census_take(&after, trials->cluster, EVERY_WORKLOAD);
     trial.fix->helped = count_helped(trials, trial.group, &after);
     trial.fix->places = trials->pending_without_fix - after.pending_pods;
     tell_outcome(trials, trial.group, trial.fix, &outcome);
@@ -121,7 +121,7 @@ static bool play_nothing(void *context, size_t index, struct reply *reply, struc
     (void)index;
     if (!live_cluster_settle(trials->cluster, error))
         return false;
-    health_census_take(&after, trials->cluster);
+    health_census_take(&after, trials->cluster, EVERY_WORKLOAD);
     reply_write_number(reply, after.pending_pods);
     return true;
 }
