@@ -29,7 +29,8 @@ struct world {
     int64_t until_ns;    /* or NEVER */
     struct error *error; /* filling it fails the run after the current step */
     int64_t work_done;   /* rises when work ends for good, which shows that the run is no loop */
-    bool stopped;        /* setting it ends the run after the current step; add a note on why */
+    bool notes_ahead; /* of all that might come to matter, since what follows time 0 goes unseen */
+    bool stopped;     /* setting it ends the run after the current step; add a note on why */
 };
 
 /* One part of the cluster, listed in parts.c. Only `create` and `destroy` are required. */

@@ -4,12 +4,10 @@
 #include "sim/cluster/admission/holds.h"
 #include "sim/controllers/injection.h"
 
-static void note_unknown_owner(const struct pod_entry *entry)
+static void note_unknown_owner(const struct family *family, const struct pod *pod)
 {
-    const struct family *family = entry->owned.family;
-
     /* The job of a trace's task is a name to group by, and was never a controller. */
-    if (!family || family->workload || !entry->pod->meta.manifest || pod_is_terminal(entry->pod) ||
+    if (!family || family->workload || !pod->meta.manifest || pod_is_terminal(pod) ||
         family_is_of_kind(family, KIND_NODE))
         return;
 
@@ -19,16 +17,22 @@ static void note_unknown_owner(const struct pod_entry *entry)
         fate = "they are replaced as a ReplicaSet's would be";
     else if (stand_in_can_replace(family))
         fate = "they are not replaced, unless model.replaceUnknownOwners is set";
-    notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(entry->pod->meta.manifest), 1,
+    notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(pod->meta.manifest), 1,
               "pods whose owner (%s) is not simulated: %s",
               world_text(family->world, family->key.owner.kind), fate);
 }
 
 static void on_pod(void *context, const struct change *change)
 {
+    const struct families *families = context;
+    const struct pod *new = change->new_pod;
+    bool is_lost = pod_is_active(change->old_pod) && !pod_is_active(new) &&
+                   !(new != NULL &&new->phase == POD_SUCCEEDED);
+
+    /* An unknown owner changes nothing until it has a pod to replace. */
+    if (is_lost && !families->world->notes_ahead)
+        note_unknown_owner(change->entry->owned.family, change->old_pod);
     families_on_pod(context, change);
-    if (!change->old_pod && !change->loaded)
-        note_unknown_owner(change->entry);
 }
 
 static void on_node(void *context, const struct change *change)
@@ -84,8 +88,10 @@ static void start(void *state)
         return;
     families_adopt(families);
     families_learn_injections(families);
-    LIST_FOR_EACH (link, api_store(families->world->api)->of_kind[KIND_POD])
-        note_unknown_owner(pod_entry_at(link));
+    if (families->world->notes_ahead) {
+        LIST_FOR_EACH (link, api_store(families->world->api)->of_kind[KIND_POD])
+            note_unknown_owner(pod_entry_at(link)->owned.family, pod_entry_at(link)->pod);
+    }
     LIST_FOR_EACH (link, families->all) {
         if (family_at(link)->workload)
             family_sync(family_at(link));

@@ -134,6 +134,7 @@ bool live_cluster_open(struct live_cluster *cluster, struct run_request request,
 
     if (!value_at(scenario->root, "model.replaceUnknownOwners"))
         world->model.replaces_unknown_owners = options.replaces_unknown_owners;
+    world->notes_ahead = options.replaces_unknown_owners;
     world->model.launches_no_nodes = options.launches_no_nodes;
     world->model.keeps_nodes = true;
     cluster->placement = scheduler_placement(world->scheduler);

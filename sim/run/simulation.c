@@ -207,6 +207,7 @@ bool simulation_validate(struct simulation *simulation, struct error *error)
 {
     const struct operation *operation;
 
+    simulation->world.notes_ahead = true;
     if (!load(simulation, error))
         return false;
     for (enum kind kind = KIND_POD; kind <= KIND_JOB; kind++) {

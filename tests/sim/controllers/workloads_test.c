@@ -53,13 +53,13 @@ START_TEST(an_evicted_pod_comes_back_once_and_in_its_owners_time)
 }
 END_TEST
 
-START_TEST(an_unknown_owner_is_counted_and_replaces_nothing)
+START_TEST(an_unknown_owner_is_noted_for_the_pods_that_it_does_not_replace)
 {
     struct story *story = story_play(ONE_NODE PLACED("a", OWNED_BY("Rollout", "web")) PLACED(
         "b", OWNED_BY("Rollout", "web")) "events:\n" EVICT("1s", "a"));
 
     ck_assert_uint_eq(story->pods.count, 2);
-    ck_assert_int_eq(story_count_notes(story, "owner (Rollout)"), 2);
+    ck_assert_int_eq(story_count_notes(story, "owner (Rollout)"), 1);
     ck_assert_int_eq(story_row(story, "workloads", 0)[LOWEST_READY].integer, 1);
     ck_assert_int_eq(story_row(story, "workloads", 0)[LOWEST_DESIRED].integer, 2);
     story_free(story);
@@ -214,7 +214,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_evicted_pod_comes_back_once_and_in_its_owners_time, 0,
                         COUNT_OF(replacements));
-    tcase_add_test(tests, an_unknown_owner_is_counted_and_replaces_nothing);
+    tcase_add_test(tests, an_unknown_owner_is_noted_for_the_pods_that_it_does_not_replace);
     tcase_add_test(tests, an_unknown_owners_pods_stand_for_its_scale_in_a_budget);
     tcase_add_test(tests, a_pod_that_the_input_deletes_is_not_resubmitted);
     tcase_add_test(tests, a_rollout_keeps_to_its_limits_and_reports_its_lowest_point);
