@@ -95,7 +95,7 @@ END_TEST
 /* A sidecar's host port counts from 1.34 on. */
 #define SIDECAR_PORT "initContainers: [{name: s, restartPolicy: Always, ports: [{hostPort: 80}]}]"
 
-START_TEST(what_differs_between_releases_comes_first)
+START_TEST(only_what_differs_between_releases_names_one)
 {
     write_cluster(TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A));
 
@@ -106,7 +106,7 @@ START_TEST(what_differs_between_releases_comes_first)
     write_cluster(TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A)
                       DEPLOYMENT("proxy", "2", "1", SIDECAR_PORT));
     assert_contains(SCHEDSIM("check", CLUSTER, "--lose", "zone", "--release", "1.33,1.34").out,
-                    "those findings come first.\n\nproblem: On 1.34, Deployment default/proxy");
+                    "problem: On 1.34, Deployment default/proxy");
 }
 END_TEST
 
@@ -138,7 +138,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_what_gets_worse_is_a_finding, 0, COUNT_OF(cases));
     tcase_add_test(tests, a_loss_is_played_on_what_was_applied);
     tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
-    tcase_add_test(tests, what_differs_between_releases_comes_first);
+    tcase_add_test(tests, only_what_differs_between_releases_names_one);
     tcase_add_test(tests, junit_and_markdown_hold_the_findings_as_text);
     tcase_add_test(tests, a_check_that_could_find_nothing_is_refused);
 }

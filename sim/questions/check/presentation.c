@@ -318,7 +318,7 @@ void check_present(const struct check_report *report, struct document *document)
     if (report->count > 1)
         document->subtitle =
             document_printf(document, "%s %s", document->subtitle,
-                            differing ? "The releases differ: those findings come first."
+                            differing ? "The releases differ: see the findings that name one."
                                       : "The findings are the same on each release.");
     add_findings(&troubles, document);
     document_add_usage(document, &report->items[0]->cluster, NULL, NULL);
