@@ -23,6 +23,7 @@ COMMANDS = {
     "generate-timelines": ("timelines.generate", "write the scenarios of a timeline suite"),
     "record-timelines": ("timelines.record", "record scenarios on real control planes"),
     "record-controllers": ("controllers.record", "record the real kube-controller-manager"),
+    "record-admission": ("admission", "record verdicts under random quotas and limit ranges"),
     "record-whole": ("whole.record", "record random whole runs of a real control plane"),
     "record-cluster": ("recordings.record", "record one workload as watch streams and audit log"),
     "bench": ("benchmarks.bench", "measure schedsim against its targets for speed and memory"),
