@@ -4,6 +4,9 @@
 
 enum { TOP = 100, QUARTER = TOP / 4, THIRD = TOP / 3, HALF = TOP / 2, TENTH_CARD_MILLI = 100 };
 
+/* The paper's fragmentation weighs CPU and GPUs alone. */
+#define ANY_MEMORY INT64_MAX
+
 /* Returns the node's `choosing`. */
 static uint64_t count_takers(const struct gpu_policy *policy, node_slot slot,
                              const struct gpu_room *room, struct takers *takers)
@@ -12,7 +15,7 @@ static uint64_t count_takers(const struct gpu_policy *policy, node_slot slot,
     uint64_t choosing =
         gpu_workload_choosing(policy->workload, cache->catalog, cache->nodes.items[slot].node);
 
-    takers_count(takers, policy->workload, choosing, room->cpu_milli, room->memory_bytes);
+    takers_count(takers, policy->workload, choosing, room->cpu_milli, ANY_MEMORY);
     return choosing;
 }
 
@@ -143,7 +146,7 @@ static int32_t gradient_descent(const struct gpu_workload *workload, const struc
 
     after.untouched = MAX(after.untouched - whole_cards_of(shape), 0);
     takers_count(&takers, workload, outlook.choosing, after.cpu_milli - shape->requests.cpu_milli,
-                 after.memory_bytes - shape->requests.memory_bytes);
+                 ANY_MEMORY);
 
     int64_t use_change = takers_use_of_room(&takers, &after) - outlook.use;
 

@@ -8,10 +8,12 @@ enum {
     PERCENT = 100,
 };
 
+/* As in the paper, requests that differ only in memory are one. */
 struct request_count {
     const struct pod_shape *shape; /* the first with this request; retained */
     int64_t pods;
     size_t order;
+    double memory_bytes; /* of them all */
 };
 
 static bool choose_nodes_alike(const struct pod_shape *a, const struct pod_shape *b)
@@ -25,24 +27,24 @@ static bool counts_shape(const void *value, const void *key)
     const struct pod_shape *a = ((const struct request_count *)value)->shape;
     const struct pod_shape *b = key;
 
-    return a->requests.cpu_milli == b->requests.cpu_milli &&
-           a->requests.memory_bytes == b->requests.memory_bytes &&
-           gpu_milli_of(a) == gpu_milli_of(b) && choose_nodes_alike(a, b);
+    return a->requests.cpu_milli == b->requests.cpu_milli && gpu_milli_of(a) == gpu_milli_of(b) &&
+           choose_nodes_alike(a, b);
 }
 
 static void count_request(struct gpu_workload *workload, const struct pod_shape *shape)
 {
-    const int64_t key[] = {shape->requests.cpu_milli, shape->requests.memory_bytes,
-                           gpu_milli_of(shape)};
+    const int64_t key[] = {shape->requests.cpu_milli, gpu_milli_of(shape)};
     uint64_t hash = hash_bytes(key, sizeof key);
     struct request_count *count = map_find(&workload->counts_by_hash, hash, counts_shape, shape);
 
     workload->gpu_pods++;
     if (count) {
         count->pods++;
+        count->memory_bytes += (double)shape->requests.memory_bytes;
     } else if (workload->counts.count < MOST_COUNTED_REQUESTS) {
         count = NEW(struct request_count);
-        *count = (struct request_count){shape_retain(shape), 1, workload->counts.count};
+        *count = (struct request_count){shape_retain(shape), 1, workload->counts.count,
+                                        (double)shape->requests.memory_bytes};
         map_insert(&workload->counts_by_hash, hash, count);
         vector_push(&workload->counts, count);
     }
@@ -87,7 +89,8 @@ static void add_typical(struct gpu_workload *workload, const struct request_coun
         vector_push(&workload->node_choices, shape);
     vector_push(&workload->typical,
                 (struct typical_request){gpu_milli_of(shape), shape->requests.cpu_milli,
-                                         shape->requests.memory_bytes, count->pods, choice});
+                                         (int64_t)(count->memory_bytes / (double)count->pods),
+                                         count->pods, choice});
     workload->typical_pods += count->pods;
 }
 

@@ -13,7 +13,7 @@ enum { MOST_TYPICAL_REQUESTS = 256, MOST_NODE_CHOICES = 64 };
 struct typical_request {
     int64_t gpu_milli;
     int64_t cpu_milli;
-    int64_t memory_bytes;
+    int64_t memory_bytes; /* the mean */
     int64_t pods;
     unsigned node_choice; /* its index in the workload's */
 };
