@@ -57,6 +57,11 @@ const char *kind_name(enum kind kind);
 /* Of two kinds that share a name, the first. */
 bool kind_from_name(const char *name, enum kind *kind);
 
+static inline bool kind_is_kueues(enum kind kind)
+{
+    return kind >= KIND_RESOURCE_FLAVOR && kind <= KIND_KUEUE_CONFIGURATION;
+}
+
 static inline bool kind_is_namespaced(enum kind kind)
 {
     return !kind_descriptor(kind)->cluster_scoped;

@@ -46,6 +46,27 @@ KIND(KIND_RESOURCE_QUOTA, resource_quota, .name = "ResourceQuota", .plural = "re
 KIND(KIND_LIMIT_RANGE, limit_range, .name = "LimitRange", .plural = "limitranges",
      .groups = GROUPS("core"), .load_stage = LOAD_CLASSES)
 
+/* Kueue: kind_is_kueues takes the range from the first to the last. */
+KIND(KIND_RESOURCE_FLAVOR, resource_flavor, .name = "ResourceFlavor", .plural = "resourceflavors",
+     .groups = GROUPS("kueue.x-k8s.io"), .cluster_scoped = true, .optional = true,
+     .load_stage = LOAD_CLASSES)
+KIND(KIND_CLUSTER_QUEUE, cluster_queue, .name = "ClusterQueue", .plural = "clusterqueues",
+     .groups = GROUPS("kueue.x-k8s.io"), .cluster_scoped = true, .optional = true,
+     .load_stage = LOAD_CLASSES)
+KIND(KIND_COHORT, cohort, .name = "Cohort", .plural = "cohorts", .groups = GROUPS("kueue.x-k8s.io"),
+     .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
+KIND(KIND_LOCAL_QUEUE, local_queue, .name = "LocalQueue", .plural = "localqueues",
+     .groups = GROUPS("kueue.x-k8s.io"), .optional = true, .load_stage = LOAD_CLASSES)
+KIND(KIND_WORKLOAD_PRIORITY_CLASS, workload_priority_class, .name = "WorkloadPriorityClass",
+     .plural = "workloadpriorityclasses", .groups = GROUPS("kueue.x-k8s.io"),
+     .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
+KIND(KIND_KUEUE_WORKLOAD, kueue_workload, .name = "Workload", .plural = "workloads",
+     .groups = GROUPS("kueue.x-k8s.io"), .optional = true)
+/* No cluster serves this: see `kueue_config_as_manifest`. */
+KIND(KIND_KUEUE_CONFIGURATION, kueue_configuration, .name = "KueueConfiguration",
+     .plural = "kueueconfigurations", .groups = GROUPS("config.kueue.x-k8s.io"),
+     .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
+
 /* What makes and scales workloads. */
 KIND(KIND_CRON_JOB, cron_job, .name = "CronJob", .plural = "cronjobs", .groups = GROUPS("batch"))
 KIND(KIND_AUTOSCALER, autoscaler, .name = "HorizontalPodAutoscaler",

@@ -83,6 +83,8 @@ struct preemption_record {
     const struct pod *victim;
     symbol node;
     bool breaks_budget;
+    bool for_quota; /* the preemptor needs the victim's quota, and not its node */
+    int64_t ago_ns; /* a Job preempts before it has a pod to be the preemptor */
 };
 
 struct eviction_record {

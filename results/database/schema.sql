@@ -358,7 +358,39 @@ CREATE TABLE holds (
     asked         INTEGER,          -- in millicores for CPU, and otherwise in whole units
     used          INTEGER,
     allowed       INTEGER,
-    cause         TEXT NOT NULL     -- in words, with who holds what is used
+    cause         TEXT NOT NULL,    -- in words, with who holds what is used
+    gated_uids    TEXT              -- a JSON list of its pods, if they exist behind a gate
+);
+
+-- Each time that a Job, pod, group of pods or Workload held quota in one of Kueue's ClusterQueues.
+CREATE TABLE admissions (
+    run_id           INTEGER NOT NULL,
+    namespace        TEXT NOT NULL,
+    kind             TEXT NOT NULL,
+    name             TEXT NOT NULL,
+    queue            TEXT NOT NULL,
+    flavors          TEXT NOT NULL,    -- joined by commas
+    priority         INTEGER NOT NULL,
+    borrowed         INTEGER NOT NULL, -- 1 if it took the queue past its nominal quota
+    queued_ns        INTEGER,          -- NULL if it was admitted before the run
+    admitted_ns      INTEGER NOT NULL,
+    evicted_ns       INTEGER,
+    released_ns      INTEGER,          -- NULL if it held its quota to the end
+    outcome          TEXT NOT NULL,    -- running, finished, preempted, timeout, deactivated, changed, drained
+    preempted_by     TEXT,
+    lost_gpu_seconds REAL NOT NULL     -- that its pods had run when it was evicted
+);
+
+-- Means over up to 128 intervals, for each ClusterQueue and resource, summed over flavours.
+CREATE TABLE queue_samples (
+    run_id   INTEGER NOT NULL,
+    queue    TEXT NOT NULL,
+    resource TEXT NOT NULL,
+    start_ns INTEGER NOT NULL,
+    end_ns   INTEGER NOT NULL,
+    used     REAL NOT NULL, -- in CPUs, GPUs or bytes, like the next
+    quota    REAL NOT NULL, -- nominal
+    waiting  REAL NOT NULL  -- workloads
 );
 
 --------------------------------------------------------------------------------------- Level pods
@@ -436,7 +468,7 @@ CREATE TABLE preemption_rows (
     lost_memory_gib_seconds REAL NOT NULL,
     lost_gpu_seconds        REAL NOT NULL,
     preemptor_wait_ns       INTEGER,          -- from here to its binding; NULL if it never bound
-    in_vain                 INTEGER NOT NULL  -- 1 if it never bound or, outside a gang, elsewhere
+    in_vain                 INTEGER NOT NULL  -- 1 if it never bound or, but for gangs and Kueue, elsewhere
 );
 
 -- A row for each victim.

@@ -42,6 +42,13 @@ static bool follows_preemption(struct focus_filter *filter, const struct record 
     return true;
 }
 
+/* They say who evicts a pod, and what held it. */
+static bool tells_of_pods(const char *table)
+{
+    return strcmp(table, "drains") == 0 || strcmp(table, "holds") == 0 ||
+           strcmp(table, "admissions") == 0;
+}
+
 static bool passes(struct focus_filter *filter, const struct record *record)
 {
     switch (record->type) {
@@ -60,7 +67,7 @@ static bool passes(struct focus_filter *filter, const struct record *record)
     case RECORD_EVICTION:
         return map_get(&filter->followed, record->eviction.uid) != NULL;
     case RECORD_ROW:
-        return strcmp(record->row.table, "drains") == 0; /* they say who evicts */
+        return tells_of_pods(record->row.table);
     default:
         return false;
     }

@@ -4,7 +4,12 @@
 
 #include "results/recording/sink.h"
 
-enum wait_end { WAIT_BOUND, WAIT_UNFINISHED, WAIT_ABANDONED };
+enum wait_end {
+    WAIT_BOUND,
+    WAIT_UNFINISHED,
+    WAIT_ABANDONED,
+    WAIT_PREEMPTED, /* for its quota: it counts as a victim, and its time as waiting */
+};
 
 struct latencies *latencies_create(struct sink *sink);
 /* Once for each pod that needed scheduling, in its latest version. */

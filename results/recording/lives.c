@@ -190,7 +190,8 @@ static void retire(struct lives *lives, struct life *life, int64_t at_ns, bool m
 
 static void end_life(struct lives *lives, struct life *life, int64_t at_ns)
 {
-    end_wait(lives, life, at_ns, WAIT_ABANDONED);
+    end_wait(lives, life, at_ns,
+             life->pod->disruption == DISRUPTION_PREEMPTED ? WAIT_PREEMPTED : WAIT_ABANDONED);
     life->ended_ns = at_ns;
     list_remove(&lives->living, &life->link);
     retire(lives, life, at_ns, !life->preplaced && !life->scheduled);

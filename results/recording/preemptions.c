@@ -21,6 +21,7 @@ struct victim {
     int64_t at_ns;
     int64_t ran_ns;
     symbol node;
+    bool for_quota;
     struct loss loss;
 };
 
@@ -108,7 +109,7 @@ static struct victim victim_of(int64_t at_ns, const struct preemption_record *re
         .gpu_seconds = seconds * gpus_of(pod->shape),
     };
 
-    return (struct victim){pod->meta.uid, at_ns, ran_ns, record->node, loss};
+    return (struct victim){pod->meta.uid, at_ns, ran_ns, record->node, record->for_quota, loss};
 }
 
 static void end_round(struct preemptions *preemptions, struct preemptor *preemptor)
@@ -124,7 +125,7 @@ void preemptions_add(struct preemptions *preemptions, int64_t at_ns,
 {
     const struct pod_shape *shape = record->victim->shape;
     struct preemptor *preemptor = map_get(&preemptions->preemptors, record->preemptor->meta.uid);
-    struct victim victim = victim_of(at_ns, record);
+    struct victim victim = victim_of(at_ns - record->ago_ns, record);
 
     if (!preemptor) {
         preemptor = NEW(struct preemptor);
@@ -136,7 +137,7 @@ void preemptions_add(struct preemptions *preemptions, int64_t at_ns,
     vector_push(&preemptor->victims, victim);
     object_release(preemptor->last_victim);
     preemptor->last_victim = object_retain(record->victim);
-    if (sink_measures(preemptions->sink, at_ns)) {
+    if (sink_measures(preemptions->sink, victim.at_ns)) {
         struct owner_key key = {shape->priority, shape->namespace, shape->owner};
 
         add_loss(&preemptions->loss, &victim.loss);
@@ -173,8 +174,8 @@ static void settle_victim(struct preemptions *preemptions, int64_t at_ns, const 
 {
     const struct loss *loss = &victim->loss;
     /* One member of a gang may preempt on the nodes of all the others. */
-    bool in_vain =
-        !pod_is_assigned(pod) || (pod->node != victim->node && pod->shape->group == SYMBOL_EMPTY);
+    bool in_vain = !pod_is_assigned(pod) || (pod->node != victim->node && !victim->for_quota &&
+                                             pod->shape->group == SYMBOL_EMPTY);
 
     preemptions->in_vain += in_vain && sink_measures(preemptions->sink, victim->at_ns);
     if (preemptions->table)

@@ -245,3 +245,39 @@ SELECT replace(substr(fullkey, 3), '"', '') AS "setting: Setting",
        iif(type IN ('true', 'false', 'null'), type, CAST(atom AS TEXT)) AS "value: Value"
 FROM json_tree((SELECT settings FROM runs WHERE run_id = json_extract(?1, '$[0]')))
 WHERE type NOT IN ('object', 'array')
+
+-- @part cluster_queues
+, of_resources AS (
+    SELECT queue, sum(used * (end_ns - start_ns)) / sum(quota * (end_ns - start_ns)) AS use,
+           sum(waiting * (end_ns - start_ns)) / sum(end_ns - start_ns) AS line
+    FROM queue_samples WHERE run_id IN chosen GROUP BY queue, resource),
+of_queues AS (SELECT queue, max(use) AS use, max(line) AS line FROM of_resources GROUP BY queue),
+of_jobs AS (
+    SELECT queue, count(*) AS admitted, avg(borrowed) AS borrowed,
+           avg(admitted_ns - queued_ns) AS mean_ns, max(admitted_ns - queued_ns) AS max_ns,
+           sum(outcome = 'preempted') AS preempted, sum(outcome = 'timeout') AS timed_out,
+           total(lost_gpu_seconds) FILTER (WHERE outcome = 'preempted') / 3600 AS lost
+    FROM admissions WHERE run_id IN chosen GROUP BY queue)
+SELECT queue AS "queue: Queue", use AS "use_share: Use of quota",
+       ifnull(admitted, 0) / n AS "admitted: Admitted", borrowed AS "borrowed_share: By borrowing",
+       line AS "waiting: Mean line", mean_ns AS "wait_mean_ns: Mean wait",
+       max_ns AS "wait_max_ns: Longest wait", preempted / n AS "preempted: Preempted",
+       lost / n AS "lost_gpu_hours: GPU-hours lost", timed_out / n AS "timed_out: Not ready in time"
+FROM of_queues LEFT JOIN of_jobs USING (queue), seeds ORDER BY line DESC, queue
+
+-- @part queue_fairness
+SELECT avg(value) AS "fairness_share: Fairness" FROM totals
+WHERE run_id IN chosen AND name = 'queue_fairness_ratio' GROUP BY name
+
+-- @part busiest_queues
+-- Each with its GPUs if it uses any, and otherwise with the resource that it uses most of.
+SELECT queue, resource AS label, json_array(queue, resource) AS key, end_ns, max(rank)
+FROM (SELECT queue, resource, max(end_ns) AS end_ns, avg(waiting) AS line,
+             iif(resource = 'nvidia.com/gpu' AND total(used) > 0, 1e99,
+                 total(used) / max(total(quota), 1e-9)) AS rank
+      FROM queue_samples WHERE run_id IN chosen GROUP BY queue, resource)
+GROUP BY queue ORDER BY line DESC, queue
+
+-- @part queue_use
+SELECT start_ns, end_ns, used, quota FROM queue_samples
+WHERE run_id IN chosen AND queue = json_extract(?2, '$[0]') AND resource = json_extract(?2, '$[1]')

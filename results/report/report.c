@@ -63,6 +63,7 @@ void report_build(const struct comparison *comparison, struct database *database
     add_intervals_section(&subject);
     if (!is_packed)
         add_gpu_section(&subject);
+    add_quota_section(&subject);
     add_latency_section(&subject);
     add_over_time_section(&subject);
     add_devices_section(&subject);

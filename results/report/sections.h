@@ -13,6 +13,8 @@ void add_latency_section(const struct subject *subject);
 void add_over_time_section(const struct subject *subject);
 /* gpus.c */
 void add_gpu_section(const struct subject *subject);
+/* quotas.c */
+void add_quota_section(const struct subject *subject);
 /* details.c */
 void add_queue_sections(const struct subject *subject);
 void add_devices_section(const struct subject *subject);

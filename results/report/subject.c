@@ -153,7 +153,9 @@ const char *subject_why_command(const struct subject *subject, const char *pod, 
     text_append_shell_word(&line, subject->database->path);
     text_append(&line, " ");
     text_append_shell_word(&line, pod);
-    text_printf(&line, " --run %" PRId64 " --uid %" PRId64, run_id, uid);
+    text_printf(&line, " --run %" PRId64, run_id);
+    if (uid)
+        text_printf(&line, " --uid %" PRId64, uid);
 
     const char *kept = document_keep(subject->document, line.items, MOST_TEXT_BYTES);
 

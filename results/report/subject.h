@@ -45,7 +45,8 @@ sqlite3_stmt *subject_query_run(const struct subject *subject, const char *part,
                                 struct cell second);
 /* Keeps a part's rows, over all runs, as a temporary table of its name. The caller drops it. */
 void subject_keep_as_table(const struct subject *subject, const char *part, struct cell second);
-/* The line of shell that tells one pod's life; NULL if there can be none. */
+/* The line of shell that tells one pod's life, or with no uid a job's; NULL if there can be none.
+ */
 const char *subject_why_command(const struct subject *subject, const char *pod, int64_t run_id,
                                 int64_t uid);
 /* The first column of the first row of a part, over all runs. */

@@ -247,6 +247,7 @@ void pod_timeline_read(struct pod_timeline *timeline, struct database *database,
     read_attempts(timeline, database, pod);
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         read_source(timeline, &sources[i], database, pod);
+    pod_timeline_read_holds(timeline, database, pod);
     vector_sort(&timeline->moments, compare_moments);
 }
 

@@ -8,6 +8,7 @@
 
 enum moment_kind {
     MOMENT_CREATED,
+    MOMENT_HELD, /* or admitted, or evicted, by a queue or a quota */
     MOMENT_MOVE,
     MOMENT_SKIP,
     MOMENT_ATTEMPT,
@@ -62,6 +63,12 @@ struct pod_timeline {
 /* Fills a zeroed timeline, which the caller frees. A failure sticks to the database. */
 void pod_timeline_read(struct pod_timeline *timeline, struct database *database, int64_t run_id,
                        int64_t uid);
+/*
+ * The same for a Job, a group or another workload at admission, where it may never have got a pod.
+ * `pod` stays NULL if nothing of this name was held or queued.
+ */
+void workload_timeline_read(struct pod_timeline *timeline, struct database *database,
+                            int64_t run_id, const char *namespace, const char *name);
 /* Adds the pods of this name that were created at the same time in the run's siblings. */
 void pod_timeline_read_parallels(struct pod_timeline *timeline, struct database *database,
                                  int64_t run_id);
@@ -70,6 +77,9 @@ void pod_timeline_read_parallels(struct pod_timeline *timeline, struct database 
 void pod_timeline_fold(struct pod_timeline *timeline);
 void pod_timeline_free(struct pod_timeline *timeline);
 
+/* A step of `pod_timeline_read`. `pod` is its run and its UID. */
+void pod_timeline_read_holds(struct pod_timeline *timeline, struct database *database,
+                             struct cells pod);
 /* A text that lasts as long as the timeline. */
 const char *pod_timeline_printf(struct pod_timeline *timeline, const char *format, ...)
     PRINTF_LIKE(2);

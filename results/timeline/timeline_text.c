@@ -87,7 +87,9 @@ static void write_parallels(const struct pod_timeline *timeline, struct text *ou
 void pod_timeline_write_text(const struct pod_timeline *timeline, struct text *out)
 {
     text_append_printable(out, timeline->pod);
-    text_printf(out, " (uid %" PRId64 "): ", timeline->uid);
+    if (timeline->uid)
+        text_printf(out, " (uid %" PRId64 ")", timeline->uid);
+    text_append(out, ": ");
     text_append_printable(out, timeline->description);
     text_append(out, "\n\n");
     write_moments(timeline, out);

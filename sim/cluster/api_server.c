@@ -59,6 +59,12 @@ void api_on_placement(struct api_server *api, placement_fn *edit, void *context)
     api->placement_context = context;
 }
 
+void api_on_creation(struct api_server *api, creation_fn *edit, void *context)
+{
+    api->on_creation = edit;
+    api->creation_context = context;
+}
+
 const struct store *api_store(const struct api_server *api)
 {
     return &api->store;
@@ -287,6 +293,8 @@ static enum http_status admit_and_insert(struct api_server *api, struct object *
     if (!admit(api->admission, object, loaded ? ADMIT_LOADED : ADMIT_NEW, barrier))
         return HTTP_FORBIDDEN;
     admit_volumes(&api->store, api->world->catalog, object);
+    if (api->on_creation)
+        api->on_creation(api->creation_context, object, loaded);
     api_imply_namespace(api, object->namespace, loaded);
     return insert(api, object, loaded);
 }
@@ -330,6 +338,11 @@ enum http_status api_create(struct api_server *api, void *object)
 int64_t api_dry_run(struct api_server *api, void *object, struct barrier *barrier)
 {
     return admit(api->admission, object, ADMIT_DRY_RUN, barrier);
+}
+
+void api_complete_pod(struct api_server *api, struct pod *pod)
+{
+    admission_complete_pod(api->admission, pod);
 }
 
 bool api_has_limit_range(const struct api_server *api, symbol namespace)

@@ -25,6 +25,7 @@ struct pod_entry {
     const struct pod *pod; /* the current version */
     struct store_entry *stored;
     struct list_link on_node;
+    struct hold *hold;      /* that keeps a gate on it, or NULL */
     bool has_job_finalizer; /* the Job controller may set it, as a subscriber too */
     bool removal_is_due;    /* only a finalizer keeps it */
     struct {
@@ -77,6 +78,9 @@ void api_subscribe(struct api_server *api, uint64_t kinds, subscriber_fn *notify
 /* Edits the version in which a pod gets its node, to spare a version for the kubelet's answer. */
 typedef void placement_fn(void *context, struct pod *pod, bool loaded);
 void api_on_placement(struct api_server *api, placement_fn *edit, void *context);
+/* Edits an object that admission has taken, before it is stored: Kueue's webhook. */
+typedef void creation_fn(void *context, struct object *object, bool loaded);
+void api_on_creation(struct api_server *api, creation_fn *edit, void *context);
 /* Warns of what-if settings that met nothing, when the run ends. */
 void api_server_finish(struct api_server *api);
 /* The calls of the scheduler. */
@@ -130,6 +134,8 @@ enum http_status api_try_create(struct api_server *api, void *object, struct bar
  * what ends it. A pod that is made from a template needs its `spec`.
  */
 int64_t api_dry_run(struct api_server *api, void *object, struct barrier *barrier);
+/* Gives a pod its defaults, priority and overhead, whether or not admission would take it. */
+void api_complete_pod(struct api_server *api, struct pod *pod);
 /* As `api_create`, for an object that was there before the run: its status stays as written. */
 enum http_status api_load(struct api_server *api, void *object);
 /* Shows admission a shape that is to come, whose written priority may stand for a missing class. */

@@ -29,6 +29,8 @@ struct api_server {
     VECTOR(struct subscription) subscriptions[KIND_LIMIT];
     placement_fn *on_placement;
     void *placement_context;
+    creation_fn *on_creation;
+    void *creation_context;
     bool publishing;
 };
 

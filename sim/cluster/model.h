@@ -9,8 +9,9 @@ struct model {
     bool kubelet;
     bool controllers;
     bool launches_no_nodes; /* for pending pods; no key sets it, but a question about room does */
-    bool keeps_nodes;       /* no autoscaler removes one; questions set it, as about this cluster */
-    bool shortcuts;         /* see `takes_shortcuts` in catalog.h */
+    bool queues_never_preempt; /* the same */
+    bool keeps_nodes; /* no autoscaler removes one; questions set it, as about this cluster */
+    bool shortcuts;   /* see `takes_shortcuts` in catalog.h */
     bool replaces_unknown_owners;      /* as a ReplicaSet would */
     bool resubmits_ownerless;          /* after a preemption or an eviction */
     bool tolerates_extended_resources; /* the admission plugin; a dump can turn it on */

@@ -2,6 +2,7 @@
 #include "sim/cluster/world.h"
 
 extern const struct world_part kubelets_part;
+extern const struct world_part kueue_part;
 extern const struct world_part workloads_part;
 extern const struct world_part cron_jobs_part;
 extern const struct world_part autoscalers_part;
@@ -23,6 +24,7 @@ extern const struct world_part group_collector_part;
 
 const struct world_part *const world_parts[] = {
     &kubelets_part,
+    &kueue_part,
     &workloads_part,
     &cron_jobs_part,
     &autoscalers_part,

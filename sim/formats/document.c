@@ -97,6 +97,12 @@ const struct value *document_parse(struct arena *arena, const char *file, const 
                       (struct bytes){bytes, size}, error);
 }
 
+const struct value *document_parse_within(struct arena *arena, const struct value *place,
+                                          const char *bytes, size_t size, struct error *error)
+{
+    return parse_utf8(arena, place->file, (struct bytes){bytes, size}, error);
+}
+
 bool document_finish(struct stream *stream, struct digest *digest, struct error *error)
 {
     const char *text = stream_finish(stream, error);

@@ -32,6 +32,10 @@ bool digest_file(const char *path, struct digest *digest, struct error *error);
 /* A list of the YAML documents or top-level JSON values, without the empty ones; or NULL. */
 const struct value *document_parse(struct arena *arena, const char *file, const char *bytes,
                                    size_t size, struct error *error);
+/* The same for text that `place` holds. The values share its file's name, and may outlive `arena`
+ * as copies. */
+const struct value *document_parse_within(struct arena *arena, const struct value *place,
+                                          const char *bytes, size_t size, struct error *error);
 /* The same for a file, which may be compressed. `named_at` is blamed if it cannot be read; `digest`
  * may be NULL. */
 const struct value *document_load(struct arena *arena, const char *path, struct origin named_at,

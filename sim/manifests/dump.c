@@ -5,6 +5,7 @@
 #include "sim/formats/sieve.h"
 #include "sim/formats/syntax_advice.h"
 #include "sim/manifests/apply.h"
+#include "sim/manifests/embedded_config.h"
 #include "sim/manifests/manifest.h"
 
 #define BLANKS " \t\r\n"
@@ -46,7 +47,7 @@ bool dump_is_recognised(const char *head)
     bool is_typed = has_key(head, "kind") || has_key(head, "apiVersion");
 
     return has_key(head, "auditID") || strstr(head, "KubeSchedulerConfiguration") ||
-           (is_typed && has_key(head, "items")) ||
+           strstr(head, KUEUE_CONFIG_GROUP) || (is_typed && has_key(head, "items")) ||
            (has_key(head, "metadata") && (is_typed || has_key(head, "uid")));
 }
 
@@ -130,6 +131,7 @@ static void visit_record(struct dump *dump, const struct value *record, const st
     if (dump->kind_by_path && !value_get(record, "kind") && value_at(record, "metadata.name"))
         record =
             value_with(scratch, record, "kind", value_of_text(scratch, dump->kind_by_path, record));
+    record = kueue_config_as_manifest(scratch, record, dump->error);
     if (!dump->was_named && !is_event(record) &&
         !(value_get(record, "kind") && value_get(record, "metadata")))
         return;

@@ -43,7 +43,7 @@ static const struct value *parse_member(struct arena *arena, const struct value 
     text_append(&text, member->text);
 
     const struct value *config =
-        document_only(document_parse(arena, member->file, text.items, text.count, error), error);
+        document_only(document_parse_within(arena, member, text.items, text.count, error), error);
 
     text_free(&text);
     return config;
@@ -87,4 +87,30 @@ const struct value *find_scheduler_config(struct arena *arena, const struct valu
             error_at(error, value_origin(found), "this holds no " SCHEDULER_CONFIG_KIND);
     }
     return error_is_set(error) ? NULL : found;
+}
+
+static bool is_kueue_config(const struct value *value)
+{
+    return is_of_kind(value, "Configuration") &&
+           strstr(value_text(value_get(value, "apiVersion"), ""), KUEUE_CONFIG_GROUP);
+}
+
+const struct value *kueue_config_as_manifest(struct arena *arena, const struct value *manifest,
+                                             struct error *error)
+{
+    const struct value *config = manifest;
+
+    FOR_EACH (member, data_of(manifest)) {
+        if (strstr(value_text(member, ""), "apiVersion: " KUEUE_CONFIG_GROUP))
+            config = parse_member(arena, member, error);
+    }
+    if (!is_kueue_config(config))
+        return manifest;
+
+    /* One name for all, so that a later file's is an edit of a dump's. */
+    const struct value *metadata = value_with(arena, value_get(manifest, "metadata"), "name",
+                                              value_of_text(arena, "kueue", config));
+
+    return value_with(arena, value_with(arena, config, "metadata", metadata), "kind",
+                      value_of_text(arena, kind_name(KIND_KUEUE_CONFIGURATION), config));
 }

@@ -79,15 +79,16 @@ void manifest_note_unknown_kind(struct notes *notes, const struct value *manifes
     for (int i = 0; i <= KIND_LIMIT; i++)
         names[i] = known_kind_name((enum kind)i);
 
-    /* Kinds of Kubernetes' own that are near to one that is modelled. */
-    bool is_real = names_include(NAMES("Role", "Lease", "PodTemplate", "IngressClass",
-                                       "ServiceAccount", "VerticalPodAutoscaler", "ServiceCIDR"),
-                                 kind);
+    /* Kinds of Kubernetes' own that are named like one that is modelled. */
+    bool is_real =
+        names_include(NAMES("Role", "Lease", "PodTemplate", "IngressClass", "ServiceAccount",
+                            "VerticalPodAutoscaler", "ServiceCIDR", "Workload"),
+                      kind);
     const char *nearest = is_written && !is_real ? names_nearest(names, kind) : NULL;
 
     if (effect)
         text_printf(&remark, ": %s", effect);
-    else if (is_written && names_include(names, kind))
+    else if (is_written && !is_real && names_include(names, kind))
         text_printf(&remark, " (%s)", value_text(value_get(manifest, "apiVersion"), "v1"));
     else if (strcmp(kind, "Scenario") == 0)
         text_append(&remark, " (which `schedsim run` plays)");

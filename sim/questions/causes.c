@@ -9,6 +9,14 @@
 
 static void tell_gates(struct live_cluster *cluster, const struct pod *pod, struct text *text)
 {
+    const struct pod_entry *entry = api_pod_entry(cluster->world->api, pod);
+
+    if (entry && entry->hold) {
+        hold_review(api_holds(cluster->world->api), entry->hold);
+        text_printf(text, "%s.\n", text_string(&entry->hold->barrier.cause));
+        return;
+    }
+
     const struct value *manifest = world_manifest_of(cluster->world, &pod->meta, &cluster->arena);
     struct value gates = value_items(value_at(manifest, "spec.schedulingGates"));
 

@@ -129,6 +129,9 @@ static void count_hold(struct health_census *census, const struct world *world,
         like.desired = (int32_t)hold->pods;
         health = add(census, like);
     }
+    /* A Job that a queue has suspended still wants its pods. */
+    if (health->object && health->object->job.is_queued)
+        health->desired = MAX(health->desired, (int32_t)hold->pods);
     health->hold = hold;
     health->held_pods += (int32_t)hold->pods;
 }
@@ -174,7 +177,7 @@ void health_census_take(struct health_census *census, const struct live_cluster 
     vector_free(&statuses);
     count_odd_pods(census, cluster);
     LIST_FOR_EACH (link, holds) {
-        if (hold_at(link)->pods)
+        if (hold_at(link)->pods && !hold_at(link)->gated.count)
             count_hold(census, world, hold_at(link));
     }
 }

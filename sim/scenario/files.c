@@ -10,6 +10,7 @@
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
 #include "sim/manifests/dump.h"
+#include "sim/manifests/embedded_config.h"
 #include "sim/manifests/manifest.h"
 #include "sim/manifests/overlay.h"
 
@@ -119,12 +120,13 @@ static bool add_document(struct scenario *scenario, const struct value *document
         return value_refuse(document, error, "a Kubernetes manifest, in YAML or JSON");
     if (steps->count == MOST_MANIFESTS)
         return error_at(error, value_origin(document), "more than %d objects", MOST_MANIFESTS);
+    document = kueue_config_as_manifest(&scenario->arena, document, error);
     if (!manifest_kind(document, &step.kind))
         step.kind = KIND_LIMIT;
     step.value = document;
     step.order = steps->count;
     vector_push(steps, step);
-    return true;
+    return !error_is_set(error);
 }
 
 static int is_visible(const struct dirent *entry)

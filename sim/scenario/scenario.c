@@ -18,7 +18,7 @@
 #define SCENARIO_KEYS                                                                          \
     NAMES("apiVersion", "kind", "name", "description", "seed", "until", "scheduler", "model",  \
           "objects", "events", "generate", "trace", "nodePools", "loads", "whatIf", "results", \
-          "instanceTypes", "karpenter")
+          "instanceTypes", "karpenter", "kueue")
 #define CONFIG_PATH "scheduler.config"
 
 static const char *copy_string(struct scenario *scenario, const char *string)

@@ -166,7 +166,7 @@ START_TEST(the_documented_commands_get_every_kind)
         const struct kind_descriptor *descriptor = kind_descriptor(kind);
         const char *start = starts[descriptor->optional] + 1;
         char *line = strndup(start, strcspn(start, "\n"));
-        bool is_named = false;
+        bool is_named = kind == KIND_KUEUE_CONFIGURATION; /* it comes in a ConfigMap */
 
         for (char *rest = line; rest;)
             is_named |= strcmp(strsep(&rest, " ,.;"), descriptor->plural) == 0;

@@ -111,7 +111,7 @@ static void keep_record(void *context, const struct record *record)
         break;
     case RECORD_PREEMPTION:
         vector_push(&story->preemptions,
-                    (struct story_preemption){record->at_ns,
+                    (struct story_preemption){record->at_ns - record->preemption.ago_ns,
                                               pod_of(story, record->preemption.preemptor),
                                               pod_of(story, record->preemption.victim),
                                               text_of(story, record->preemption.node)});

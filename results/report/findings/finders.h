@@ -18,6 +18,10 @@ void find_starvation(const struct subject *subject);
 /* Sentences on why the pod of a row of `waiters` has no node. */
 const char *describe_waiter(const struct subject *subject, sqlite3_stmt *row);
 
+/* quotas.c */
+void find_queue_trouble(const struct subject *subject);
+void find_longest_wait_for_quota(const struct subject *subject);
+
 /* scheduler.c */
 void find_preemption_faults(const struct subject *subject);
 void find_missed_wakeups(const struct subject *subject);

@@ -7,7 +7,10 @@
 -- @part waiters
 -- Kept as a temporary table: pods that never got a node, in groups of those alike. Their workload is
 -- their owner, or the Deployment whose name their ReplicaSet's extends by a hash.
-SELECT g.*, w.kind AS workload_kind, w.name AS workload,
+, gated AS MATERIALIZED (
+    SELECT run_id, value AS uid, cause FROM holds, json_each(gated_uids)
+    WHERE run_id IN chosen AND outcome = 'waiting')
+SELECT g.*, w.kind AS workload_kind, w.name AS workload, gated.cause AS hold,
        ifnull(w.ready < w.desired AND w.short_since_ns <= sim_ns - patience_ns, 0) AS leaves_it_short
 FROM (
     SELECT p.run_id, namespace, owner_kind, owner_name, rejectors, p.uid, created_ns,
@@ -27,11 +30,13 @@ FROM (
     LEFT JOIN attempt_rows AS a ON a.run_id = p.run_id AND a.uid = p.uid AND number = attempts
     LEFT JOIN outcome_rows AS o ON o.run_id = a.run_id AND o.outcome_id = a.outcome_id
     WHERE r.run_id IN chosen AND bound_ns IS NULL AND (fate = 'waiting' OR wait_ns >= ?2)
+      AND fate != 'preempted'
       AND (window_from_ns OR window_until_ns OR (
           SELECT total(value) FROM totals AS t
           WHERE t.run_id = r.run_id AND t.name IN ('pods_waiting', 'pods_abandoned')))
     GROUP BY p.run_id, namespace, owner_kind, owner_name, rejectors, state, is_gated,
              iif(rejectors IS NULL, place, '')) AS g
+LEFT JOIN gated ON gated.run_id = g.run_id AND gated.uid = g.uid
 LEFT JOIN workloads AS w ON w.rowid = ifnull(
     (SELECT max(rowid) FROM workloads WHERE run_id = g.run_id AND namespace = g.namespace
      AND name = g.owner_name AND kind = g.owner_kind),
@@ -43,7 +48,7 @@ LEFT JOIN workloads AS w ON w.rowid = ifnull(
 SELECT *, max(pods) AS most, group_concat(run_id) AS runs, count(DISTINCT pods) > 1 AS varies,
        ifnull(workload_kind, owner_kind) AS kind, ifnull(workload, owner_name) AS name,
        ifnull(namespace || '/' || ifnull(workload, owner_name), pod) AS label
-FROM temp.waiters WHERE state = 'stuck' AND NOT leaves_it_short AND is_gated = ?2
+FROM temp.waiters WHERE state = 'stuck' AND NOT leaves_it_short AND is_gated = ?2 AND hold IS NULL
 GROUP BY namespace, kind, name, rejectors, iif(rejectors IS NULL, place, '')
 ORDER BY most DESC, wait_ns DESC, label
 
@@ -95,10 +100,37 @@ SELECT *, max(pods) AS most, group_concat(run_id) AS runs, count(DISTINCT pods) 
 FROM holds AS h JOIN runs USING (run_id)
 WHERE run_id IN chosen
   AND (outcome = 'refused' OR outcome = 'waiting' AND from_ns <= sim_ns - patience_ns)
+  AND barrier_kind != 'ClusterQueue'
+  AND namespace || '/' || h.name NOT IN (SELECT namespace || '/' || name FROM admissions
+                                         WHERE run_id IN chosen AND outcome = 'timeout')
   AND NOT EXISTS (SELECT 1 FROM workloads AS w WHERE w.run_id = h.run_id
                   AND w.namespace = h.namespace AND w.name = h.name AND w.kind = h.kind
                   AND ready < desired AND short_since_ns <= sim_ns - patience_ns)
 GROUP BY namespace, kind, name ORDER BY most DESC, from_ns, label
+
+-- @part lines_for_quota
+SELECT *, max(jobs) AS most, group_concat(run_id) AS runs, count(DISTINCT jobs) > 1 AS varies
+FROM (SELECT run_id, barrier_name AS label, count(*) AS jobs, max(sim_ns - from_ns) AS wait_ns, kind,
+             namespace || '/' || name AS job, cause
+      FROM holds JOIN runs USING (run_id)
+      WHERE run_id IN chosen AND outcome = 'waiting' AND barrier_kind = 'ClusterQueue'
+        AND from_ns <= sim_ns - patience_ns
+      GROUP BY run_id, barrier_name)
+GROUP BY label ORDER BY most DESC, label
+
+-- @part queue_timeouts
+SELECT *, max(jobs) AS most, group_concat(run_id) AS runs, count(DISTINCT jobs) > 1 AS varies
+FROM (SELECT run_id, queue AS label, count(*) AS jobs, max(times) AS times, kind, job
+      FROM (SELECT run_id, queue, kind, namespace || '/' || name AS job, count(*) AS times
+            FROM admissions WHERE run_id IN chosen AND outcome = 'timeout' GROUP BY 1, 2, 3, 4)
+      GROUP BY run_id, queue)
+GROUP BY label ORDER BY most DESC, label
+
+-- @part wait_in_queues
+-- ?2 is one queue; without it, those in which jobs wait at all.
+SELECT queue, avg(admitted_ns - queued_ns) AS mean_ns FROM admissions
+WHERE run_id IN chosen AND ifnull(queue = ?2, TRUE)
+GROUP BY queue HAVING mean_ns >= iif(?2 IS NULL, 1e9, 0) ORDER BY mean_ns DESC, queue
 
 -- @part outages
 -- That passed. With ?2, of workloads with pods enough to expect none.

@@ -21,6 +21,8 @@ const char *describe_waiter(const struct subject *subject, sqlite3_stmt *row)
         "%s%s", row_text(row, "pod"),
         created_ns >= (double)SECOND_NS ? WORDS(", created at %s,", DURATION(created_ns)) : "");
 
+    if (*row_text(row, "hold"))
+        return WORDS("%s was not admitted: %s.", pod, row_text(row, "hold"));
     if (*row_text(row, "message"))
         return WORDS("%s got no node. The scheduler last said: %s", pod, row_text(row, "message"));
     return WORDS(

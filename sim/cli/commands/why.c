@@ -182,7 +182,22 @@ static void write_heading(const struct question *question, struct text *out)
     explanation_write_cause(&question->last_failure, "Why it last failed: ", out);
 }
 
-/* Writes to `json`, or without one to `out`. Returns how many pods had the name. */
+/* Writes to `json`, or without one to `out`; and frees the timeline. */
+static void write_timeline(const struct question *question, struct pod_timeline *timeline,
+                           struct json_writer *json, struct text *out)
+{
+    if (!arguments_have(question->arguments, "--all"))
+        pod_timeline_fold(timeline);
+    if (timeline->pod && json) {
+        pod_timeline_write_json(timeline, json);
+    } else if (timeline->pod) {
+        text_append(out, "\n");
+        pod_timeline_write_text(timeline, out);
+    }
+    pod_timeline_free(timeline);
+}
+
+/* Returns how many pods had the name. If none had, a workload that was held or queued counts. */
 static size_t write_timelines(const struct question *question, size_t most,
                               struct json_writer *json, struct text *out)
 {
@@ -200,15 +215,15 @@ static size_t write_timelines(const struct question *question, size_t most,
         pod_timeline_read(&timeline, question->told.database, question->told.run_id,
                           row_integer(row, "uid"));
         pod_timeline_read_parallels(&timeline, question->stored.database, question->stored.run_id);
-        if (!arguments_have(question->arguments, "--all"))
-            pod_timeline_fold(&timeline);
-        if (timeline.pod && json) {
-            pod_timeline_write_json(&timeline, json);
-        } else if (timeline.pod) {
-            text_append(out, "\n");
-            pod_timeline_write_text(&timeline, out);
-        }
-        pod_timeline_free(&timeline);
+        write_timeline(question, &timeline, json, out);
+    }
+    if (!pods && !question->uid) {
+        struct pod_timeline timeline = {0};
+
+        workload_timeline_read(&timeline, question->stored.database, question->stored.run_id,
+                               focus->namespace, focus->name);
+        pods = timeline.pod != NULL;
+        write_timeline(question, &timeline, json, out);
     }
     return pods;
 }
@@ -290,7 +305,8 @@ const struct command why_command = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "Show one pod's life as a timeline, and the parts of its wait",
-    .details = "Unless queue moves were recorded, it plays the run again to see them.\n",
+    .details = "Unless queue moves were recorded, it plays the run again to see them.\n"
+               "NAME may also be that of a Job or another workload that waited for admission.\n",
     .examples = "  schedsim why results.db default/web\n"
                 "  schedsim why results.db default/web --run 3 --all --json\n",
     .flags = {one_run_flags,

@@ -366,6 +366,16 @@ bool admission_has_limit_range(const struct admission *admission, symbol namespa
     return limit_ranger_acts_in(&admission->ranger, namespace);
 }
 
+void admission_complete_pod(struct admission *admission, struct pod *pod)
+{
+    struct barrier barrier = {0};
+
+    if (admission_has_limit_range(admission, pod->meta.namespace))
+        limit_ranger_set_defaults(&admission->ranger, pod);
+    admit_pod(admission, pod, &barrier);
+    barrier_free(&barrier);
+}
+
 static bool has_policies(const struct admission *admission, symbol namespace)
 {
     return (admission->ranger.by_namespace.count || admission->quotas.by_namespace.count) &&

@@ -35,6 +35,8 @@ enum admission_mode {
  */
 int64_t admit(struct admission *admission, struct object *object, enum admission_mode mode,
               struct barrier *barrier);
+/* What `admit` adds to a new pod, without its verdict. */
+void admission_complete_pod(struct admission *admission, struct pod *pod);
 /* For a later version, whose priority cannot change. */
 void admit_pod_update(struct admission *admission, struct pod *next, const struct pod *current);
 void admit_group(struct admission *admission, struct pod_group *group);

@@ -6,6 +6,7 @@ enum { MOST_SHARES_SEEN = 200 };
 
 void barrier_set(struct barrier *barrier, const char *kind, symbol namespace, symbol name)
 {
+    vector_free(&barrier->gaps);
     *barrier = (struct barrier){kind, namespace, name, .cause = barrier->cause};
     text_clear(&barrier->cause);
 }
@@ -21,6 +22,7 @@ void barrier_name(struct barrier *barrier, struct catalog *catalog, const struct
 void barrier_free(struct barrier *barrier)
 {
     text_free(&barrier->cause);
+    vector_free(&barrier->gaps);
     *barrier = (struct barrier){0};
 }
 

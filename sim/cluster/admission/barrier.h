@@ -8,6 +8,15 @@
 /* How many objects admission takes where nothing limits them. */
 #define UNLIMITED INT64_MAX
 
+/* A quota of a ClusterQueue that is too small. Amounts are as `unit` counts them. */
+struct quota_gap {
+    symbol flavor;
+    symbol resource;
+    symbol unit;
+    int64_t asked;
+    int64_t enough; /* the nominalQuota that would do */
+};
+
 /* A zeroed barrier is none. */
 struct barrier {
     /* The kind of the object in the way, such as ResourceQuota; Job for one that is suspended. */
@@ -21,6 +30,7 @@ struct barrier {
     int64_t asked;
     int64_t used;
     int64_t limit;
+    VECTOR(struct quota_gap) gaps;
 
     struct text cause; /* a clause that says all of this, and who holds what is used */
 };

@@ -1,5 +1,7 @@
 #include "sim/cluster/admission/holds.h"
 
+#include <inttypes.h>
+
 #include "sim/cluster/api_server.h"
 #include "sim/extensions/libraries.h"
 
@@ -27,6 +29,7 @@ static void drop(struct holds *holds, struct hold *hold)
     list_remove(&holds->open, &hold->link);
     object_release(hold->refused);
     barrier_free(&hold->barrier);
+    vector_free(&hold->gated);
     free(hold->name);
     free(hold);
 }
@@ -78,6 +81,13 @@ static void emit_row(struct holds *holds, const struct hold *hold, enum hold_out
     const struct barrier *barrier = &hold->barrier;
     int64_t until_ns = outcome == HOLD_WAITING ? NEVER : world_now_ns(world);
     bool has_amounts = barrier->resource != SYMBOL_EMPTY;
+    struct text gated = {0};
+
+    FOR_EACH (uid, hold->gated)
+        text_printf(&gated, "%c%" PRIu64, gated.count ? ',' : '[', *uid);
+    if (gated.count)
+        text_append(&gated, "]");
+
     const struct cell cells[] = {
         COLUMN("namespace", TEXT_CELL(world_text(world, hold->namespace))),
         COLUMN("kind", TEXT_CELL(hold->kind)),
@@ -95,9 +105,11 @@ static void emit_row(struct holds *holds, const struct hold *hold, enum hold_out
         COLUMN("used", has_amounts ? INTEGER_CELL(barrier->used) : NULL_CELL),
         COLUMN("allowed", has_amounts ? INTEGER_CELL(barrier->limit) : NULL_CELL),
         COLUMN("cause", TEXT_CELL(text_string(&barrier->cause))),
+        COLUMN("gated_uids", gated.count ? TEXT_CELL(gated.items) : NULL_CELL),
     };
 
     world_emit_row(world, "holds", cells, COUNT_OF(cells));
+    text_free(&gated);
     holds->held_ns += (double)(world_now_ns(world) - hold->since_ns);
 }
 
@@ -144,16 +156,18 @@ bool hold_would_lift(const struct holds *holds, const struct hold *hold)
     return hold->refused && would_take(holds, hold->refused, NULL);
 }
 
+void hold_review(const struct holds *holds, struct hold *hold)
+{
+    if (hold->explain)
+        hold->explain(hold->context);
+    else if (hold->refused)
+        would_take(holds, hold->refused, &hold->barrier);
+}
+
 struct list holds_now(struct holds *holds)
 {
-    LIST_FOR_EACH (link, holds->open) {
-        struct hold *hold = CONTAINER_OF(link, struct hold, link);
-
-        if (hold->explain)
-            hold->explain(hold->context, &hold->barrier);
-        else if (hold->refused)
-            would_take(holds, hold->refused, &hold->barrier);
-    }
+    LIST_FOR_EACH (link, holds->open)
+        hold_review(holds, CONTAINER_OF(link, struct hold, link));
     return holds->open;
 }
 

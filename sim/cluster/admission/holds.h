@@ -25,9 +25,10 @@ struct hold {
     int64_t refusals;  /* calls that the API server answered with 403 */
     struct barrier barrier;
 
-    const void *refused; /* the last pod or claim that was, as it was submitted; or NULL */
-    /* If set, it brings `barrier` up to date, for a holder who does not at each change. */
-    void (*explain)(void *context, struct barrier *barrier);
+    const void *refused;    /* the last pod or claim that was, as it was submitted; or NULL */
+    VECTOR(uint64_t) gated; /* the UIDs of its pods, where they exist and a gate holds them */
+    /* If set, it brings the hold up to date, for a holder who does not at each change. */
+    void (*explain)(void *context);
     void *context;
 };
 
@@ -53,6 +54,8 @@ void hold_end(struct holds *holds, struct hold *hold, enum hold_outcome outcome)
 /* The whole hold of an object that was refused and has no controller to try again. */
 void holds_add_refused(struct holds *holds, const struct object *object, struct barrier *barrier);
 
+/* Brings its barrier up to date. */
+void hold_review(const struct holds *holds, struct hold *hold);
 /* Whether the API server would now take the object that it last refused. */
 bool hold_would_lift(const struct holds *holds, const struct hold *hold);
 /*

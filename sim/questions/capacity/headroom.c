@@ -3,6 +3,7 @@
 
 #include "core/api/describe.h"
 #include "sim/manifests/apply.h"
+#include "sim/manifests/kueue.h"
 #include "sim/manifests/manifest.h"
 #include "sim/questions/capacity/capacity.h"
 #include "sim/values/building.h"
@@ -62,9 +63,12 @@ static const struct value *pod_manifest_of(struct arena *arena, const struct val
         value_with_text(arena, value_get(template, "metadata"), "name", "copy");
     const struct value *spec = with_own_claims(arena, value_get(template, "spec"), manifest);
     const struct value *pod = value_with(arena, template, "status", NULL);
+    const struct value *queue = value_get(value_at(manifest, "metadata.labels"), KUEUE_QUEUE_LABEL);
 
     metadata = value_with(arena, metadata, "namespace", value_at(manifest, "metadata.namespace"));
     metadata = value_with(arena, metadata, "ownerReferences", NULL);
+    if (queue)
+        metadata = value_with_path(arena, metadata, NAMES("labels", KUEUE_QUEUE_LABEL), queue);
     pod = value_with_text(arena, value_with_text(arena, pod, "apiVersion", "v1"), "kind", "Pod");
     pod = value_with(arena, pod, "metadata", metadata);
     return manifest_as_written(
@@ -155,6 +159,7 @@ static bool fill(void *context, size_t index, struct reply *reply, struct error 
     struct text limit = {0};
 
     (void)index;
+    filling->cluster->world->model.queues_never_preempt = true;
     for (bool admitted = true; admitted && !left_over;) {
         int64_t first = filling->created;
         size_t told = reply->bytes.count;

@@ -20,8 +20,9 @@ void guess_priorities(struct live_cluster *cluster, struct pending_group *group)
 /* node_fixes.c. It leaves the snapshot as it was. */
 void guess_new_nodes(struct live_cluster *cluster, struct snapshot *snapshot,
                      struct pending_group *group);
-/* hold_fixes.c: for pods that admission keeps from being. */
-void guess_for_hold(struct live_cluster *cluster, struct pending_group *group);
+/* hold_fixes.c: for pods that admission keeps from being, or gated. */
+void guess_for_hold(struct live_cluster *cluster, struct pending_group *group,
+                    const struct hold *hold);
 
 /* Takes the text of `change`, and leaves out a fix that is there already. */
 void add_guess(struct live_cluster *cluster, struct pending_group *group, struct text *change,

@@ -154,13 +154,16 @@ bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct
 
     for (size_t i = 0; i < groups; i++) {
         struct pending_group *group = diagnosis->items[i];
+        const struct hold *hold =
+            group->pods.count ? api_pod_entry(cluster->world->api, group->pods.items[0])->hold
+                              : group->workload->hold;
 
-        if (group->pods.count) {
+        if (!hold) {
             guess_edits(cluster, group);
             guess_new_nodes(cluster, snapshot, group);
             guess_priorities(cluster, group);
         } else {
-            guess_for_hold(cluster, group);
+            guess_for_hold(cluster, group, hold);
         }
         group->fixes_tried = true;
         FOR_EACH (fix, group->fixes)

@@ -131,6 +131,8 @@ static const char *cause_to_skip(const struct recording_source *source,
         return "recorded changes after the window are not played";
     if (brings_pod && change->over_ns < source->from_ns)
         return "recorded pods that were over before the window are left out";
+    if (kind_is_kueues(change->kind) && source->recording->has_changes)
+        return "Kueue's objects are left out, since a recording shows what it admitted";
     if (change->kind == KIND_NODE && source->options->node_count == 0)
         return "recorded nodes and their changes are left out";
     return NULL;
