@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kubelab.benchmarks import generated
 from kubelab.benchmarks.questions import questions
+from kubelab.benchmarks.queues import kueue
 from kubelab.benchmarks.rows import Figure, Row
 from kubelab.benchmarks.timing import Bench, Timing, time_process
 from kubelab.errors import LabError
@@ -196,5 +197,6 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "hunt": hunt,
     "questions": questions,
     "devices": devices,
+    "kueue": kueue,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
 }
