@@ -125,6 +125,11 @@ node_slot cache_slot(const struct cache *cache, symbol name)
     return slot != NO_SLOT && cache->nodes.items[slot].node ? slot : NO_SLOT;
 }
 
+node_slot cache_slot_of_pod(const struct cache *cache, const struct pod *pod)
+{
+    return find_slot(cache, pod->node);
+}
+
 const struct slot_list *cache_node_order(struct cache *cache)
 {
     return node_order_list(cache->order);

@@ -102,6 +102,8 @@ void cache_remove_pod(struct cache *cache, uint64_t uid);
 const struct pod *cache_pod(const struct cache *cache, uint64_t uid);
 /* NO_SLOT if no node of this name exists. */
 node_slot cache_slot(const struct cache *cache, symbol name);
+/* Of a pod that is in the cache, whether its node exists or not. */
+node_slot cache_slot_of_pod(const struct cache *cache, const struct pod *pod);
 /* The nodes as upstream lists them, one from each zone in turn. Lasts until a node changes. */
 const struct slot_list *cache_node_order(struct cache *cache);
 /* A column that covers every slot; all zeros for a resource that nobody has. */

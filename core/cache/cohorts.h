@@ -1,6 +1,9 @@
 /*
  * The placed pods, grouped by all that a selector can tell of them and indexed by tag, so that a
  * new selector finds its pods without a walk over the rest. A zeroed set is empty.
+ *
+ * Many pods have a label of their own, such as their name, that no selector reads. A set that is
+ * told its selectors leaves such labels out.
  */
 #ifndef SCHEDSIM_CORE_CACHE_COHORTS_H
 #define SCHEDSIM_CORE_CACHE_COHORTS_H
@@ -19,11 +22,16 @@ struct cohort {
     struct pod_identity identity;
     struct tally pods; /* by slot */
     struct filing filing;
+    struct label labels[]; /* of the identity */
 };
 
 struct cohorts {
     struct map by_identity;
     struct tag_index by_tag; /* of struct cohort */
+    int regroupings;
+    bool ignores_other_keys;
+    VECTOR(symbol) keys;
+    VECTOR(struct label) scratch;
 };
 
 static inline struct pod_identity pod_identity_of(const struct pod *pod)
@@ -33,6 +41,10 @@ static inline struct pod_identity pod_identity_of(const struct pod *pod)
 }
 
 void cohorts_count(struct cohorts *cohorts, const struct pod *pod, node_slot slot, int delta);
+/* Call it before the selector is used. Returns whether `cohorts_regroup` is due. */
+bool cohorts_expect(struct cohorts *cohorts, struct selector selector);
+/* Counts the cache's pods anew. From then on, the set serves only selectors that it expects. */
+void cohorts_regroup(struct cohorts *cohorts, const struct cache *cache);
 void cohorts_free(struct cohorts *cohorts);
 
 #endif

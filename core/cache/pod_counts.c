@@ -96,7 +96,8 @@ static void on_pod_changed(void *context, node_slot slot, const struct pod *pod,
 {
     struct pod_counts *counts = context;
 
-    cohorts_count(&counts->cohorts, pod, slot, delta);
+    if (counts->cohorts.regroupings)
+        cohorts_count(&counts->cohorts, pod, slot, delta);
     update_counters(counts, pod, slot, delta);
 }
 
@@ -116,22 +117,12 @@ static void on_node_changed(void *context, node_slot slot, const struct node *ol
         update_counters(counts, *pod, slot, 1);
 }
 
-static void start_listening(struct pod_counts *counts)
-{
-    struct cache *cache = counts->cache;
-
-    for (node_slot slot = 0; slot < cache->nodes.count; slot++) {
-        FOR_EACH (pod, cache->nodes.items[slot].pods)
-            cohorts_count(&counts->cohorts, *pod, slot, 1);
-    }
-    cache_subscribe(cache, (struct cache_listener){counts, on_node_changed, on_pod_changed});
-    counts->listening = true;
-}
-
 const struct node_scope *pod_counts_scope(struct pod_counts *counts, const struct scope_rule *rule)
 {
     if (!counts->listening)
-        start_listening(counts);
+        cache_subscribe(counts->cache,
+                        (struct cache_listener){counts, on_node_changed, on_pod_changed});
+    counts->listening = true;
     return node_scopes_get(&counts->scopes, counts->cache, rule);
 }
 
@@ -149,6 +140,16 @@ static void count_cohorts(struct pod_counts *counts, struct pod_counter *counter
         for (size_t position = 0; tally_next(&cohort->pods, &position, &entry);)
             count_on_slot(counter, entry.index, entry.count);
     }
+}
+
+static void prepare_cohorts(struct pod_counts *counts, const struct pod_query *query)
+{
+    bool must_regroup = cohorts_expect(&counts->cohorts, query->selector);
+
+    FOR_EACH (term, query->terms)
+        must_regroup |= cohorts_expect(&counts->cohorts, term->selector);
+    if (must_regroup)
+        cohorts_regroup(&counts->cohorts, counts->cache);
 }
 
 static struct pod_counter *build_counter(struct pod_counts *counts, const struct pod_query *query)
@@ -190,6 +191,7 @@ struct pod_counter *pod_counts_get(struct pod_counts *counts, const struct pod_q
     }
     if (counter)
         drop_counter(counts, counter);
+    prepare_cohorts(counts, query);
     counter = build_counter(counts, query);
     map_insert(&counts->by_query, hash, counter);
     return counter;

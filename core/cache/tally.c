@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MOST_ALWAYS_SPARSE = 64,
+    MOST_ALWAYS_SPARSE = 256,
     /* An array is made when one place in this many is occupied, and given up at a quarter of it. */
     DENSE_AT_ONE_IN = 32,
     SPARSE_AT_ONE_IN = 4 * DENSE_AT_ONE_IN,

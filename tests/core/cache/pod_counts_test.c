@@ -93,6 +93,37 @@ START_TEST(counters_of_finished_jobs_do_not_pile_up)
     ck_assert_uint_lt(counts.by_query.count, 5000);
 }
 
+static int64_t count_with_key(symbol key)
+{
+    struct requirement exists = {key, SELECT_EXISTS};
+    struct pod_query query = {
+        .selector = {catalog_intern(&catalog, &exists, sizeof exists), 1},
+        .namespace = SYMBOL_DEFAULT,
+        .scope = pod_counts_scope(&counts, &(struct scope_rule){.topology_key = KEY_OF_EACH_NODE}),
+    };
+
+    return pod_counts_get(&counts, &query)->pods.total;
+}
+
+START_TEST(pods_are_told_apart_only_by_labels_that_a_selector_reads)
+{
+    for (int job = 0; job < 10; job++)
+        place_pod((uint64_t)job + 1, job);
+    ck_assert_int_eq(count_with_key(SYMBOL_CPU), 0);
+    ck_assert_uint_eq(counts.cohorts.by_identity.count, 1);
+    ck_assert_int_eq(count_job(3, (struct labels){0}), 1);
+    ck_assert_uint_eq(counts.cohorts.by_identity.count, 10);
+}
+
+START_TEST(ever_new_keys_do_not_regroup_the_pods_for_ever)
+{
+    place_pod(1, 0);
+    for (int i = 0; i < 100; i++)
+        ck_assert_int_eq(count_with_key(job_labels(i).items->value), 0);
+    ck_assert_int_lt(counts.cohorts.regroupings, 10);
+    ck_assert_int_eq(count_with_key(SYMBOL_PODS), 1);
+}
+
 START_TEST(scopes_do_not_pile_up)
 {
     place_pod(1, 0);
@@ -134,6 +165,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, nothing_listens_until_a_count_is_asked_for);
     tcase_add_test(tests, a_counter_that_nobody_reads_is_dropped);
     tcase_add_test(tests, counters_of_finished_jobs_do_not_pile_up);
+    tcase_add_test(tests, pods_are_told_apart_only_by_labels_that_a_selector_reads);
+    tcase_add_test(tests, ever_new_keys_do_not_regroup_the_pods_for_ever);
     tcase_add_test(tests, scopes_do_not_pile_up);
     tcase_add_test(tests, a_tally_keeps_its_counts_as_it_fills_and_drains);
 }
