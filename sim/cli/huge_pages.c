@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* glibc gives a block of 32 MiB a mapping of its own, whatever it is told. */
-enum { OWN_MAPPING_BYTES = 32 << 20, BLOCK_BYTES = 30 << 20, BLOCK_COUNT = 8 };
+enum { OWN_MAPPING_BYTES = 32 << 20, BLOCK_BYTES = 30 << 20, BLOCK_COUNT = 32 };
 
 static bool is_unlimited(int resource)
 {

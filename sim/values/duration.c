@@ -1,12 +1,17 @@
 /* Durations and timestamps. */
-#include <ctype.h>
 #include <string.h>
 #include <time.h>
 
 #include "core/base/clock.h"
 #include "sim/values/scalar.h"
 
-enum { FIRST_YEAR = 1970, LAST_YEAR = 2200, YEAR_ZERO_OF_TM = 1900, DECIMAL = 10 };
+enum {
+    FIRST_YEAR = 1970,
+    LAST_YEAR = 2200,
+    YEAR_ZERO_OF_TM = 1900,
+    DECIMAL = 10,
+    RECENT_DAYS = 32
+};
 
 /* `ms` must be tried before `m`. */
 static const struct unit {
@@ -72,20 +77,18 @@ enum parse_result duration_parse(const char *text, int64_t *out_ns)
     return result;
 }
 
-/*
- * Reads text laid out as `pattern`, each of whose runs of 9 is one of `fields`. Returns the rest.
- */
-static const char *scan_fields(const char *text, const char *pattern, int *const *fields)
+/* Reads `digits` digits, and then `separator` unless that is NUL. Returns the rest, or NULL. */
+static const char *scan_field(const char *text, int digits, char separator, int *field)
 {
-    for (; *pattern; pattern++, text++) {
-        if (*pattern == '9' && isdigit((unsigned char)*text))
-            **fields = **fields * DECIMAL + (*text - '0');
-        else if (*pattern == toupper((unsigned char)*text) || (*pattern == 'T' && *text == ' '))
-            fields++;
-        else
+    int number = 0;
+
+    for (; text && digits; digits--, text++) {
+        if (*text < '0' || *text > '9')
             return NULL;
+        number = number * DECIMAL + (*text - '0');
     }
-    return text;
+    *field = number;
+    return !text || !separator ? text : *text == separator ? text + 1 : NULL;
 }
 
 /* Z or +01:00, and the +0100 of strftime. */
@@ -95,36 +98,61 @@ static bool parse_zone(const char *text, int64_t *offset_ns)
     int minutes = 0;
 
     if (*text != '+' && *text != '-')
-        return strcasecmp(text, "Z") == 0;
+        return (*text == 'Z' || *text == 'z') && !text[1];
 
-    const char *rest = scan_fields(text + 1, "99", (int *const[]){&hours});
+    const char *rest = scan_field(text + 1, 2, '\0', &hours);
 
     if (rest)
-        rest = scan_fields(rest + (*rest == ':'), "99", (int *const[]){&minutes});
+        rest = scan_field(rest + (*rest == ':'), 2, '\0', &minutes);
     *offset_ns = (*text == '-' ? -1 : 1) * (hours * HOUR_NS + minutes * MINUTE_NS);
     return rest && !*rest;
 }
 
-/* timegm carries what overflows a field, so a date that does not exist comes back changed. */
-static bool to_unix_seconds(struct tm written, int64_t *seconds)
+/*
+ * timegm is slow and takes a lock, and a dump has millions of times on a few days. It carries what
+ * overflows a field, so a date that does not exist comes back changed.
+ */
+static bool find_midnight(const struct tm *time, int64_t *unix_ns)
 {
-    struct tm normal = written;
+    static _Thread_local struct day {
+        int year, month, day;
+        int64_t unix_ns;
+    } recent[RECENT_DAYS];
+    struct day *day = &recent[time->tm_mday % RECENT_DAYS];
 
-    *seconds = timegm(&normal);
-    return normal.tm_mon == written.tm_mon && normal.tm_mday == written.tm_mday &&
-           normal.tm_hour == written.tm_hour && normal.tm_min == written.tm_min;
+    if (day->year != time->tm_year || day->month != time->tm_mon || day->day != time->tm_mday) {
+        struct tm date = {
+            .tm_year = time->tm_year, .tm_mon = time->tm_mon, .tm_mday = time->tm_mday};
+        int64_t seconds = timegm(&date);
+
+        if (date.tm_mon != time->tm_mon || date.tm_mday != time->tm_mday)
+            return false;
+        *day = (struct day){date.tm_year, date.tm_mon, date.tm_mday, seconds * SECOND_NS};
+    }
+    *unix_ns = day->unix_ns;
+    return true;
+}
+
+static const char *scan_date_and_time(const char *text, struct tm *time)
+{
+    text = scan_field(text, 4, '-', &time->tm_year);
+    text = scan_field(text, 2, '-', &time->tm_mon);
+    text = scan_field(text, 2, '\0', &time->tm_mday);
+    if (!text || (*text != 'T' && *text != 't' && *text != ' '))
+        return NULL;
+    text = scan_field(text + 1, 2, ':', &time->tm_hour);
+    text = scan_field(text, 2, ':', &time->tm_min);
+    return scan_field(text, 2, '\0', &time->tm_sec);
 }
 
 enum parse_result timestamp_parse(const char *text, int64_t *out_ns)
 {
     struct tm time = {0};
     struct decimal fraction = {0};
-    int64_t seconds = 0;
+    int64_t midnight_ns = 0;
     int64_t fraction_ns = 0;
     int64_t offset_ns = 0;
-    const char *rest = scan_fields(text, "9999-99-99T99:99:99",
-                                   (int *const[]){&time.tm_year, &time.tm_mon, &time.tm_mday,
-                                                  &time.tm_hour, &time.tm_min, &time.tm_sec});
+    const char *rest = scan_date_and_time(text, &time);
 
     if (rest && *rest == '.')
         rest = decimal_scan(rest, &fraction);
@@ -134,9 +162,12 @@ enum parse_result timestamp_parse(const char *text, int64_t *out_ns)
         return PARSE_OUT_OF_RANGE;
     time.tm_year -= YEAR_ZERO_OF_TM;
     time.tm_mon--;
-    if (!to_unix_seconds(time, &seconds))
+    if (time.tm_hour >= DAY_NS / HOUR_NS || time.tm_min >= HOUR_NS / MINUTE_NS ||
+        time.tm_sec >= MINUTE_NS / SECOND_NS || !find_midnight(&time, &midnight_ns))
         return PARSE_MALFORMED;
-    decimal_scale(fraction, SECOND_NS, false, SECOND_NS, &fraction_ns);
-    *out_ns = seconds * SECOND_NS + fraction_ns - offset_ns;
+    if (fraction.digits)
+        decimal_scale(fraction, SECOND_NS, false, SECOND_NS, &fraction_ns);
+    *out_ns = midnight_ns + time.tm_hour * HOUR_NS + time.tm_min * MINUTE_NS +
+              time.tm_sec * SECOND_NS + fraction_ns - offset_ns;
     return PARSE_OK;
 }

@@ -112,6 +112,10 @@ static const struct timed times[] = {
     {"2021-02-29T00:00:00Z", REFUSED},
     {"2020-01-01T00:00:00", REFUSED},
     {"2020-01-01", REFUSED},
+    {"2020-00-01T00:00:00Z", REFUSED},
+    {"2020-01-01T24:00:00Z", REFUSED},
+    {"2020-01-01T00:00:60Z", REFUSED},
+    {"1970-01-01t23:59:59z", DAY_NS - SECOND_NS},
     {"1970-01-01T02:00:00+0100", HOUR_NS},
     {"9999-01-01T00:00:00Z", REFUSED},
 };
