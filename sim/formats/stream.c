@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
+#include <unicode/ustring.h>
 
 #include "core/base/vector.h"
 #include "sim/formats/unpack.h"
@@ -121,6 +122,14 @@ static bool refill(struct stream *stream, struct error *error)
     return convert(stream, size, error) && size;
 }
 
+static bool is_utf8_text(const char *bytes, size_t size)
+{
+    UErrorCode status = U_ZERO_ERROR;
+
+    u_strFromUTF8(NULL, 0, NULL, bytes, (int32_t)size, &status);
+    return status != U_INVALID_CHAR_FOUND && !memchr(bytes, '\0', size);
+}
+
 /* ICU's name for the encoding; NULL for UTF-8, and for binary data. */
 static const char *detect_encoding(const char *bytes, size_t size)
 {
@@ -153,7 +162,9 @@ static const char *detect_encoding(const char *bytes, size_t size)
 
 static bool open_converter(struct stream *stream, size_t size, struct error *error)
 {
-    const char *encoding = detect_encoding(stream->raw, size);
+    /* The detector takes as long as parsing ten times the text, and a bundle has many files. */
+    const char *encoding =
+        is_utf8_text(stream->raw, size) ? NULL : detect_encoding(stream->raw, size);
     UErrorCode status = U_ZERO_ERROR;
 
     if (!encoding)
@@ -219,6 +230,8 @@ const char *stream_head(const struct stream *stream)
 
 size_t stream_read(struct stream *stream, void *bytes, size_t size, struct error *error)
 {
+    if (stream->position == stream->text.count && !stream->from)
+        return unpacker_read(stream->unpacker, bytes, size, error);
     while (stream->position == stream->text.count) {
         if (!refill(stream, error))
             return 0;
