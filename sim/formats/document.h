@@ -10,7 +10,7 @@
 
 #include <sys/types.h>
 
-#include "sim/values/value.h"
+#include "sim/values/value_pool.h"
 
 #define MEBIBYTE ((size_t)1 << 20)
 #define LARGEST_DOCUMENT_BYTES (2048 * MEBIBYTE)
@@ -75,6 +75,11 @@ struct item_taker {
  */
 struct json_stream *json_stream_open(const char *file, text_read_fn *read, void *context);
 void json_stream_take_items(struct json_stream *stream, struct item_taker taker);
+/*
+ * From the next item on, a map or list that repeats one of the items before may be passed over, and
+ * taken from `pool`, with the lines that it had there. NULL stops that.
+ */
+void json_stream_share_repeats(struct json_stream *stream, struct value_pool *pool);
 /* The next value, which lasts until the next call; NULL at the end, or with an error. */
 const struct value *json_stream_next(struct json_stream *stream, struct error *error);
 /* Whether the error was that the input ended inside a value, as an interrupted recording does. */

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
-#include "sim/formats/value_builder.h"
+#include "sim/formats/json_repeats.h"
 
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 18 };
 
 #define UTF8_BOM "\xEF\xBB\xBF"
 
@@ -20,6 +20,11 @@ struct json_reader {
     size_t value_bytes;
     size_t top_depth; /* the builder's, between top-level values */
     size_t top_count; /* of its stack, before this value */
+
+    /* With `repeats`, yajl is given text up to the next opening bracket, which may begin one. */
+    struct json_repeats *repeats;
+    const char *piece_end;
+    const struct json_repeat *found; /* at that bracket */
 };
 
 struct json_stream {
@@ -30,7 +35,7 @@ struct json_stream {
     bool ended;
     bool cut_short;
     bool skips_line;
-    char chunk[CHUNK_BYTES];
+    char chunk[CHUNK_BYTES + 1]; /* ends with a NUL */
 };
 
 static const char *find_newline(const char *from, const char *end)
@@ -64,13 +69,21 @@ static void set_chunk(struct json_reader *reader, const char *bytes, size_t size
     reader->next_newline = find_newline(bytes, reader->end);
 }
 
+static const char *token_end(struct json_reader *reader)
+{
+    const char *end = reader->next + yajl_get_bytes_consumed(reader->parser);
+
+    count_lines_before(reader, end);
+    return end;
+}
+
 /* The builder, set to the line of the current token. A member takes the line of its key. */
 static struct value_builder *at_token(struct json_reader *reader)
 {
     if (reader->builder->key)
         return reader->builder;
     if (reader->next_newline != reader->end)
-        count_lines_before(reader, reader->next + yajl_get_bytes_consumed(reader->parser));
+        token_end(reader);
     reader->builder->line = reader->line;
     return reader->builder;
 }
@@ -113,21 +126,42 @@ static int on_key(void *reader, const unsigned char *text, size_t length)
     return true;
 }
 
+static bool open_container(struct json_reader *reader, enum value_type type)
+{
+    if (!builder_open(at_token(reader), type))
+        return false;
+    if (reader->repeats) {
+        const char *bracket = token_end(reader) - 1;
+        size_t size = bracket + 1 == reader->piece_end ? (size_t)(reader->end - bracket) : 0;
+
+        reader->found =
+            json_repeats_open(reader->repeats, reader->builder, bracket, size, reader->line);
+    }
+    return true;
+}
+
 static int on_map(void *reader)
 {
-    return builder_open(at_token(reader), VALUE_MAP);
+    return open_container(reader, VALUE_MAP);
 }
 
 static int on_list(void *reader)
 {
-    return builder_open(at_token(reader), VALUE_LIST);
+    return open_container(reader, VALUE_LIST);
 }
 
 static int on_close(void *context)
 {
     struct json_reader *reader = context;
 
-    if (builder_close(reader->builder) && builder_offer_item(reader->builder))
+    if (!builder_close(reader->builder))
+        return false;
+    if (reader->repeats) {
+        const char *end = token_end(reader);
+
+        json_repeats_close(reader->repeats, reader->builder, end, reader->line);
+    }
+    if (builder_offer_item(reader->builder))
         reader->value_bytes = 0;
     return !error_is_set(reader->builder->error);
 }
@@ -202,7 +236,36 @@ static void skip_space(struct json_reader *reader)
     advance(reader, next);
 }
 
-/* Parses until a top-level value or the chunk ends. */
+/* Moves on to its closing bracket, so that to yajl the container is empty. */
+static void pass_over_repeat(struct json_reader *reader, const struct json_repeat *repeat)
+{
+    struct value *container = builder_container(reader->builder);
+    size_t inner_size = repeat->text.count - strlen("[]");
+
+    reader->found = NULL;
+    reader->value_bytes += inner_size;
+    reader->line += repeat->newlines;
+    reader->next += inner_size;
+    if (reader->next_newline < reader->next)
+        reader->next_newline = find_newline(reader->next, reader->end);
+    container->items = repeat->value.items;
+    container->count = repeat->value.count;
+}
+
+static size_t next_piece(struct json_reader *reader)
+{
+    size_t size = (size_t)(reader->end - reader->next);
+
+    if (reader->repeats) {
+        size_t plain = strcspn(reader->next, "[{");
+
+        size = MIN(size, plain + 1);
+    }
+    reader->piece_end = reader->next + size;
+    return size;
+}
+
+/* Parses until a top-level value, a piece or the chunk ends. */
 static bool parse_chunk(struct json_reader *reader)
 {
     if (!reader->parser) {
@@ -212,7 +275,7 @@ static bool parse_chunk(struct json_reader *reader)
         begin_value(reader);
     }
 
-    size_t size = (size_t)(reader->end - reader->next);
+    size_t size = next_piece(reader);
     yajl_status status = yajl_parse(reader->parser, (const unsigned char *)reader->next, size);
     bool stopped = status != yajl_status_ok || has_whole_value(reader);
     size_t used = stopped ? yajl_get_bytes_consumed(reader->parser) : size;
@@ -221,6 +284,8 @@ static bool parse_chunk(struct json_reader *reader)
     if (status != yajl_status_ok)
         return fail_as_yajl_says(reader);
     reader->value_bytes += used;
+    if (reader->found)
+        pass_over_repeat(reader, reader->found);
     if (reader->value_bytes > LARGEST_DOCUMENT_BYTES)
         return fail(reader, "one value is larger than 2 GiB");
     if (stopped)
@@ -266,11 +331,22 @@ void json_stream_take_items(struct json_stream *stream, struct item_taker taker)
     stream->builder.taker = taker;
 }
 
+void json_stream_share_repeats(struct json_stream *stream, struct value_pool *pool)
+{
+    if (pool && !stream->reader.repeats)
+        stream->reader.repeats = json_repeats_create();
+    if (stream->reader.repeats)
+        json_repeats_use_pool(stream->reader.repeats, pool);
+}
+
 static bool refill(struct json_stream *stream, struct error *error)
 {
-    ssize_t size = stream->read(stream->context, stream->chunk, sizeof stream->chunk, error);
+    ssize_t size = stream->read(stream->context, stream->chunk, CHUNK_BYTES, error);
 
     stream->ended = size <= 0;
+    stream->chunk[MAX(size, 0)] = '\0';
+    if (stream->reader.repeats)
+        json_repeats_lose_text(stream->reader.repeats);
     set_chunk(&stream->reader, stream->chunk, (size_t)MAX(size, 0));
     if (size == 0)
         stream->cut_short = !finish(&stream->reader);
@@ -312,6 +388,7 @@ void json_stream_close(struct json_stream *stream)
     if (!stream)
         return;
     end_value(&stream->reader);
+    json_repeats_destroy(stream->reader.repeats);
     builder_free(&stream->builder);
     free(stream);
 }

@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #define SPACES "        "
+#define FIELD_SET "\"fieldsV1\":"
 #define LOG_START "==== START logs for "
 #define LOG_END "==== END logs for "
 
-enum { BLOCK_BYTES = 256 * 1024 };
+enum { BLOCK_BYTES = 256 * 1024, LONG_LINE_BYTES = 200 };
 
 struct sieve {
     struct stream *stream;
@@ -87,6 +88,41 @@ static size_t judge_line(struct sieve *sieve, const char *line, size_t length)
     return sieve->is_json && sieve->is_list ? indent : 0;
 }
 
+/* The bracket that closes the JSON map whose members start at `next`; or NULL. */
+static const char *find_end_of_map(const char *next, const char *end)
+{
+    for (size_t depth = 1; next < end; next++) {
+        if (*next == '"') {
+            for (next++; next < end && *next != '"'; next++)
+                next += *next == '\\';
+        } else if (*next == '{') {
+            depth++;
+        } else if (*next == '}' && !--depth) {
+            return next;
+        }
+    }
+    return NULL;
+}
+
+/* Where JSON is not indented, this is the part of managedFields that is safe and worth dropping. */
+static char *copy_with_empty_field_sets(char *out, const char *text, const char *end)
+{
+    for (const char *key;
+         (key = memmem(text, (size_t)(end - text), FIELD_SET, strlen(FIELD_SET)));) {
+        const char *value = key + strlen(FIELD_SET);
+
+        value += value < end && *value == ' ';
+
+        const char *closing = value < end && *value == '{' ? find_end_of_map(++value, end) : value;
+
+        if (!closing)
+            break;
+        out = mempcpy(out, text, (size_t)(value - text));
+        text = closing;
+    }
+    return mempcpy(out, text, (size_t)(end - text));
+}
+
 static void read_block(struct sieve *sieve)
 {
     while (!sieve->has_ended && sieve->input_count < BLOCK_BYTES) {
@@ -117,7 +153,9 @@ static bool sift_block(struct sieve *sieve)
         size_t length = (size_t)((line_end ? line_end : end) - line);
         size_t dropped = judge_line(sieve, line, length);
 
-        if (dropped < length)
+        if (length - dropped > LONG_LINE_BYTES && sieve->is_json && sieve->is_list)
+            out = copy_with_empty_field_sets(out, line + dropped, line + length);
+        else if (dropped < length)
             out = mempcpy(out, line + dropped, length - dropped);
         if (line_end)
             *out++ = '\n';
@@ -187,7 +225,7 @@ ssize_t sieve_read(void *context, char *buffer, size_t size, struct error *error
     struct sieve *sieve = context;
 
     if (sieve->has_thread) {
-        ssize_t received = TEMP_FAILURE_RETRY(recv(sieve->sockets[0], buffer, size, 0));
+        ssize_t received = TEMP_FAILURE_RETRY(recv(sieve->sockets[0], buffer, size, MSG_WAITALL));
 
         if (received > 0)
             return received;

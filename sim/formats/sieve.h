@@ -3,8 +3,9 @@
  *
  * It drops the containers' logs that `kubectl cluster-info dump` prints between its lists. In a
  * List it also drops managedFields, and the indentation of JSON: together four fifths of a large
- * dump, which a search for line ends passes over many times faster than a parser. A large List is
- * read, unpacked and sifted on a thread of its own.
+ * dump, which a search for line ends passes over many times faster than a parser. Of managedFields
+ * within a line, it drops only the sets of fields. A large List is read, unpacked and sifted on a
+ * thread of its own.
  */
 #ifndef SCHEDSIM_SIM_FORMATS_SIEVE_H
 #define SCHEDSIM_SIM_FORMATS_SIEVE_H

@@ -101,7 +101,7 @@ static bool convert(struct stream *stream, size_t size, struct error *error)
     if (stream->from)
         ucnv_convertEx(stream->to, stream->from, &out, stream->text.items + stream->text.capacity,
                        &in, in + size, stream->pivot, &stream->pivot_start, &stream->pivot_end,
-                       stream->pivot + PIVOT_UNITS, false, size == 0, &status);
+                       stream->pivot + PIVOT_UNITS, false, (UBool)(size == 0), &status);
     else
         out = mempcpy(out, in, size);
     stream->text.count = (size_t)(out - stream->text.items);

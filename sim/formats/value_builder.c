@@ -1,39 +1,14 @@
 #include "sim/formats/value_builder.h"
 
-#include <limits.h>
 #include <string.h>
 
-#include "core/base/hash.h"
 #include "sim/values/value_index.h"
 
-enum { LAST_LINE = (1 << 28) - 1 };
+enum { LAST_LINE = (1 << 28) - 1, ITEM_ARENA_BYTES = 128 * 1024 };
 
 struct origin builder_origin(const struct value_builder *builder)
 {
     return (struct origin){builder->file, builder->line};
-}
-
-static struct fingerprint fingerprint_of(const char *text, size_t length)
-{
-    struct fingerprint print = {.length = length};
-
-    if (length >= sizeof(uint64_t)) {
-        memcpy(&print.head, text, sizeof(uint64_t));
-        memcpy(&print.tail, text + length - sizeof(uint64_t), sizeof(uint64_t));
-    } else {
-        for (size_t i = 0; i < length; i++)
-            print.head = print.head << CHAR_BIT | (unsigned char)text[i];
-    }
-    return print;
-}
-
-static bool is_recent(const struct recent_string *recent, struct fingerprint print,
-                      const char *text)
-{
-    return recent->text && recent->print.length == print.length &&
-           recent->print.head == print.head && recent->print.tail == print.tail &&
-           (print.length <= sizeof print.head + sizeof print.tail ||
-            memcmp(recent->text, text, print.length) == 0);
 }
 
 static const char *copy_without_nuls(struct arena *arena, const char *text, size_t length)
@@ -49,15 +24,16 @@ static const char *copy_without_nuls(struct arena *arena, const char *text, size
 
 const char *builder_string(struct value_builder *builder, const char *text, size_t length)
 {
-    struct fingerprint print = fingerprint_of(text, length);
-    uint64_t hash = hash_word(print.head + (print.tail << 1) + length);
-    struct recent_string *recent = &builder->recent[hash % RECENT_STRING_COUNT];
+    struct recent_text wanted = recent_text_of(text, length);
+    struct recent_text *recent = &builder->recent[recent_text_hash(wanted) % RECENT_STRING_COUNT];
 
-    if (is_recent(recent, print, text))
+    if (recent_text_is(recent, wanted))
         return recent->text;
+    builder->copied_bytes += length;
     if (memchr(text, '\0', length))
         return copy_without_nuls(builder->arena, text, length);
-    *recent = (struct recent_string){arena_copy_string(builder->arena, text, length), print};
+    *recent = wanted;
+    recent->text = arena_copy_string(builder->arena, text, length);
     return recent->text;
 }
 
@@ -133,16 +109,19 @@ bool builder_close(struct value_builder *builder)
     size_t first = builder->open_at[--builder->depth] + 1;
     size_t count = builder->stack.count - first;
 
+    if (builder->depth < builder->items_depth)
+        builder->items_depth = 0;
+    if (!count)
+        return true;
     container->count = (uint32_t)count;
 
     bool ok = container->type != VALUE_MAP || count < 2 ||
               check_keys_differ(container, container + 1, builder->error);
 
+    builder->copied_bytes += count * sizeof *container;
     container->items =
         arena_copy(builder->arena, container + 1, container->count * sizeof *container);
     builder->stack.count = first;
-    if (builder->depth < builder->items_depth)
-        builder->items_depth = 0;
     return ok;
 }
 
@@ -151,6 +130,7 @@ static void forget(struct value_builder *builder, struct arena *arena)
     if (builder->keeps_memory)
         return;
     arena_reset(arena);
+    builder->copied_bytes = 0;
     memset(builder->recent, 0, sizeof builder->recent);
 }
 
@@ -171,7 +151,9 @@ bool builder_offer_item(struct value_builder *builder)
         !builder->taker.take(builder->taker.context, item, top == list ? NULL : &holder))
         return false;
     builder->stack.count--;
-    forget(builder, &builder->item_arena);
+    /* Until then, the next items find their keys among the recent strings. */
+    if (builder->copied_bytes > ITEM_ARENA_BYTES)
+        forget(builder, &builder->item_arena);
     return true;
 }
 

@@ -3,15 +3,9 @@
 #define SCHEDSIM_SIM_FORMATS_VALUE_BUILDER_H
 
 #include "sim/formats/document.h"
+#include "sim/values/recent_text.h"
 
 enum { RECENT_STRING_COUNT = 512 };
-
-/* A text's length and both its ends, which is all of most texts in a manifest. */
-struct fingerprint {
-    size_t length;
-    uint64_t head;
-    uint64_t tail;
-};
 
 /* Set the first three fields and zero the rest. */
 struct value_builder {
@@ -29,15 +23,12 @@ struct value_builder {
     bool keeps_memory;  /* since anchors point into it */
     struct arena own_arena;
     struct arena item_arena;
+    size_t copied_bytes; /* into an arena, since one was last emptied */
 
     VECTOR(struct value) stack;      /* each open container, followed by its items so far */
     size_t open_at[DEEPEST_NESTING]; /* where in the stack */
     size_t depth;
-    /* Manifests repeat a few strings endlessly; one copy serves for as long as it stays here. */
-    struct recent_string {
-        const char *text;
-        struct fingerprint print;
-    } recent[RECENT_STRING_COUNT];
+    struct recent_text recent[RECENT_STRING_COUNT];
 };
 
 struct origin builder_origin(const struct value_builder *builder);
@@ -46,6 +37,7 @@ const char *builder_string(struct value_builder *builder, const char *text, size
 /* Adds a scalar, or an empty container. `text` must last as long as the arena. */
 void builder_add(struct value_builder *builder, enum value_type type, const char *text);
 bool builder_open(struct value_builder *builder, enum value_type type);
+/* If nothing was added, the container keeps any items that it was given. */
 bool builder_close(struct value_builder *builder);
 /* The innermost open container, or NULL. */
 struct value *builder_container(const struct value_builder *builder);

@@ -7,6 +7,7 @@
 #include "sim/manifests/apply.h"
 #include "sim/manifests/embedded_config.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/unread_parts.h"
 
 #define BLANKS " \t\r\n"
 
@@ -14,6 +15,7 @@ struct dump {
     struct dump_visitor visitor;
     const char *file;
     struct error *error;
+    struct json_stream *json; /* NULL for YAML */
     struct arena scratch;     /* for one record */
     const char *kind_by_path; /* for objects that lack theirs, or NULL */
     bool was_named;
@@ -135,8 +137,14 @@ static void visit_record(struct dump *dump, const struct value *record, const st
     if (!dump->was_named && !is_event(record) &&
         !(value_get(record, "kind") && value_get(record, "metadata")))
         return;
-    dump->has_modelled_kinds =
-        dump->has_modelled_kinds || is_event(record) || manifest_kind(record, &kind);
+
+    bool is_modelled = manifest_kind(record, &kind);
+
+    dump->has_modelled_kinds = dump->has_modelled_kinds || is_modelled || is_event(record);
+    /* The next item is likely to be of the same sort. */
+    if (dump->json && list)
+        json_stream_share_repeats(
+            dump->json, is_modelled && manifest_is_dumped(record) ? dump->visitor.pool : NULL);
     if (!is_helm_test(record))
         dump->visitor.take(dump->visitor.context, record, list != NULL);
 }
@@ -144,17 +152,17 @@ static void visit_record(struct dump *dump, const struct value *record, const st
 /* `list` is the List that holds the document, or NULL. */
 static void visit(struct dump *dump, const struct value *document, const struct value *list)
 {
-    const struct value *holder = manifest_is_list(document) ? document : NULL;
-    const struct value *items = holder ? value_get(holder, "items") : document;
+    bool is_list = manifest_is_list(document);
+    const struct value *items = is_list ? value_get(document, "items") : document;
 
-    if (!holder && document->type != VALUE_LIST) {
+    if (!is_list && document->type != VALUE_LIST) {
         visit_record(dump, document, list);
         return;
     }
     value_expect(items, VALUE_LIST, dump->error);
     FOR_EACH (item, value_items(items)) {
         if (!error_is_set(dump->error))
-            visit(dump, item, holder);
+            visit(dump, item, is_list ? document : NULL);
     }
 }
 
@@ -191,7 +199,7 @@ static void visit_document(struct dump *dump, const struct value *document)
 
 static void read_json(struct dump *dump, struct sieve *sieve)
 {
-    struct json_stream *json = json_stream_open(dump->file, sieve_read, sieve);
+    struct json_stream *json = dump->json = json_stream_open(dump->file, sieve_read, sieve);
 
     json_stream_take_items(json, (struct item_taker){take_item, dump});
     while (!error_is_set(dump->error) && !json_stream_was_cut_short(json)) {
@@ -251,9 +259,8 @@ bool dump_read(struct stream *stream, bool was_named, struct dump_visitor visito
 const struct value *manifest_keep(struct value_pool *pool, struct arena *scratch,
                                   const struct value *manifest)
 {
-    if (value_member(value_get(manifest, "metadata"), "managedFields"))
-        manifest = value_with_path(scratch, manifest, NAMES("metadata", "managedFields"), NULL);
-    return value_pool_keep(pool, manifest, manifest_is_dumped(manifest));
+    return value_pool_keep(pool, manifest_without_unread_parts(scratch, manifest),
+                           manifest_is_dumped(manifest));
 }
 
 struct collection {
@@ -286,7 +293,8 @@ const struct value *dump_load(struct arena *arena, const char *path, struct orig
 
         has_list |= has_key(stream_head(stream), "items") || *stream_head(stream) == '[';
         if (!is_found || (!dump_is_log(stream) && dump_is_recognised(stream_head(stream))))
-            dump_read(stream, !is_found, (struct dump_visitor){collect, NULL, &collection}, error);
+            dump_read(stream, !is_found,
+                      (struct dump_visitor){collect, NULL, &collection, collection.pool}, error);
     }
     /* An empty List is an answer. An empty file is more likely a command that failed. */
     if (stream && was_named && !collection.manifests.count && !has_list)

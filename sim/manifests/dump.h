@@ -18,6 +18,7 @@ struct dump_visitor {
      */
     void (*recover)(void *context, bool is_last_event);
     void *context;
+    struct value_pool *pool; /* in which `take` keeps manifests, or NULL */
 };
 
 /* Whether the text starts as a manifest or an event does. */
@@ -30,7 +31,7 @@ bool dump_is_log(const struct stream *stream);
  */
 bool dump_read(struct stream *stream, bool was_named, struct dump_visitor visitor,
                struct error *error);
-/* A lasting copy without managedFields. Only what was dumped may lose its own line numbers. */
+/* A lasting copy without the unread parts. Only what was dumped may lose its own line numbers. */
 const struct value *manifest_keep(struct value_pool *pool, struct arena *scratch,
                                   const struct value *manifest);
 /* The manifests in a file or an archive, as a list in `arena`; NULL on an error. */

@@ -26,7 +26,8 @@ static const struct value *find_member(const struct value *map, const char *key,
     if (!map || map->type != VALUE_MAP)
         return NULL;
     FOR_EACH (member, *map) {
-        if (strncmp(member->key, key, length) == 0 && !member->key[length])
+        if ((!length || member->key[0] == key[0]) && strncmp(member->key, key, length) == 0 &&
+            !member->key[length])
             return member;
     }
     return NULL;

@@ -1,28 +1,24 @@
 #include "sim/values/value_pool.h"
 
-#include <string.h>
-
-#include "core/base/hash.h"
+#include "sim/values/recent_text.h"
 
 /*
  * Alike objects stand together in a dump, so small tables that forget find nearly all that repeats,
  * and stay in the processor's cache.
  */
-enum { RECENT_COUNT = 1 << 13 };
+enum { RECENT_COUNT = 1 << 13, SHARED_COUNT = 1 << 10 };
 
 struct value_pool {
     struct arena *arena;
     bool shares_parts;
     VECTOR(struct value) stack; /* the copied items of each container on the way */
-    struct recent_text {
-        uint64_t hash;
-        const char *text;
-    } texts[RECENT_COUNT];
+    struct recent_text texts[RECENT_COUNT];
     struct recent_items {
         uint64_t hash;
         const struct value *items;
         size_t count;
     } lists[RECENT_COUNT];
+    const struct value *shared[SHARED_COUNT]; /* items that `value_pool_share` gave out */
 };
 
 struct value_pool *value_pool_create(struct arena *arena)
@@ -35,12 +31,13 @@ struct value_pool *value_pool_create(struct arena *arena)
 
 static const char *keep_text(struct value_pool *pool, const char *text)
 {
-    size_t length = strlen(text);
-    uint64_t hash = hash_bytes(text, length);
-    struct recent_text *recent = &pool->texts[hash % RECENT_COUNT];
+    struct recent_text wanted = recent_text_of(text, strlen(text));
+    struct recent_text *recent = &pool->texts[recent_text_hash(wanted) % RECENT_COUNT];
 
-    if (recent->hash != hash || !recent->text || strcmp(recent->text, text) != 0)
-        *recent = (struct recent_text){hash, arena_copy_string(pool->arena, text, length)};
+    if (!recent_text_is(recent, wanted)) {
+        *recent = wanted;
+        recent->text = arena_copy_string(pool->arena, text, wanted.length);
+    }
     return recent->text;
 }
 
@@ -73,31 +70,44 @@ static const struct value *keep_items(struct value_pool *pool, const struct valu
     return recent->items;
 }
 
+static const struct value **place_among_shared(struct value_pool *pool, const struct value *items)
+{
+    return &pool->shared[hash_word((uintptr_t)items) % SHARED_COUNT];
+}
+
 static void push_copy(struct value_pool *pool, const struct value *value)
 {
-    struct value copy = *value;
-    size_t first = pool->stack.count;
+    size_t at = pool->stack.count;
 
-    copy.key = value->key ? keep_text(pool, value->key) : NULL;
+    vector_push(&pool->stack, *value);
+    if (value->key)
+        pool->stack.items[at].key = keep_text(pool, value->key);
     if (value->type != VALUE_LIST && value->type != VALUE_MAP) {
-        copy.text = keep_text(pool, value->text);
-    } else {
+        pool->stack.items[at].text = keep_text(pool, value->text);
+    } else if (*place_among_shared(pool, value->items) != value->items) {
         FOR_EACH (item, *value)
             push_copy(pool, item);
-        copy.items =
-            value->count ? keep_items(pool, pool->stack.items + first, value->count) : NULL;
-        pool->stack.count = first;
+        pool->stack.items[at].items =
+            value->count ? keep_items(pool, &pool->stack.items[at + 1], value->count) : NULL;
+        pool->stack.count = at + 1;
     }
-    vector_push(&pool->stack, copy);
 }
 
 const struct value *value_pool_keep(struct value_pool *pool, const struct value *value,
                                     bool shares_parts)
 {
     pool->shares_parts = shares_parts;
-    pool->stack.count = 0;
     push_copy(pool, value);
+    pool->stack.count = 0;
     return arena_copy(pool->arena, pool->stack.items, sizeof *value);
+}
+
+void value_pool_share(struct value_pool *pool, struct value *container)
+{
+    pool->shares_parts = true;
+    push_copy(pool, container);
+    container->items = vector_pop(&pool->stack).items;
+    *place_among_shared(pool, container->items) = container->items;
 }
 
 void value_pool_destroy(struct value_pool *pool)

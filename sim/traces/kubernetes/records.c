@@ -178,5 +178,6 @@ bool records_read(struct reading *reading, struct stream *stream)
     recording->file =
         (struct file_progress){.name = stream_origin(stream).file, .clock_ns = NO_TIME};
     return dump_read(stream, reading->contents->file_was_named,
-                     (struct dump_visitor){take_record, recover, reading}, reading->error);
+                     (struct dump_visitor){take_record, recover, reading, recording->pool},
+                     reading->error);
 }

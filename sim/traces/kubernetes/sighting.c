@@ -4,6 +4,7 @@
 #include "core/base/hash.h"
 #include "sim/manifests/dump.h"
 #include "sim/manifests/field.h"
+#include "sim/manifests/unread_parts.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/traces/reading/contents.h"
 #include "sim/values/scalar.h"
@@ -33,10 +34,10 @@ struct payload payload_of(const void *record, size_t header_size, size_t size)
 /* A bad time is reported when its manifest is decoded, if it matters there. */
 static int64_t time_at(const struct value *value, const char *path)
 {
+    const char *text = value_text(value_at(value, path), NULL);
     int64_t unix_ns = NO_TIME;
 
-    return timestamp_parse(value_text(value_at(value, path), ""), &unix_ns) == PARSE_OK ? unix_ns
-                                                                                        : NO_TIME;
+    return text && timestamp_parse(text, &unix_ns) == PARSE_OK ? unix_ns : NO_TIME;
 }
 
 static int64_t last_time_among(const struct value *list, const char *path)
@@ -236,9 +237,7 @@ static void pack(struct recording *recording, const struct sighting *sighting,
     text_append_bytes(&recording->packed, (const char *)sighting, sizeof *sighting);
     payload_append(&recording->packed, names);
     if (manifest)
-        value_pack(value_with_path(&recording->scratch, manifest,
-                                   NAMES("metadata", "managedFields"), NULL),
-                   &recording->packed);
+        value_pack(manifest, &recording->packed);
 }
 
 static void keep_snapshot(struct reading *reading, struct sighting sighting,
@@ -290,8 +289,11 @@ void sighting_add(struct reading *reading, const struct report *report)
         keep_snapshot(reading, sighting, report->manifest);
         return;
     }
-    add_digests(&sighting, report->manifest);
-    pack(recording, &sighting, &names, report->is_whole ? report->manifest : NULL);
+
+    const struct value *lean = manifest_without_unread_parts(&recording->scratch, report->manifest);
+
+    add_digests(&sighting, lean);
+    pack(recording, &sighting, &names, report->is_whole ? lean : NULL);
     if (is_untimed && sighting.version)
         spool_add(recording->untimed, (struct spool_key){{sighting.version}},
                   recording->packed.items, recording->packed.count, reading->error);
