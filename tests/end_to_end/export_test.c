@@ -43,6 +43,18 @@ START_TEST(the_script_plays_objects_and_events_in_order)
 }
 END_TEST
 
+START_TEST(a_missing_namespace_is_created_as_kubectl_wants_it)
+{
+    write_file("s.yaml", "objects:\n" POD("p", "1"));
+    SCHEDSIM_OK("export", "s.yaml");
+    write_file("kubectl", "#!/bin/sh\necho \"$*\" >>../calls; [ \"$1 $2\" != 'get namespace' ]\n");
+    write_file("sleep", "#!/bin/sh\n");
+    output_of_success(
+        outcome_of(shell_start("chmod +x kubectl sleep && PATH=$PWD:$PATH export/run.sh")));
+    assert_contains(read_file("calls"), "create namespace default\n");
+}
+END_TEST
+
 START_TEST(names_stay_text)
 {
     write_file("s.yaml",
@@ -76,6 +88,7 @@ void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
     tcase_add_test(tests, the_script_plays_objects_and_events_in_order);
+    tcase_add_test(tests, a_missing_namespace_is_created_as_kubectl_wants_it);
     tcase_add_test(tests, names_stay_text);
     tcase_add_test(tests, what_kubectl_cannot_do_is_refused);
 }

@@ -8,7 +8,9 @@ cd -- "$(dirname -- "$0")"
 
 # A pod needs its namespace's service account, which only a controller would create.
 use_namespace() {
-    kubectl get namespace -- "$1" >/dev/null 2>&1 || kubectl create namespace -- "$1"
+    # `kubectl create` takes no name after `--`, so one that looks like a flag must not reach it.
+    case $1 in -*) echo "error: a namespace's name starts with a dash" >&2 && exit 1 ;; esac
+    kubectl get namespace "$1" >/dev/null 2>&1 || kubectl create namespace "$1"
     kubectl create serviceaccount --namespace="$1" default >/dev/null 2>&1 || true
 }
 
