@@ -64,5 +64,5 @@ def binding(history: list[Attempt]) -> Json | None:
         if attempt.feasible_nodes > 1:
             raise Unstable(f"{attempt.pod} had {attempt.feasible_nodes} nodes to choose from")
         if attempt.node:
-            return {"window": attempt.window, "node": attempt.node}
+            return {"window": attempt.bound_window, "node": attempt.node}
     return None

@@ -19,7 +19,7 @@ from kubelab.timelines.kubectl import Drain
 ATTEMPT_VERBOSITY = 3
 #: Before 1.31 the scheduler reports itself healthy ahead of its informers.
 WARM_UP_SECONDS = 0.4
-ATTEMPTED = re.compile(r'^I(\d{4} [\d:.]+) .*Attempting to schedule pod(?:: |" pod=")([^\s"]+)')
+ATTEMPTED = re.compile(r'^I\d{4} .*Attempting to schedule pod(?:: |" pod=")([^\s"]+)')
 BOUND = re.compile(
     r'"Successfully bound pod to node" pod="(.+?)" node="(.+?)".* feasibleNodes=(\d+)'
 )
@@ -32,6 +32,7 @@ class Attempt:
     window: int
     delay: float  # seconds into the window
     node: str | None = None
+    bound_window: int | None = None  # later than `window` if the pod waited for a volume
     feasible_nodes: int = 0
     rejection: str | None = None
 
@@ -195,6 +196,11 @@ class Playback:
             return error.status
 
 
+def time_of(line: str, year: int) -> float:
+    day, clock = line[1:].split()[:2]
+    return datetime.strptime(f"{year}{day} {clock}", "%Y%m%d %H:%M:%S.%f").timestamp()
+
+
 def read_attempts(log: str, starts: list[float]) -> list[Attempt]:
     """The attempts in a kube-scheduler log, given the wall-clock start of each window."""
     year = datetime.fromtimestamp(starts[0]).year
@@ -202,12 +208,13 @@ def read_attempts(log: str, starts: list[float]) -> list[Attempt]:
     latest: dict[str, Attempt] = {}
     for line in log.splitlines():
         if match := ATTEMPTED.search(line):
-            at = datetime.strptime(f"{year}{match[1]}", "%Y%m%d %H:%M:%S.%f").timestamp()
+            at = time_of(line, year)
             window = window_of(starts, at)
-            latest[match[2]] = Attempt(match[2], window, round(at - starts[window], 3))
-            attempts.append(latest[match[2]])
+            latest[match[1]] = Attempt(match[1], window, round(at - starts[window], 3))
+            attempts.append(latest[match[1]])
         elif match := BOUND.search(line):
             latest[match[1]].node, latest[match[1]].feasible_nodes = match[2], int(match[3])
+            latest[match[1]].bound_window = window_of(starts, time_of(line, year))
         elif match := REJECTED.search(line):
             latest[match[1]].rejection = match[2]
     return attempts
