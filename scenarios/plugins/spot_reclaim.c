@@ -1,7 +1,8 @@
 /*
  * A PostFilter: a pod that fits nowhere takes the place of one labelled `spot`, whatever their
  * priorities. The shared executor deletes the victim. The pod's teammates are then activated, so
- * that they reclaim their own places at once.
+ * that they reclaim their own places at once. A victim that comes back and outranks the pod
+ * takes its place again, for ever, which `schedsim hunt` finds.
  */
 #include <schedsim/plugin.h>
 #include <string.h>

@@ -156,20 +156,15 @@ static size_t size_of(const struct value *value)
     return size;
 }
 
-/* An event in the scenario is easier to follow than one that preemption brings about. */
-static bool hides_its_event(const struct specimen *specimen)
-{
-    return *specimen->symptom.event && !value_items(value_get(specimen->scenario, "events")).count;
-}
-
 static int by_cause_and_size(const void *left, const void *right)
 {
     const struct specimen *a = *(struct specimen *const *)left;
     const struct specimen *b = *(struct specimen *const *)right;
     int order = compare_causes(&a->symptom, &b->symptom);
 
-    if (!order && a->symptom.problem)
-        order = COMPARE(hides_its_event(a), hides_its_event(b));
+    /* An event of the scenario is easier to follow than one that preemption brings about. */
+    if (!order)
+        order = COMPARE(a->symptom.after_preemption, b->symptom.after_preemption);
     if (!order)
         order = COMPARE(size_of(a->scenario), size_of(b->scenario));
     return order ? order : COMPARE(a->number, b->number);

@@ -18,6 +18,7 @@ struct followed_pod {
     int64_t failures;
     symbol rejectors;       /* of its last failure that nominated it */
     int64_t pre_checked_ns; /* since its last attempt, or NEVER */
+    int64_t assumed_ns;     /* or NEVER */
     bool has_open_miss;
     struct missed_wakeup_record miss; /* without its pod */
 };
@@ -57,7 +58,8 @@ static struct followed_pod *follow(struct observer *observer, const struct pod *
         &observer->pods,
         (struct followed_pod){.namespace = keep(observer, text_of(observer, pod->meta.namespace)),
                               .name = keep(observer, pod->meta.name),
-                              .pre_checked_ns = NEVER});
+                              .pre_checked_ns = NEVER,
+                              .assumed_ns = NEVER});
     return &observer->pods.items[observer->pods.count - 1];
 }
 
@@ -74,6 +76,7 @@ static void report(struct observer *observer, enum problem problem, const struct
         .attempts = pod->attempts,
         .node = "",
         .dropped_by = "",
+        .after_preemption = observer->preemptions,
     };
 }
 
@@ -119,6 +122,8 @@ static void on_attempt(struct observer *observer, const struct attempt_record *a
 
     if (attempt->result == RESULT_UNSCHEDULABLE && attempt->node)
         pod->rejectors = attempt->rejectors;
+    else if (attempt->node)
+        pod->assumed_ns = attempt->start_ns + attempt->algorithm_ns;
     if (observer->play->tally && attempt->woken_by.plugin)
         count_wake_up(observer, attempt);
     /* A victim that is deleted while it is being bound keeps its room only until that fails. */
@@ -151,6 +156,22 @@ static void on_preemption(struct observer *observer, const struct record *record
     observer->result->symptom.reason = keep(observer, text_of(observer, preemptor->rejectors));
 }
 
+/* No event tells that a pod is assumed, so the audit blames an earlier one for what that allows. */
+static bool may_blame_wrong_event(const struct observer *observer,
+                                  const struct missed_wakeup_record *miss)
+{
+    const char *event = text_of(observer, miss->cause.event);
+
+    if (strncmp(event, "AssignedPod", strlen("AssignedPod")) == 0)
+        return false;
+    FOR_EACH (pod, observer->pods) {
+        if (pod->assumed_ns <= miss->placeable_ns &&
+            miss->placeable_ns - pod->assumed_ns < SECOND_NS)
+            return true;
+    }
+    return names_include(NAMES("PodAdd", "UnschedulablePodAdd"), event);
+}
+
 static void on_miss(struct observer *observer, const struct missed_wakeup_record *miss)
 {
     struct followed_pod *pod = follow(observer, miss->pod);
@@ -159,10 +180,7 @@ static void on_miss(struct observer *observer, const struct missed_wakeup_record
         observer->result->longest_miss_ns =
             MAX(observer->result->longest_miss_ns, miss->woken_ns - miss->placeable_ns);
     pod->uid = miss->pod->meta.uid;
-    /* The audit names such a pod's arrival and means its binding, which other cases tell better. */
-    pod->has_open_miss =
-        miss->woken_ns == NEVER && !names_include(NAMES("PodAdd", "UnschedulablePodAdd"),
-                                                  text_of(observer, miss->cause.event));
+    pod->has_open_miss = miss->woken_ns == NEVER && !may_blame_wrong_event(observer, miss);
     pod->miss = *miss;
 }
 

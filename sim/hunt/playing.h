@@ -23,6 +23,7 @@ struct symptom {
     const char *event;
     const char *reason; /* of the pod's last failure; or a preemptor's rejectors */
     int64_t attempts;
+    bool after_preemption;
 
     /* Of a missed wake-up. */
     const char *node; /* where the pod fits */

@@ -93,7 +93,7 @@
     - [{key: a, operator: Exists}, {key: b, operator: Exists}, {key: node.kubernetes.io/unschedulable, operator: Exists}]
 
 - name: two filters on one node
-  weight: 3
+  weight: 4
   facets:
   - {of: Node, at: status allocatable cpu, share: 1, values: [1]}
   - {of: Pod, at: spec containers 0 resources requests cpu, share: 1, values: [1]}
@@ -164,13 +164,41 @@
     - [*a-by-host]
     - [*a-by-zone, {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: b}}}]
 
-- name: nodes that join too small
+- name: a node that joins too small
+  weight: 2
+  objects:
+  - {share: 0.1, stays: true, manifest: {<<: *node, metadata: {name: small}, status: {allocatable: {pods: 0}}}}
   facets:
-  - *hostname
+  - {<<: *hostname, share: 1}
   - {<<: *app, share: 1, changes: never, values: [a]}
-  - {<<: *node-cpu, values: [1, 2]}
-  - {of: Pod, at: spec containers 0 resources requests cpu, values: [2]}
+  - {of: Node, at: status allocatable pods, share: 0.1, changes: onward, values: [110]}
   - {of: Pod, at: spec affinity podAntiAffinity requiredDuringSchedulingIgnoredDuringExecution, share: 0.9, values: [[*a-by-host]]}
+
+- name: pods that change while they are assumed
+  hasty: true
+  facets:
+  - {of: Scenario, at: model costs apiCall, share: 1, values: [100ms]}
+  - &one-zone {<<: *zone, share: 1, changes: never, values: [a]}
+  - {<<: *app, share: 0.6, values: [a]}
+  - &shuns-a {of: Pod, at: spec affinity podAntiAffinity requiredDuringSchedulingIgnoredDuringExecution, share: 0.4, values: [[*a-by-zone]]}
+
+- name: pods that change while they are nominated
+  objects:
+  - {share: 1, manifest: {<<: *pod, metadata: {name: victim}, spec: {containers: &whole-node [{name: c, resources: {requests: {cpu: 1}}}]}}}
+  - {share: 1, manifest: {<<: *pod, metadata: {name: urgent, labels: {app: a}}, spec: {containers: *whole-node, priority: 10}}}
+  facets:
+  - &one-cpu {<<: *node-cpu, changes: never, values: [1]}
+  - {<<: *app, share: 0.1, values: [b]}
+  - *one-zone
+  - *shuns-a
+
+- name: changes while victims are being deleted
+  hasty: true
+  facets:
+  - {of: Scenario, at: model costs apiCall, share: 1, values: [100ms]}
+  - *one-cpu
+  - {of: Pod, at: spec containers 0 resources requests cpu, share: 1, values: [500m, 1]}
+  - {of: Pod, at: spec priority, share: 0.4, values: [10]}
 
 - name: pods that are affine to their own like
   facets:
@@ -323,6 +351,35 @@
     changes: freely
     values:
     - [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [a]}]}]
+
+- name: devices
+  objects:
+  - {share: 0.85, manifest: {apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu}, spec: {}}}
+  - share: 0.8
+    manifest: &slice
+      apiVersion: resource.k8s.io/v1
+      kind: ResourceSlice
+      metadata: {name: n1}
+      spec: {driver: gpu.example.com, nodeName: $name, pool: {name: $name, generation: 1, resourceSliceCount: 1}}
+  - {share: 0.4, manifest: {<<: *slice, metadata: {name: n2}}}
+  - share: 0.85
+    stays: true
+    manifest: &device-claim
+      apiVersion: resource.k8s.io/v1
+      kind: ResourceClaim
+      metadata: {name: c1}
+      spec: {devices: {requests: [{name: r, exactly: {deviceClassName: gpu}}]}}
+  - {share: 0.85, stays: true, manifest: {<<: *device-claim, metadata: {name: c2}}}
+  facets:
+  - {of: Scenario, at: model controllers, share: 1, values: [true]}
+  - of: Pod
+    at: spec resourceClaims
+    share: 0.9
+    waiting: true
+    values: [[{name: d, resourceClaimName: c1}], [{name: d, resourceClaimName: c2}]]
+  - {of: ResourceSlice, at: spec devices, share: 0.9, changes: freely, values: [[{name: d0}], [{name: d0}, {name: d1}]]}
+  - {of: DeviceClass, at: spec selectors, share: 0.2, changes: freely, values: [[{cel: {expression: device.driver == 'other.example.com'}}]]}
+  - {of: Node, at: spec unschedulable, share: 0.2, changes: freely, values: [true]}
 
 # In one cycle, unless --set says otherwise: at Permit, a gang that partly fits is known to spin.
 - name: gangs

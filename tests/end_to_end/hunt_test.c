@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "sim/formats/document.h"
+#include "tests/support/conformance.h"
 #include "tests/support/scratch.h"
 
 #define PLANTED PLUGIN_DIR "/planted.so"
@@ -10,6 +11,7 @@
 enum { MOST_OBJECTS = 6, MOST_EVENTS = 4 };
 
 static struct arena arena;
+static struct conformance_cases recorded;
 
 static const struct value *parse(const char *text)
 {
@@ -133,6 +135,28 @@ START_TEST(corrected_hints_miss_no_wake_up)
 }
 END_TEST
 
+static const char *misses_in(const char *scenario, const char *setting)
+{
+    unlink("run.db");
+    SCHEDSIM_OK("run", scenario, "--audit", "--db", "run.db", "--set", setting);
+    return sql_text(
+        "run.db",
+        "SELECT count(*) FROM missed_wakeups WHERE coalesce(woken_ns - placeable_ns > 1e9, 1)");
+}
+
+START_TEST(each_recorded_miss_is_audited_and_mended)
+{
+    FOR_EACH (miss, recorded) {
+        if (strstr(miss->scenario, "/loop-"))
+            continue;
+        ck_assert_msg(*misses_in(miss->scenario, "scheduler.requeue=hints") != '0', "%s",
+                      miss->scenario);
+        ck_assert_msg(*misses_in(miss->scenario, "scheduler.hints=corrected") == '0', "%s",
+                      miss->scenario);
+    }
+}
+END_TEST
+
 START_TEST(only_its_own_files_are_replaced)
 {
     write_file("001.yaml", "# Found by schedsim hunt. An earlier finding.\n");
@@ -156,7 +180,7 @@ END_TEST
 START_TEST(the_wake_up_that_pre_check_loses_is_found)
 {
     const struct value *finding = find(
-        SCHEDSIM("hunt", "--requeue", "events", "--cases", "2000", "--json"), "", "", "preCheck");
+        SCHEDSIM("hunt", "--requeue", "events", "--cases", "5000", "--json"), "", "", "preCheck");
 
     ck_assert(has(finding, "known", "true"));
     assert_small_and_shown_again(finding);
@@ -165,7 +189,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    conformance_load(NAMES("requeue-missed"), &recorded);
     use_scratch_directory(tests);
+    tcase_add_test(tests, each_recorded_miss_is_audited_and_mended);
     tcase_add_test(tests, planted_faults_are_found_side_by_side);
     tcase_add_loop_test(tests, planted_loops_are_found, 0, 2);
     tcase_add_test(tests, a_correct_plugin_gets_no_finding);
