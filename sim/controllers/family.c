@@ -257,8 +257,12 @@ static void follow_pod(struct family *family, struct pod_entry *entry, const str
 
     if (pod_became_disrupted(old, new))
         tally->pods_disrupted++;
-    if (old && new && !relabelled && memcmp(&before, &after, sizeof before) == 0)
+    if (old && new && !relabelled && memcmp(&before, &after, sizeof before) == 0) {
+        /* Upstream syncs on any update, which only matters to one that was refused a pod. */
+        if (family->client.backoff_ns)
+            wake_for_pod(family);
         return;
+    }
     family->relabelled |= relabelled;
     recount(family, before, after);
     if (family->controller && family->controller->on_pod)

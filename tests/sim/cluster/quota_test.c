@@ -111,6 +111,18 @@ START_TEST(a_controller_tries_again_once_quota_is_free)
 }
 END_TEST
 
+START_TEST(the_binding_of_a_sibling_ends_a_refused_controllers_backoff)
+{
+    struct story *story =
+        story_play("objects:\n" NODE("n1", "2") QUOTA("pods: 2")
+                       POD_WITH("old", "2", "annotations: {schedsim/duration: 1m}", "nodeName: n1")
+                           OWNER("Deployment", "web", "replicas: 2", CONTAINERS("1")));
+
+    assert_soon_after(story_nth_pod(story, "web", 1)->created_ns, 60);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(a_pod_that_outstays_its_grace_on_a_lost_node_stops_counting)
 {
     struct story *story = story_play(
@@ -269,6 +281,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, verdicts_are_those_of_the_real_api_server);
     tcase_add_test(tests, a_refused_workload_is_held_with_the_quota_and_its_holders);
     tcase_add_test(tests, a_controller_tries_again_once_quota_is_free);
+    tcase_add_test(tests, the_binding_of_a_sibling_ends_a_refused_controllers_backoff);
     tcase_add_test(tests, a_pod_that_outstays_its_grace_on_a_lost_node_stops_counting);
     tcase_add_test(tests, a_stateful_set_makes_no_pod_whose_claim_is_refused);
     tcase_add_test(tests, a_suspended_job_is_held_until_it_is_resumed);
