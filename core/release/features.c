@@ -108,6 +108,9 @@ struct features features_of(enum release release, enum requeue_policy policy)
 
     if (policy != features.queue.policy)
         features.queue = queue_of_policy(policy);
+    /* An unmarked victim would leave its preemptor able to preempt, and so tried, until it ends. */
+    if (features.queue.wakes_by_probe)
+        features.spares_ending_victims = false;
     if (!release) {
         features.async_preemption = row(release_of_policy[policy]).async_preemption;
         features.manifests.pod_groups = true;
