@@ -6,6 +6,7 @@
 struct funnel {
     const struct option *option;
     const struct cel_selector *unmet; /* the last selector that any device got to and failed */
+    const struct device *erred_on;    /* a device for which that is an error, or NULL */
     size_t selected;
     size_t tolerated;
     size_t free;
@@ -58,8 +59,10 @@ static struct funnel funnel_of(const struct allocator *allocator, const struct o
         const struct cel_selector *unmet =
             allocator_unmet_selector(allocator, option, device, &outcome);
 
-        if (unmet && (!funnel.unmet || rank_of(option, unmet) > rank_of(option, funnel.unmet)))
+        if (unmet && (!funnel.unmet || rank_of(option, unmet) > rank_of(option, funnel.unmet))) {
             funnel.unmet = unmet;
+            funnel.erred_on = outcome == CEL_ERRS ? allocator_device(allocator, device) : NULL;
+        }
         funnel.selected += !unmet;
         if (unmet || !allocator_tolerates(allocator, option, device))
             continue;
@@ -160,6 +163,10 @@ static void tell_funnel(const struct allocator *allocator, const struct funnel *
     if (!funnel->selected) {
         describe_count(words, (int64_t)allocator->offer.count, "device");
         text_printf(words, ", and none for %s", subject);
+        if (funnel->erred_on) {
+            text_append(words, ", where the selector is an error: ");
+            cel_evaluate(catalog_of(allocator), funnel->unmet, funnel->erred_on, words);
+        }
         return;
     }
     describe_count(words, (int64_t)funnel->selected, "device");
@@ -170,6 +177,8 @@ static void tell_funnel(const struct allocator *allocator, const struct funnel *
     if (funnel->tolerated < option->needed) {
         text_printf(words, ", and it does not tolerate the taints of %zu",
                     funnel->selected - funnel->tolerated);
+    } else if (!funnel->free) {
+        text_append(words, ", and none is free");
     } else if (funnel->free < option->needed) {
         text_printf(words, ", and %zu %s free", funnel->free,
                     plural((int64_t)funnel->free, "is", "are"));
