@@ -44,7 +44,10 @@ static void write_scheduler(struct writer *writer)
     put(writer, ", budgets: ", ONE_OF("soft", "soft", "hard"));
     put(writer, ", victimOrder: ", ONE_OF("upstream", "leastWorkLost", "fewestPods"));
     put(writer, "",
-        ONE_OF("}\n  gangs: {mode: permit, timeout: 20s}", "}\n  gangs: {mode: oneCycle}", "}",
+        ONE_OF("}\n  release: '1.32'\n  featureGates: {DynamicResourceAllocation: true}",
+               "}\n  release: '1.35'", "}\n  release: '1.36'",
+               "}\n  release: '1.37'\n  featureGates: {GenericWorkload: true}",
+               "}\n  gangs: {mode: permit, timeout: 20s}", "}\n  gangs: {mode: oneCycle}", "}",
                ", delayed: true}", "}\n  featureGates: {WorkloadAwarePreemption: true}"));
     put(writer, "\n  hints: {NodeResourcesFit: ", ONE_OF("upstream", "corrected", "off"));
     put(writer, ", InterPodAffinity: ", ONE_OF("upstream", "corrected"));
@@ -89,7 +92,9 @@ static void write_workload(struct writer *writer, const char *api, const char *n
 
 static void write_objects(struct writer *writer)
 {
-    text_append(writer->yaml, "objects:\n");
+    text_append(
+        writer->yaml,
+        "objects:\n- {apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu}}\n");
     write_workload(writer, "apiVersion: apps/v1, kind: Deployment", "web", "replicas: 4,");
     write_workload(writer, "apiVersion: apps/v1, kind: StatefulSet", "db", "replicas: 2,");
     text_append(
@@ -113,6 +118,9 @@ static void write_pod_generator(struct writer *writer, const char *name, const c
     text_printf(writer->yaml, "    %s:\n      lifetime: {type: exponential, mean: 40s}\n%s", name,
                 gang);
     put(writer, "      rate: ", *gang ? "2/m" : ONE_OF("3/m", "8/m"));
+    put(writer, "",
+        ONE_OF("", "",
+               "\n      devices: {deviceClassName: gpu, count: {type: uniform, min: 1, max: 2}}"));
     put(writer, "\n      requests: {cpu: ", ONE_OF("1", "2", "{type: uniform, min: 100m, max: 4}"));
     put(writer, "}\n      template: {metadata: {labels: {app: ", ONE_OF("a", "b"));
     text_append(writer->yaml, "}}, ");
@@ -127,6 +135,7 @@ static void write_generators(struct writer *writer)
                 "{selector: {app: a}}}}}\n"
                 "  nodes:\n    node:\n      count: %d\n      zones: 3\n"
                 "      template: {status: {allocatable: {cpu: 4, memory: 8Gi, pods: 6}}}\n"
+                "      devices: {driver: gpu.example.com, count: 2}\n"
                 "      joins: {rate: 1/m, readyAfter: 10s, lifetime: 1m}\n"
                 "      failures: {rate: 1/3m, downtime: 1m}\n"
                 "      labelChurn: {rate: 3/m, key: disk, values: [ssd, hdd]}\n  pods:\n",

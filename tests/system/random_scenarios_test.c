@@ -87,8 +87,10 @@ static void listen(void *context, const struct record *record)
         !record->preemption.victim->shape->group && !record->preemption.preemptor->shape->group)
         observer->fault = "a victim is not of lower priority";
     if (record->type == RECORD_MOVE) {
-        digest(observer, (uint64_t)record->at_ns);
-        digest(observer, record->move.pod->meta.uid * PLACE_COUNT + record->move.place);
+        /* A sum, since one event reaches the pool's pods in no set order. */
+        observer->digest +=
+            hash_word(hash_word((uint64_t)record->at_ns) ^
+                      (record->move.pod->meta.uid * PLACE_COUNT + record->move.place));
     } else if (record->type == RECORD_ATTEMPT) {
         digest(observer, record->attempt.message_hash);
         if (observer->ideal && is_wasted_retry(&record->attempt))
