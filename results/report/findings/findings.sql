@@ -15,7 +15,8 @@ SELECT g.*, w.kind AS workload_kind, w.name AS workload, gated.cause AS hold,
 FROM (
     SELECT p.run_id, namespace, owner_kind, owner_name, rejectors, p.uid, created_ns,
            namespace || '/' || name AS pod, count(*) AS pods, max(wait_ns) AS wait_ns,
-           substr(message, 1, instr(message || ' preemption: ', ' preemption: ') - 1) AS message,
+           rtrim(substr(message, 1, instr(message || ' preemption: ', ' preemption: ') - 1), ',')
+               AS message,
            CASE WHEN fate != 'waiting' THEN 'gone' WHEN wait_ns < patience_ns THEN 'new'
                 ELSE 'stuck' END AS state,
            CASE max(pool_ns + backoff_ns, gated_ns, victims_ns, permit_ns, arriving_ns, active_ns,
@@ -162,7 +163,8 @@ WHERE run_id IN chosen
 GROUP BY node, outcome ORDER BY longest_ns DESC, drain_id
 
 -- @part last_refusal
-SELECT created_ns, substr(message, 1, instr(message || ' preemption: ', ' preemption: ') - 1)
+SELECT created_ns,
+       rtrim(substr(message, 1, instr(message || ' preemption: ', ' preemption: ') - 1), ',')
            AS message
 FROM pods AS p JOIN attempts AS a USING (run_id, uid)
 WHERE run_id IN chosen AND uid = ?2 AND message NOT NULL ORDER BY number DESC
