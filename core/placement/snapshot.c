@@ -25,6 +25,8 @@ struct snapshot *snapshot_create(struct handle handle)
     cards_init(&snapshot->cards, &snapshot->cache, handle.clock);
     handle.cache = &snapshot->cache;
     handle.cards = &snapshot->cards;
+    snapshot->imagining = (struct undo_log){&snapshot->cache, .open = true};
+    handle.trials = &snapshot->imagining;
     FOR_EACH (own, handle.config->profiles) {
         struct profile *profile = profile_create(handle.config, own, &handle, &(struct error){0});
 
@@ -46,6 +48,7 @@ void snapshot_destroy(struct snapshot *snapshot)
     FOR_EACH (profile, snapshot->profiles)
         profile_destroy(*profile);
     vector_free(&snapshot->profiles);
+    vector_free(&snapshot->imagining.steps);
     cards_free(&snapshot->cards);
     cache_free(&snapshot->cache);
     free(snapshot);
@@ -86,7 +89,8 @@ void snapshot_imagine_placed(struct snapshot *snapshot, const struct pod *pod, s
     struct pod *placed = object_clone(pod);
 
     placed->node = node;
-    cache_put_pod(&snapshot->cache, placed);
+    undo_log_add(&snapshot->imagining, placed);
+    object_release(vector_pop(&snapshot->imagining.steps).pod);
     object_release(placed);
 }
 

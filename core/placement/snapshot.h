@@ -5,12 +5,14 @@
 #ifndef SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
 #define SCHEDSIM_CORE_PLACEMENT_SNAPSHOT_H
 
+#include "core/cache/undo_log.h"
 #include "core/gpu/cards.h"
 #include "core/placement/placement.h"
 
 struct snapshot {
     struct cache cache;
     struct cards cards;
+    struct undo_log imagining; /* always open; a step tells plugins that its pod is imagined */
     struct nominator nobody;
     struct profile_list profiles;
     struct placement placement;

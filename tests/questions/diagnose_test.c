@@ -22,13 +22,15 @@
     "- {apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: g}, spec: " \
     "{minMember: " size "}}\n"
 #define MEMBER(name) POD_WITH(name, "3", "labels: {scheduling.x-k8s.io/pod-group: g}", "")
-#define CLAIMS_GPU(request)                                                                      \
+#define ONE_GPU(request)                                                                         \
     "- {kind: DeviceClass, metadata: {name: gpu}}\n"                                             \
     "- {kind: ResourceSlice, metadata: {name: s}, spec: {driver: d, nodeName: a1, pool: {name: " \
     "p}, devices: [{name: a, attributes: {cores: {int: 4}}}]}}\n"                                \
     "- {kind: ResourceClaimTemplate, metadata: {name: t}, spec: {spec: {devices: {requests: "    \
-    "[{name: card, exactly: {deviceClassName: gpu, " request "}}]}}}}\n" POD_WITH(               \
-        "web", "1", "", "resourceClaims: [{name: c, resourceClaimTemplateName: t}]")
+    "[{name: card, exactly: {deviceClassName: gpu, " request "}}]}}}}\n"
+#define CLAIMANT(name, metadata) \
+    POD_WITH(name, "1", metadata, "resourceClaims: [{name: c, resourceClaimTemplateName: t}]")
+#define IN_GANG "labels: {scheduling.x-k8s.io/pod-group: g}"
 
 static const struct {
     const char *objects;
@@ -77,10 +79,14 @@ static const struct {
     {TWO_ZONES "- " WORKLOAD_MANIFEST("StatefulSet", "db", "replicas: 1", "5", "") "\n",
      "1 CPU short", "ask for 4 CPUs"},
     {TWO_ZONES GANG("3") MEMBER("m1") MEMBER("m2"), "needs 3 pods at once, and has only 2", NULL},
-    {TWO_ZONES CLAIMS_GPU("count: 2"),
+    {TWO_ZONES CLAIMANT("web", "") ONE_GPU("count: 2"),
      "a1 has 1 device for request card (class gpu), which asks for 2", NULL},
-    {TWO_ZONES CLAIMS_GPU("selectors: [{cel: {expression: device.attributes.d.cores > 8}}]"),
+    {TWO_ZONES CLAIMANT("web", "")
+         ONE_GPU("selectors: [{cel: {expression: device.attributes.d.cores > 8}}]"),
      "none for request card with the selector `device.attributes.d.cores > 8`", NULL},
+    {TWO_ZONES ONE_GPU("") GANG("2") CLAIMANT("m1", IN_GANG)
+         CLAIMANT("m2", IN_GANG) "scheduler: {gangs: {mode: oneCycle}}\n",
+     "1 of its 2 fit", NULL},
     {TWO_ZONES CPU_QUOTA("2") DEPLOYMENT("web", "4", "1", ""), "ResourceQuota default/team",
      "raise requests.cpu of ResourceQuota team to 4: starts 2 of 2"},
 };

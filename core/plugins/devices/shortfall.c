@@ -82,18 +82,21 @@ static struct funnel funnel_of(const struct allocator *allocator, const struct o
     return funnel;
 }
 
+static bool is_enough(const struct funnel *funnel)
+{
+    return funnel->alike >= MAX(funnel->option->needed, 1);
+}
+
 /* Of the request's alternative that comes nearest. */
 static struct funnel best_funnel(const struct allocator *allocator, const struct step *step)
 {
-    struct funnel best = {0};
+    struct funnel best = funnel_of(allocator, &step->options[0]);
 
-    for (size_t i = 0; i < step->request->alternatives.count; i++) {
+    for (size_t i = 1; !is_enough(&best) && i < step->request->alternatives.count; i++) {
         struct funnel funnel = funnel_of(allocator, &step->options[i]);
         size_t needed = MAX(funnel.option->needed, 1);
 
-        if (funnel.alike >= needed)
-            return funnel;
-        if (!i || (funnel.selected && !best.selected) ||
+        if (is_enough(&funnel) || (funnel.selected && !best.selected) ||
             (funnel.tolerated >= needed && best.tolerated < best.option->needed))
             best = funnel;
     }
@@ -246,8 +249,7 @@ void shortfall_explain(const struct allocator *allocator, const struct node *nod
     FOR_EACH (step, allocator->steps) {
         struct funnel funnel = best_funnel(allocator, step);
 
-        if (funnel.alike < MAX(funnel.option->needed, 1) &&
-            (!worst.option || (worst.selected && !funnel.selected)))
+        if (!is_enough(&funnel) && (!worst.option || (worst.selected && !funnel.selected)))
             worst = funnel;
     }
     if (worst.option)
