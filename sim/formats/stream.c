@@ -122,24 +122,31 @@ static bool refill(struct stream *stream, struct error *error)
     return convert(stream, size, error) && size;
 }
 
-static bool is_utf8_text(const char *bytes, size_t size)
+/* A whole chunk may stop within a character. */
+static bool is_utf8(const char *bytes, size_t size)
 {
     UErrorCode status = U_ZERO_ERROR;
+    int32_t length = (int32_t)size;
 
-    u_strFromUTF8(NULL, 0, NULL, bytes, (int32_t)size, &status);
-    return status != U_INVALID_CHAR_FOUND && !memchr(bytes, '\0', size);
+    if (size == CHUNK_BYTES)
+        U8_TRUNCATE_IF_INCOMPLETE(bytes, 0, length);
+    u_strFromUTF8(NULL, 0, NULL, bytes, length, &status);
+    return status != U_INVALID_CHAR_FOUND;
 }
 
 /* ICU's name for the encoding; NULL for UTF-8, and for binary data. */
 static const char *detect_encoding(const char *bytes, size_t size)
 {
-    /* The first wins in which ICU has this much confidence: plain ASCII earns UTF-8 only 15. */
+    /* The first wins in which ICU has this much confidence. */
     static const struct {
         const char *name;
         int32_t confidence;
-    } encodings[] = {
-        {"UTF-32LE", 80}, {"UTF-32BE", 80}, {"UTF-16LE", 30}, {"UTF-16BE", 30}, {"UTF-8", 15},
-    };
+    } encodings[] = {{"UTF-32LE", 80}, {"UTF-32BE", 80}, {"UTF-16LE", 30}, {"UTF-16BE", 30}};
+
+    /* Any text that is read here has some ASCII, so in those it has NULs. */
+    if (!memchr(bytes, '\0', size))
+        return is_utf8(bytes, size) ? NULL : "windows-1252";
+
     UErrorCode status = U_ZERO_ERROR;
     UCharsetDetector *detector = ucsdet_open(&status);
     int32_t count = 0;
@@ -155,16 +162,12 @@ static const char *detect_encoding(const char *bytes, size_t size)
         }
     }
     ucsdet_close(detector);
-    if (best == COUNT_OF(encodings))
-        return memchr(bytes, '\0', size) ? NULL : "windows-1252";
-    return strcmp(encodings[best].name, "UTF-8") == 0 ? NULL : encodings[best].name;
+    return best < COUNT_OF(encodings) ? encodings[best].name : NULL;
 }
 
 static bool open_converter(struct stream *stream, size_t size, struct error *error)
 {
-    /* The detector takes as long as parsing ten times the text, and a bundle has many files. */
-    const char *encoding =
-        is_utf8_text(stream->raw, size) ? NULL : detect_encoding(stream->raw, size);
+    const char *encoding = detect_encoding(stream->raw, size);
     UErrorCode status = U_ZERO_ERROR;
 
     if (!encoding)
