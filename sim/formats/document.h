@@ -91,6 +91,7 @@ void json_stream_close(struct json_stream *stream);
 /* The same for the documents of YAML. Once it has an anchor, all that follows stays in memory. */
 struct yaml_stream *yaml_stream_open(const char *file, text_read_fn *read, void *context,
                                      struct item_taker taker);
+void yaml_stream_share_repeats(struct yaml_stream *stream, struct value_pool *pool);
 const struct value *yaml_stream_next(struct yaml_stream *stream, struct error *error);
 void yaml_stream_close(struct yaml_stream *stream);
 

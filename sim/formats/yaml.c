@@ -5,6 +5,7 @@
 #include "core/base/exhaustion.h"
 #include "core/base/hash.h"
 #include "sim/formats/value_builder.h"
+#include "sim/formats/yaml_repeats.h"
 #include "sim/values/scalar.h"
 #include "sim/values/value_index.h"
 
@@ -34,7 +35,8 @@ struct yaml_reader {
     struct map anchors;
     struct arena anchor_arena;
     size_t alias_bytes;
-    size_t value_bytes;                              /* read since the last document or item */
+    struct value_pool *pool; /* for the anchors of yaml_repeats.h, or NULL */
+    size_t value_bytes;      /* read since the last document or item */
     struct open_container open[DEEPEST_NESTING + 1]; /* by the builder's depth */
 };
 
@@ -70,12 +72,17 @@ static bool expects_key(const struct yaml_reader *reader)
     return builder_container(reader->builder)->type == VALUE_MAP && !reader->builder->key;
 }
 
+static bool names_a_repeat(const struct yaml_reader *reader, const char *name)
+{
+    return reader->pool && strncmp(name, REPEAT_ANCHOR_PREFIX, strlen(REPEAT_ANCHOR_PREFIX)) == 0;
+}
+
 /* Accounts for the value just added, and turns it into the next key if it stands for one. */
 static bool complete(struct yaml_reader *reader, const char *anchor_name, struct extent extent)
 {
     struct value_builder *builder = reader->builder;
     struct open_container *parent = &reader->open[builder->depth];
-    const struct value *value = last_value(reader);
+    struct value *value = last_value(reader);
 
     if (anchor_name) {
         struct anchor *anchor = find_anchor(reader, anchor_name);
@@ -84,7 +91,10 @@ static bool complete(struct yaml_reader *reader, const char *anchor_name, struct
             anchor = arena_alloc(&reader->anchor_arena, sizeof *anchor);
             map_insert(&reader->anchors, hash_string(anchor_name), anchor);
         }
-        builder->keeps_memory = true;
+        if (names_a_repeat(reader, anchor_name))
+            value_pool_share(reader->pool, value);
+        else
+            builder->keeps_memory = true;
         *anchor = (struct anchor){anchor_name, *value, extent};
     }
     parent->extent.bytes += extent.bytes;
@@ -132,7 +142,8 @@ static bool on_alias(struct yaml_reader *reader, const char *name)
     if (!anchor)
         return error_at(builder->error, builder_origin(builder),
                         "the alias *%s has no finished anchor before it", name);
-    reader->alias_bytes += anchor->extent.bytes;
+    if (!names_a_repeat(reader, name))
+        reader->alias_bytes += anchor->extent.bytes;
     if (reader->alias_bytes > LARGEST_ALIAS_EXPANSION_BYTES)
         return fail(reader, "the aliases in this file expand to more than 256 MiB");
     if (builder->depth + anchor->extent.depth > DEEPEST_NESTING)
@@ -305,14 +316,13 @@ struct yaml_stream {
     struct yaml_reader reader;
     struct value_builder builder;
     yaml_parser_t parser;
-    text_read_fn *read;
-    void *context;
+    struct yaml_repeats *repeats;
 };
 
 static int read_for_parser(void *context, unsigned char *buffer, size_t size, size_t *size_read)
 {
     struct yaml_stream *stream = context;
-    ssize_t count = stream->read(stream->context, (char *)buffer, size, stream->builder.error);
+    ssize_t count = yaml_repeats_read(stream->repeats, (char *)buffer, size, stream->builder.error);
 
     *size_read = (size_t)MAX(count, 0);
     stream->reader.value_bytes += *size_read;
@@ -326,8 +336,7 @@ struct yaml_stream *yaml_stream_open(const char *file, text_read_fn *read, void 
     struct yaml_stream *stream = NEW(struct yaml_stream);
 
     stream->reader = (struct yaml_reader){.builder = &stream->builder, .counts_lines = true};
-    stream->read = read;
-    stream->context = context;
+    stream->repeats = yaml_repeats_open(read, context);
     stream->builder.file = file;
     builder_open(&stream->builder, VALUE_LIST);
     stream->builder.top_depth = 1;
@@ -336,6 +345,14 @@ struct yaml_stream *yaml_stream_open(const char *file, text_read_fn *read, void 
         memory_exhausted();
     yaml_parser_set_input(&stream->parser, read_for_parser, stream);
     return stream;
+}
+
+void yaml_stream_share_repeats(struct yaml_stream *stream, struct value_pool *pool)
+{
+    /* Text with anchors for the last pool may still be on its way. */
+    if (pool)
+        stream->reader.pool = pool;
+    yaml_repeats_switch(stream->repeats, pool != NULL);
 }
 
 const struct value *yaml_stream_next(struct yaml_stream *stream, struct error *error)
@@ -349,6 +366,7 @@ const struct value *yaml_stream_next(struct yaml_stream *stream, struct error *e
 void yaml_stream_close(struct yaml_stream *stream)
 {
     end_reading(&stream->reader, &stream->parser);
+    yaml_repeats_close(stream->repeats);
     builder_free(&stream->builder);
     free(stream);
 }

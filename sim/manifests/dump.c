@@ -15,7 +15,8 @@ struct dump {
     struct dump_visitor visitor;
     const char *file;
     struct error *error;
-    struct json_stream *json; /* NULL for YAML */
+    struct json_stream *json; /* or NULL, and then there is `yaml` */
+    struct yaml_stream *yaml;
     struct arena scratch;     /* for one record */
     const char *kind_by_path; /* for objects that lack theirs, or NULL */
     bool was_named;
@@ -123,6 +124,15 @@ static bool is_event(const struct value *record)
            value_get(record, "resource");
 }
 
+/* For the next items, which are likely to be of the last one's sort. */
+static void share_repeats(const struct dump *dump, struct value_pool *pool)
+{
+    if (dump->json)
+        json_stream_share_repeats(dump->json, pool);
+    else
+        yaml_stream_share_repeats(dump->yaml, pool);
+}
+
 static void visit_record(struct dump *dump, const struct value *record, const struct value *list)
 {
     struct arena *scratch = &dump->scratch;
@@ -141,10 +151,8 @@ static void visit_record(struct dump *dump, const struct value *record, const st
     bool is_modelled = manifest_kind(record, &kind);
 
     dump->has_modelled_kinds = dump->has_modelled_kinds || is_modelled || is_event(record);
-    /* The next item is likely to be of the same sort. */
-    if (dump->json && list)
-        json_stream_share_repeats(
-            dump->json, is_modelled && manifest_is_dumped(record) ? dump->visitor.pool : NULL);
+    if (list)
+        share_repeats(dump, is_modelled && manifest_is_dumped(record) ? dump->visitor.pool : NULL);
     if (!is_helm_test(record))
         dump->visitor.take(dump->visitor.context, record, list != NULL);
 }
@@ -220,7 +228,7 @@ static void read_json(struct dump *dump, struct sieve *sieve)
 
 static void read_yaml(struct dump *dump, struct sieve *sieve)
 {
-    struct yaml_stream *yaml =
+    struct yaml_stream *yaml = dump->yaml =
         yaml_stream_open(dump->file, sieve_read, sieve, (struct item_taker){take_item, dump});
 
     for (const struct value *document;

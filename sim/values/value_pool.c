@@ -102,12 +102,13 @@ const struct value *value_pool_keep(struct value_pool *pool, const struct value 
     return arena_copy(pool->arena, pool->stack.items, sizeof *value);
 }
 
-void value_pool_share(struct value_pool *pool, struct value *container)
+void value_pool_share(struct value_pool *pool, struct value *value)
 {
     pool->shares_parts = true;
-    push_copy(pool, container);
-    container->items = vector_pop(&pool->stack).items;
-    *place_among_shared(pool, container->items) = container->items;
+    push_copy(pool, value);
+    *value = vector_pop(&pool->stack);
+    if (value->count)
+        *place_among_shared(pool, value->items) = value->items;
 }
 
 void value_pool_destroy(struct value_pool *pool)

@@ -12,8 +12,8 @@ struct value_pool *value_pool_create(struct arena *arena);
 /* Only texts are shared unless `shares_parts`. The name of the value's file is not copied. */
 const struct value *value_pool_keep(struct value_pool *pool, const struct value *value,
                                     bool shares_parts);
-/* Gives a list or map lasting items, which cost nothing to keep again as a part of other values. */
-void value_pool_share(struct value_pool *pool, struct value *container);
+/* Makes a value lasting, in place. Its items cost nothing to keep again as a part of others. */
+void value_pool_share(struct value_pool *pool, struct value *value);
 /* Accepts NULL. */
 void value_pool_destroy(struct value_pool *pool);
 

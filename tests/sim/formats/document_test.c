@@ -107,8 +107,10 @@ static const struct {
     {BYTES("\xFF\xFE\0\0a\0\0\0:\0\0\0 \0\0\0\xE9\0\0\0")},
     {BYTES("a: \xE9\r\n")},
     {BYTES("a: \xE9")},
-    {BYTES("# \xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\n"
-           "a: \xE9\n")},
+    {BYTES(
+        "# "
+        "\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9\n"
+        "a: \xE9\n")},
 };
 
 static const struct value *loaded(const char *bytes, size_t size, struct error *error)

@@ -4,7 +4,7 @@
 #include "sim/manifests/unread_parts.h"
 #include "tests/support/scratch.h"
 
-enum { SEEDS = 24, PODS = 900, MOST_SIBLINGS = 30, DEEPEST_PART = 4 };
+enum { SEEDS = 8, PODS = 900, PARTS = 8, MOST_SIBLINGS = 30, DEEPEST_PART = 4 };
 
 static struct arena arena;
 
@@ -38,7 +38,7 @@ static void append_part(struct text *text, struct random *shared, struct random 
     text_printf(text, "%s%s", line_end, form == 1 ? "]" : "}");
 }
 
-static void append_dump(struct text *text, int seed)
+static void append_json_dump(struct text *text, int seed)
 {
     static const char *const line_ends[] = {"", " ", "\n    ", "\r\n"};
     const char *line_end = line_ends[seed % COUNT_OF(line_ends)];
@@ -58,7 +58,7 @@ static void append_dump(struct text *text, int seed)
                     i ? seed % 3 ? ",\n" : "," : "", i);
         append_part(text, &shared, &own, line_end, 0);
         text_append(text, "}}]}");
-        for (int part = 0; part < 8; part++) {
+        for (int part = 0; part < PARTS; part++) {
             text_printf(text, ", \"part%d\": ", part);
             append_part(text, &shared, &own, line_end, 0);
         }
@@ -67,15 +67,77 @@ static void append_dump(struct text *text, int seed)
     text_append(text, "], \"kind\": \"List\"}\n");
 }
 
+/* With scalars that look like blocks, and with what kubectl would not write. */
+static void append_block(struct text *text, struct random *shared, struct random *own, int column,
+                         const char *line_end)
+{
+    static const char *const scalars[] = {
+        "",
+        " 1",
+        " 10",
+        " {}",
+        " \"a\" # b:",
+        " plain\n@ more",
+        " |\n@ a:\n@   b: some text that is long enough\n\n@ c: d",
+        " '\n@ a:\n@   b: some text that is long enough\n@ c: d'",
+        "\n@ |+\n@ a:\n@   b: some text that is long enough\n@ c:\n",
+        "\n@ a scalar on a line of its own, and long enough",
+        " 1\n# a comment",
+        " [a,\n@ b]",
+    };
+    uint64_t form = column < 4 * DEEPEST_PART ? random_below(shared, 3) : 0;
+    uint64_t count = 1 + random_below(shared, 3);
+    uint64_t scalar = random_next(shared) + (random_below(own, 30) == 0);
+    int inner = column + (form == 1 ? 2 * (int)random_below(shared, 2) : 4);
+
+    for (const char *next = scalars[scalar % COUNT_OF(scalars)]; !form && *next; next++) {
+        if (*next == '@')
+            text_printf(text, "%*s", column, "");
+        else
+            text_append(text, *next == '\n' ? line_end : (char[]){*next, '\0'});
+    }
+    for (uint64_t i = 0; form && i < count + (random_below(own, 60) == 0); i++) {
+        text_printf(text, "%s%*s%sk%d:", line_end, inner, "", form == 1 ? "- " : "", (int)i);
+        append_block(text, shared, own, inner + (form == 1 ? 2 : 0), line_end);
+    }
+}
+
+static void append_yaml_dump(struct text *text, int seed)
+{
+    const char *line_end = seed % 3 ? "\n" : "\r\n";
+    struct random own = random_stream((uint64_t)seed, "own");
+    struct random family = own;
+
+    text_append(text, "apiVersion: v1\nitems:");
+    for (int i = 0; i < PODS; i++) {
+        if (random_below(&own, MOST_SIBLINGS) == 0)
+            family.state = random_next(&own);
+
+        struct random shared = family;
+
+        text_printf(text, "\n- kind: Pod\n  metadata:\n    uid: u%d", i);
+        for (int part = 0; part < PARTS; part++) {
+            text_printf(text, "%s  part%d:", line_end, part);
+            append_block(text, &shared, &own, 2, line_end);
+        }
+    }
+    text_append(text, "\nkind: List\n");
+}
+
+static void append_dump(struct text *text, int seed)
+{
+    (seed % 2 ? append_yaml_dump : append_json_dump)(text, seed / 2);
+}
+
 static const struct value *read_as_dump(const char *text, struct error *error)
 {
-    write_file("dump.json", text);
-    return dump_load(&arena, "dump.json", (struct origin){0}, true, NULL, error);
+    write_file("dump", text);
+    return dump_load(&arena, "dump", (struct origin){0}, true, NULL, error);
 }
 
 static const struct value *read_whole(const char *text, struct error *error)
 {
-    return document_only(document_parse(&arena, "dump.json", text, strlen(text), error), error);
+    return document_only(document_parse(&arena, "dump", text, strlen(text), error), error);
 }
 
 START_TEST(every_object_has_its_values_and_its_line)
@@ -108,7 +170,7 @@ START_TEST(a_fault_among_repeats_has_its_line_and_cause)
     struct error expected = {0};
 
     append_dump(&text, _i);
-    *strpbrk(strstr(text.items + text.count / 2, "\"part3\""), ":") = _i % 2 ? ']' : '{';
+    *strpbrk(strstr(text.items + text.count / 2, "part3"), ":") = _i % 4 ? ']' : '{';
     ck_assert_ptr_null(read_as_dump(text.items, &found));
     ck_assert_ptr_null(read_whole(text.items, &expected));
     assert_contains(expected.message, found.message);
@@ -138,6 +200,6 @@ void add_tests(TCase *tests)
     use_scratch_directory(tests);
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_loop_test(tests, every_object_has_its_values_and_its_line, 0, SEEDS);
-    tcase_add_loop_test(tests, a_fault_among_repeats_has_its_line_and_cause, 0, SEEDS / 3);
+    tcase_add_loop_test(tests, a_fault_among_repeats_has_its_line_and_cause, 0, SEEDS / 2);
     tcase_add_test(tests, only_a_dumped_pod_loses_its_token);
 }
