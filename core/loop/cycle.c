@@ -15,6 +15,7 @@ void cycle_wake(void *context)
     if (cycle->stage != CYCLE_IDLE)
         return;
     cycle->stage = CYCLE_POPPING;
+    cycle->awake_since_ns = clock_of(cycle)->now_ns;
     timer_set(clock_of(cycle), &cycle->timer, cycle->scheduler->queue.locked_until_ns);
 }
 

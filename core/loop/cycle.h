@@ -23,6 +23,7 @@ struct cycle {
 
     size_t cursor; /* where the next search for nodes starts */
     struct random ties;
+    int64_t awake_since_ns;
     int64_t busy_since_ns;
     int64_t busy_ns;
 };

@@ -230,8 +230,10 @@ void scheduler_observe(struct scheduler *scheduler, const void *old, const void 
             assumed_ns = bindings_confirm(&scheduler->bindings, new);
     }
     /* The scheduler's own status patches do not count as the cluster changing. */
-    if (!change_is_only_status_of_waiter(old, new))
+    if (!change_is_only_status_of_waiter(old, new)) {
         scheduler->queue.epoch++;
+        scheduler->queue.epoch_cycle = scheduler->queue.cycle;
+    }
     if (is_probed(scheduler->config))
         probe_plan_change_begins(&scheduler->probe_plan, old, new, assumed_ns);
     if (kind == KIND_POD)
@@ -247,6 +249,16 @@ void scheduler_observe(struct scheduler *scheduler, const void *old, const void 
 bool scheduler_is_settled(const struct scheduler *scheduler)
 {
     return queue_is_settled(&scheduler->queue);
+}
+
+bool scheduler_is_swamped(const struct scheduler *scheduler)
+{
+    enum { AMPLE_ATTEMPTS_A_POD = 3 };
+    const struct queue *queue = &scheduler->queue;
+
+    return timer_is_set(&scheduler->cycle.timer) &&
+           scheduler->host.clock->now_ns - scheduler->cycle.awake_since_ns > HOUR_NS &&
+           queue->cycle - queue->epoch_cycle > AMPLE_ATTEMPTS_A_POD * (int64_t)queue->entries.count;
 }
 
 void scheduler_finish(struct scheduler *scheduler)

@@ -40,6 +40,11 @@ void scheduler_observe(struct scheduler *scheduler, const void *old, const void 
  * background timer: a run without an end goes on until no foreground timer is set and this holds.
  */
 bool scheduler_is_settled(const struct scheduler *scheduler);
+/*
+ * Whether the flush wakes pods faster than they can be tried, so that the loop's timer is set for
+ * good: it has not paused for an hour, and has had ample attempts since the cluster last changed.
+ */
+bool scheduler_is_swamped(const struct scheduler *scheduler);
 
 /* What is wrong with the scheduler's state, or NULL. It walks all of it. */
 const char *scheduler_broken_invariant(struct scheduler *scheduler);

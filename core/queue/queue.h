@@ -37,6 +37,7 @@ struct queue {
     int64_t cycle;              /* counts pops */
     int64_t move_request_cycle; /* `cycle` at the last move request */
     uint64_t epoch;             /* rises whenever the cluster changes */
+    int64_t epoch_cycle;        /* `cycle` when it last did */
     uint64_t changes;           /* counts the changes audited, to date refusals */
     uint64_t moves;             /* counts the times that a pod has left a place */
     int64_t locked_until_ns;    /* hints run under the queue's lock, and so hold up the next pop */

@@ -267,7 +267,7 @@ static bool has_run_its_course(const struct simulation *simulation)
 {
     return clock_next_ns(&simulation->clock) == NEVER ||
            (simulation->clock.foreground_timers == 0 && simulation_is_settled(simulation)) ||
-           watchdog_shows_no_end(&simulation->watchdog);
+           watchdog_shows_no_end(&simulation->watchdog, simulation->scheduler);
 }
 
 static int64_t next_step_ns(const struct simulation *simulation)
@@ -397,7 +397,8 @@ bool simulation_play(struct simulation *simulation, enum play_goal goal, int64_t
         }
         if (++simulation->steps % STEPS_BETWEEN_CALLS == 0 &&
             (!may_go_on(simulation, simulation->steps) ||
-             (!feed_peek(&simulation->feed) && watchdog_shows_no_end(&simulation->watchdog))))
+             (!feed_peek(&simulation->feed) &&
+              watchdog_shows_no_end(&simulation->watchdog, simulation->scheduler))))
             return false;
         take_step(simulation);
         feed_check_size(api_store(world->api)->by_name.count, (struct origin){0}, world->error);

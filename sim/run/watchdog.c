@@ -40,7 +40,7 @@ static bool warn(const struct watchdog *watchdog, const char *cause)
     return true;
 }
 
-bool watchdog_shows_no_end(const struct watchdog *watchdog)
+bool watchdog_shows_no_end(const struct watchdog *watchdog, const struct scheduler *scheduler)
 {
     const struct clock *clock = watchdog->world->clock;
 
@@ -49,6 +49,12 @@ bool watchdog_shows_no_end(const struct watchdog *watchdog)
                     "it would never end: pods end and are replaced over and over" SET_UNTIL);
     if (clock->foreground_timers == 0 && clock->now_ns - watchdog->changed_ns > STUCK_NS)
         return warn(watchdog, "it would never end: a day of retries changed nothing" SET_UNTIL);
+    if (clock->foreground_timers == 1 && clock->now_ns - watchdog->changed_ns > HOUR_NS &&
+        scheduler_is_swamped(scheduler))
+        return warn(
+            watchdog,
+            "it would never end: waiting pods come up for a retry faster than the "
+            "scheduler can try them, and those of low priority may never get a turn" SET_UNTIL);
     if (clock_next_ns(clock) > LONGEST_NS)
         return warn(watchdog, "it would last more than 50 years" SET_UNTIL);
     return false;

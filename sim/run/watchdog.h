@@ -2,6 +2,7 @@
 #ifndef SCHEDSIM_SIM_RUN_WATCHDOG_H
 #define SCHEDSIM_SIM_RUN_WATCHDOG_H
 
+#include "core/loop/scheduler.h"
 #include "sim/cluster/world.h"
 
 struct watchdog {
@@ -22,7 +23,7 @@ struct watchdog {
 
 void watchdog_init(struct watchdog *watchdog, struct world *world);
 /* For a run without an end time whose input is over: whether it would go on for ever. */
-bool watchdog_shows_no_end(const struct watchdog *watchdog);
+bool watchdog_shows_no_end(const struct watchdog *watchdog, const struct scheduler *scheduler);
 /* For any run, now and then: whether it takes step after step while its clock hardly moves. */
 bool watchdog_shows_standstill(struct watchdog *watchdog, uint64_t steps);
 

@@ -104,6 +104,8 @@ static const struct complaint {
         {ONE_NODE "- {kind: ReplicaSet, metadata: {name: r}, spec: {template: {metadata: {" LASTS(
              "1s") "}, spec: {" CONTAINERS("1") "}}}}",
          "it would never end: pods end and are replaced"},
+        {ONE_NODE POD("a", "100") POD("b", "100") "model: {costs: {attempt: 6m}}",
+         "faster than the scheduler can try them"},
 },
   errors[] = {
       {ONE_NODE NODE("n1", "2"), ":3: there is already a Node called n1"},
