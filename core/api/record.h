@@ -43,6 +43,8 @@ struct move_record {
     const struct pod *pod;
     enum place place;
     struct cause cause;
+    /* Further pods that a gate has sent back to this same place. 0 if `wants_skips`. */
+    int64_t alike;
 };
 
 /* Emitted once the outcome is known: for a pod that gets a node, when its binding has ended. */

@@ -77,6 +77,8 @@ void cohorts_count(struct cohorts *cohorts, const struct pod *pod, node_slot slo
         cohort = new_cohort(cohorts, identity);
         map_insert(&cohorts->by_identity, hash, cohort);
     }
+    if (!cohort->pods.total || pod->shape->priority < cohort->lowest_priority)
+        cohort->lowest_priority = pod->shape->priority;
     tally_add(&cohort->pods, slot, delta);
     if (!cohort->pods.total) {
         map_erase(&cohorts->by_identity, hash, cohort);

@@ -20,7 +20,8 @@ struct pod_identity {
 
 struct cohort {
     struct pod_identity identity;
-    struct tally pods; /* by slot */
+    struct tally pods;       /* by slot */
+    int32_t lowest_priority; /* of all the pods that it has had */
     struct filing filing;
     struct label labels[]; /* of the identity */
 };

@@ -89,6 +89,11 @@ LANE_INLINE lane_reals lanes_min(lane_reals a, lane_reals b)
     return (lane_reals)((less & (lane_words)a) | (~less & (lane_words)b));
 }
 
+LANE_INLINE lane_reals lanes_abs(lane_reals values)
+{
+    return (lane_reals)((lane_words)values & INT64_MAX);
+}
+
 LANE_INLINE bool lanes_any(lane_ints values)
 {
     uint64_t halves[2];

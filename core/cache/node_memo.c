@@ -28,6 +28,16 @@ void node_memo_forget(struct node_memo *memo, node_slot slot)
     }
 }
 
+void node_memo_forget_value(struct node_memo *memo, uint32_t value)
+{
+    FOR_EACH (row, memo->rows) {
+        FOR_EACH (cell, (*row)->cells) {
+            if (*cell == value + 1)
+                *cell = 0;
+        }
+    }
+}
+
 void node_memo_forget_all(struct node_memo *memo)
 {
     FOR_EACH (row, memo->rows)

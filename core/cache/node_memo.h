@@ -30,6 +30,7 @@ struct memo_row node_memo_row(struct node_memo *memo, struct memo_key key);
 
 /* For a memo of what depends on more. NO_SLOT is accepted. */
 void node_memo_forget(struct node_memo *memo, node_slot slot);
+void node_memo_forget_value(struct node_memo *memo, uint32_t value);
 void node_memo_forget_all(struct node_memo *memo);
 
 /* The value for a slot whose node exists. `compute` is inlined; it must stay below UINT32_MAX. */

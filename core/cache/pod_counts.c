@@ -36,12 +36,14 @@ static void move_in_histogram(struct pod_counter *counter, int32_t before, int32
     counter->least_occupied = MIN(counter->least_occupied, after);
 }
 
-static void count_on_slot(struct pod_counter *counter, node_slot slot, int32_t delta)
+static void count_on_slot(struct pod_counter *counter, node_slot slot, int32_t delta,
+                          int32_t priority)
 {
     const struct node_scope *scope = counter->query.scope;
 
     if (!node_scope_includes(scope, slot))
         return;
+    counter->lowest_priority = MIN(counter->lowest_priority, priority);
 
     int32_t count = tally_add(&counter->pods, topology_domain_of(scope->topology, slot), delta);
 
@@ -88,7 +90,7 @@ static void update_counters(struct pod_counts *counts, const struct pod *pod, no
             ++counter->upkeep > counter->build_cost + counter->pods.total)
             drop_counter(counts, counter);
         else if (query_matches(counts->cache, &counter->query, &identity))
-            count_on_slot(counter, slot, delta);
+            count_on_slot(counter, slot, delta, pod->shape->priority);
     }
 }
 
@@ -138,7 +140,7 @@ static void count_cohorts(struct pod_counts *counts, struct pod_counter *counter
         if (!query_matches(counts->cache, &counter->query, &cohort->identity))
             continue;
         for (size_t position = 0; tally_next(&cohort->pods, &position, &entry);)
-            count_on_slot(counter, entry.index, entry.count);
+            count_on_slot(counter, entry.index, entry.count, cohort->lowest_priority);
     }
 }
 
@@ -164,6 +166,7 @@ static struct pod_counter *build_counter(struct pod_counts *counts, const struct
 
     counter->query = *query;
     counter->least_occupied = 1;
+    counter->lowest_priority = INT32_MAX;
     counter->namespace_revision = counts->cache->objects.revisions[KIND_NAMESPACE];
     FOR_EACH (term, query->terms) {
         if (pod_term_selects_namespaces(term) && term->namespace_selector.count)

@@ -22,7 +22,8 @@ struct pod_query {
 
 struct pod_counter {
     struct pod_query query;
-    struct tally pods; /* by domain of the query's scope */
+    struct tally pods;       /* by domain of the query's scope */
+    int32_t lowest_priority; /* none of those pods has a lower one */
 
     VECTOR(uint32_t) domains_holding; /* by number of pods, from 1; for queries without terms */
     int32_t least_occupied;           /* no domain holds fewer, but for the empty ones */

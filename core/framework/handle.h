@@ -27,6 +27,8 @@ struct loop_methods {
     int32_t (*count_rejected_siblings)(const struct scheduler *scheduler, const struct pod *pod);
 
     bool (*is_preempting_for)(const struct scheduler *scheduler, const struct pod *pod);
+    bool (*is_preempting_for_gang)(const struct scheduler *scheduler,
+                                   const struct pod_shape *shape);
 };
 
 /* It outlives the plugin's instance. */

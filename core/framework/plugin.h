@@ -134,6 +134,8 @@ struct plugin {
 
     /* Whether the pod may enter the active or backoff queue. */
     bool (*pre_enqueue)(void *self, const struct pod *pod);
+    /* Whether that would refuse every pod of the shape. NULL says no. */
+    bool (*gates_shape)(void *self, const struct pod_shape *shape);
 
     /* Return STATUS_SKIP whenever no node could fail: the filter then costs nothing. */
     enum status (*pre_filter)(void *self, const struct pod *pod, struct pre_filter_result *result);
@@ -158,8 +160,9 @@ struct plugin {
     /* Otherwise: whether a placed pod can bear on the verdicts of other nodes. NULL says yes. */
     bool (*reaches_other_nodes)(void *self, const struct pod_shape *waiting,
                                 const struct pod_shape *placed);
-    /* Whether taking pods off this node could change its verdict there. NULL says yes. */
-    bool (*counts_pods_on)(void *self, const struct pod *pod, node_slot slot);
+    /* Whether taking off lower pods, terminating ones aside, may change a verdict. NULL says yes.
+     */
+    bool (*counts_lower_pods)(void *self, const struct pod *pod);
 
     /* Runs when no node is feasible; see attempt.h. */
     enum status (*post_filter)(void *self, struct attempt *attempt);

@@ -39,6 +39,11 @@ static int32_t count_rejected_siblings(const struct scheduler *scheduler, const 
     return bindings_count_rejected_siblings(&scheduler->bindings, pod);
 }
 
+static bool is_preempting_for_gang(const struct scheduler *scheduler, const struct pod_shape *shape)
+{
+    return executor_is_preempting_for_gang(&scheduler->executor, shape);
+}
+
 static bool is_preempting_for(const struct scheduler *scheduler, const struct pod *pod)
 {
     return executor_is_preempting_for(&scheduler->executor, pod);
@@ -52,6 +57,7 @@ static const struct loop_methods methods = {
     .reject_waiting = reject_waiting,
     .count_rejected_siblings = count_rejected_siblings,
     .is_preempting_for = is_preempting_for,
+    .is_preempting_for_gang = is_preempting_for_gang,
 };
 
 struct handle scheduler_handle(struct scheduler *scheduler)

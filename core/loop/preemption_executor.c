@@ -46,20 +46,27 @@ static uint64_t pod_key(const struct pod *pod)
 }
 
 /* UIDs count up from 1, so the top bit keeps the two kinds of key apart. */
-static uint64_t group_key(const struct pod *pod)
+static uint64_t group_key(const struct pod_shape *shape)
 {
-    return gang_key(pod->meta.namespace, pod->shape->group) | UINT64_C(1) << 63;
+    return gang_key(shape->namespace, shape->group) | UINT64_C(1) << 63;
 }
 
 static uint64_t key_of(const struct task *task)
 {
-    return (task->order.for_its_gang ? group_key : pod_key)(task->order.preemptor);
+    const struct pod *preemptor = task->order.preemptor;
+
+    return task->order.for_its_gang ? group_key(preemptor->shape) : pod_key(preemptor);
+}
+
+bool executor_is_preempting_for_gang(const struct executor *executor, const struct pod_shape *shape)
+{
+    return shape->group && map_get(&executor->gating, group_key(shape));
 }
 
 bool executor_is_preempting_for(const struct executor *executor, const struct pod *pod)
 {
     return map_get(&executor->gating, pod_key(pod)) ||
-           (pod->shape->group && map_get(&executor->gating, group_key(pod)));
+           executor_is_preempting_for_gang(executor, pod->shape);
 }
 
 static void close_gate(struct task *task)

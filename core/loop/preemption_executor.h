@@ -28,6 +28,8 @@ struct preemption_order {
 void executor_start(struct executor *executor, const struct preemption_order *order);
 /* IsPodRunningPreemption, for the pod or its gang. */
 bool executor_is_preempting_for(const struct executor *executor, const struct pod *pod);
+bool executor_is_preempting_for_gang(const struct executor *executor,
+                                     const struct pod_shape *shape);
 void executor_forget_pod(struct executor *executor, const struct pod *pod);
 void executor_free(struct executor *executor);
 

@@ -20,6 +20,13 @@ static bool pre_enqueue(void *self, const struct pod *pod)
     return !handle->loop->is_preempting_for(handle->scheduler, pod);
 }
 
+static bool gates_shape(void *self, const struct pod_shape *shape)
+{
+    const struct handle *handle = self;
+
+    return handle->loop->is_preempting_for_gang(handle->scheduler, shape);
+}
+
 static enum status post_filter(void *self, struct attempt *attempt)
 {
     const struct handle *handle = self;
@@ -42,6 +49,7 @@ static enum hint on_pod_deleted(void *self, const struct pod_shape *waiting,
 const struct plugin default_preemption_plugin = {
     .name = "DefaultPreemption",
     .pre_enqueue = pre_enqueue,
+    .gates_shape = gates_shape,
     .post_filter = post_filter,
     .hints = {{KIND_POD, ACTION_DELETE, on_pod_deleted}},
 };

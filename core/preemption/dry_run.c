@@ -20,15 +20,16 @@ static bool matters_more(const struct victim_rules *rules, const struct pod *a, 
 }
 
 /* An insertion sort: a node has few pods. */
-static void insert_by_importance(const struct victim_rules *rules, struct victim_list *list,
-                                 struct victim victim)
+static void sort_by_importance(const struct victim_rules *rules, struct victim_list *list)
 {
-    size_t index = list->count;
+    for (size_t sorted = 1; sorted < list->count; sorted++) {
+        struct victim victim = list->items[sorted];
+        size_t index = sorted;
 
-    vector_push(list, victim);
-    for (; index && matters_more(rules, victim.pod, list->items[index - 1].pod); index--)
-        list->items[index] = list->items[index - 1];
-    list->items[index] = victim;
+        for (; index && matters_more(rules, victim.pod, list->items[index - 1].pod); index--)
+            list->items[index] = list->items[index - 1];
+        list->items[index] = victim;
+    }
 }
 
 static void try_all(struct attempt *attempt, node_slot slot, const struct victim_list *list,
@@ -47,7 +48,7 @@ static void reprieve(struct dry_runner *runner, struct attempt *attempt, node_sl
         attempt_try_pod(attempt, slot, victim->pod, 1);
         if (attempt_filter_node(attempt, slot)) {
             attempt_try_pod(attempt, slot, victim->pod, -1);
-            insert_by_importance(runner->rules, &runner->victims, *victim);
+            vector_push(&runner->victims, *victim);
         }
     }
 }
@@ -108,13 +109,11 @@ static void list_lower_pods(struct dry_runner *runner, const struct attempt *att
     int32_t priority = attempt->pod->shape->priority;
 
     runner->lower.count = 0;
-    if (attempt->cache->loads.items[slot].lowest_priority >= priority)
-        return;
     FOR_EACH (pod, attempt->cache->nodes.items[slot].pods) {
         if ((*pod)->shape->priority < priority &&
             (!(*pod)->shape->group || (victim_priority(rules, *pod) < priority &&
                                        !are_siblings((*pod)->shape, attempt->pod->shape))))
-            insert_by_importance(rules, &runner->lower, (struct victim){*pod});
+            vector_push(&runner->lower, (struct victim){*pod});
     }
 }
 
@@ -166,9 +165,11 @@ static struct dry_run run_afresh(struct dry_runner *runner, struct attempt *atte
         return (struct dry_run){.outcome = DRY_RUN_STILL_FAILS, .failure = failure};
     }
     runner->victims.count = 0;
+    sort_by_importance(runner->rules, &runner->lower);
     victims_charge_budgets(runner->rules, runner->lower.items, runner->lower.count);
     reprieve(runner, attempt, slot, true);
     reprieve(runner, attempt, slot, false);
+    sort_by_importance(runner->rules, &runner->victims);
     try_all(attempt, slot, &runner->victims, 1);
     if (!runner->victims.count)
         return (struct dry_run){.outcome = DRY_RUN_NO_VICTIMS};
@@ -181,33 +182,15 @@ static struct dry_run run_afresh(struct dry_runner *runner, struct attempt *atte
                             .rank = rank};
 }
 
-/* When a zone is out, its spread pods fail so on every other node, at each attempt. */
-static bool is_bound_to_fail(const struct dry_runner *runner, const struct attempt *attempt,
-                             node_slot slot)
-{
-    const struct plugin_instance *filter = runner->first_to_count;
-    const struct cache *cache = attempt->cache;
-
-    return filter && verdict_plugin(attempt, attempt->verdicts.items[slot]) == filter &&
-           cache->loads.items[slot].lowest_priority < attempt->pod->shape->priority &&
-           !nominator_pods_on(attempt->nominator, cache->nodes.items[slot].name) &&
-           !filter->plugin->counts_pods_on(filter->self, attempt->pod, slot);
-}
-
-const struct dry_run *dry_run_node(struct dry_runner *runner, struct attempt *attempt,
-                                   node_slot slot)
+const struct dry_run *dry_run_in_full(struct dry_runner *runner, struct attempt *attempt,
+                                      node_slot slot)
 {
     struct dry_run *result = &runner->results.items[slot];
 
     if (result->generation != runner->generation) {
-        *result = is_bound_to_fail(runner, attempt, slot)
-                      ? (struct dry_run){.outcome = DRY_RUN_STILL_FAILS,
-                                         .failure = attempt->verdicts.items[slot]}
-                      : run_afresh(runner, attempt, slot);
+        *result = run_afresh(runner, attempt, slot);
         result->generation = runner->generation;
     }
-    ++*(result->outcome == DRY_RUN_NO_VICTIMS ? &attempt->work.empty_dry_runs
-                                              : &attempt->work.dry_runs);
     return result;
 }
 
@@ -237,7 +220,7 @@ static bool results_can_be_shared(const struct dry_runner *runner, const struct 
  * The built-in filters before it, being node-local, still pass with fewer pods. Gangs are left out,
  * since a member of lower priority need not be a victim.
  */
-static const struct plugin_instance *find_first_to_count(const struct dry_runner *runner,
+static const struct plugin_instance *find_unmoved_filter(const struct dry_runner *runner,
                                                          const struct attempt *attempt)
 {
     if (!attempt->cache->catalog->takes_shortcuts || attempt->pre_filter_status != STATUS_SUCCESS ||
@@ -247,7 +230,10 @@ static const struct plugin_instance *find_first_to_count(const struct dry_runner
         const struct plugin *plugin = (*instance)->plugin;
 
         if (!plugin->node_local || plugin->shared_instance)
-            return plugin->counts_pods_on ? *instance : NULL;
+            return plugin->counts_lower_pods &&
+                           !plugin->counts_lower_pods((*instance)->self, attempt->pod)
+                       ? *instance
+                       : NULL;
     }
     return NULL;
 }
@@ -259,7 +245,7 @@ void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt
     uint64_t budgets_revision = attempt->cache->objects.revisions[KIND_BUDGET];
 
     vector_extend(&runner->results, attempt->cache->nodes.count);
-    runner->first_to_count = find_first_to_count(runner, attempt);
+    runner->unmoved_filter = find_unmoved_filter(runner, attempt);
     if (shape && shape == runner->shape && budgets_revision == runner->budgets_revision)
         return;
     shape_retain(shape);

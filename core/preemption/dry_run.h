@@ -45,8 +45,8 @@ struct dry_runner {
     uint64_t generation;
     const struct pod_shape *shape; /* retained; NULL if this generation serves one attempt only */
     uint64_t budgets_revision;
-    /* The filter whose refusal may be known to outlast a dry run, for the pod in hand; or NULL. */
-    const struct plugin_instance *first_to_count;
+    /* A filter whose refusals of the pod in hand no victim would change; or NULL. */
+    const struct plugin_instance *unmoved_filter;
 };
 
 void dry_runner_init(struct dry_runner *runner, struct victim_rules *rules,
@@ -55,13 +55,40 @@ void dry_runner_free(struct dry_runner *runner);
 
 /* Comes before an attempt's first dry run. */
 void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt);
-/* Counts the work in the attempt. The result lasts until the next call. */
-const struct dry_run *dry_run_node(struct dry_runner *runner, struct attempt *attempt,
-                                   node_slot slot);
+/* For `dry_run_node`. The result lasts until the next call. */
+const struct dry_run *dry_run_in_full(struct dry_runner *runner, struct attempt *attempt,
+                                      node_slot slot);
 /* The victims on a candidate node, the most important first. They last until the next call. */
 const struct victim_list *dry_run_victims(struct dry_runner *runner, struct attempt *attempt,
                                           node_slot slot);
 
 bool ranks_before(const struct rank *a, const struct rank *b);
+
+/* When a zone is out, its spread pods fail so on every other node, at each attempt. */
+static inline bool dry_run_is_bound_to_fail(const struct dry_runner *runner,
+                                            const struct attempt *attempt, node_slot slot)
+{
+    const struct node_info *info = &attempt->cache->nodes.items[slot];
+
+    return runner->unmoved_filter &&
+           attempt->verdicts.items[slot] >> VERDICT_PLUGIN_SHIFT == runner->unmoved_filter->index &&
+           !info->terminating_pods && !nominator_pods_on(attempt->nominator, info->name);
+}
+
+/* Counts the work in the attempt. It is inlined, since most nodes are settled at a glance. */
+static inline struct dry_run dry_run_node(struct dry_runner *runner, struct attempt *attempt,
+                                          node_slot slot)
+{
+    struct dry_run result = {.outcome = DRY_RUN_NO_VICTIMS};
+
+    if (attempt->cache->loads.items[slot].lowest_priority < attempt->pod->shape->priority)
+        result = dry_run_is_bound_to_fail(runner, attempt, slot)
+                     ? (struct dry_run){.outcome = DRY_RUN_STILL_FAILS,
+                                        .failure = attempt->verdicts.items[slot]}
+                     : *dry_run_in_full(runner, attempt, slot);
+    ++*(result.outcome == DRY_RUN_NO_VICTIMS ? &attempt->work.empty_dry_runs
+                                             : &attempt->work.dry_runs);
+    return result;
+}
 
 #endif

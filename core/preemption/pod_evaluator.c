@@ -56,16 +56,16 @@ struct search {
     size_t outcomes[DRY_RUN_OUTCOMES];
 };
 
-static void consider(struct search *search, node_slot slot, const struct rank *rank)
+static void consider(struct search *search, node_slot slot, struct rank rank)
 {
-    size_t *list = rank->budgets_broken ? &search->breaking_budgets : &search->sparing_budgets;
+    size_t *list = rank.budgets_broken ? &search->breaking_budgets : &search->sparing_budgets;
 
     if (*list >= search->wanted)
         return;
     ++*list;
-    if (search->best == NO_SLOT || ranks_before(rank, &search->best_rank)) {
+    if (search->best == NO_SLOT || ranks_before(&rank, &search->best_rank)) {
         search->best = slot;
-        search->best_rank = *rank;
+        search->best_rank = rank;
     }
 }
 
@@ -86,14 +86,14 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
     search->wanted = MAX(enough_candidates(attempt->profile->handle.args, count), 1);
     for (size_t left = count; left; left--, index = index + 1 == count ? 0 : index + 1) {
         node_slot slot = evaluator->resolvable.items[index];
-        const struct dry_run *run = dry_run_node(&evaluator->runner, attempt, slot);
+        struct dry_run run = dry_run_node(&evaluator->runner, attempt, slot);
 
-        search->outcomes[run->outcome]++;
-        if (run->outcome == DRY_RUN_STILL_FAILS)
-            ++*verdict_tally_count(&attempt->tally, run->failure);
-        if (run->outcome != DRY_RUN_CANDIDATE)
+        search->outcomes[run.outcome]++;
+        if (run.outcome == DRY_RUN_STILL_FAILS)
+            ++*verdict_tally_count(&attempt->tally, run.failure);
+        if (run.outcome != DRY_RUN_CANDIDATE)
             continue;
-        consider(search, slot, &run->rank);
+        consider(search, slot, run.rank);
         if (search->sparing_budgets &&
             search->sparing_budgets + search->breaking_budgets >= search->wanted)
             return;
@@ -146,12 +146,12 @@ bool pod_evaluator_probe(struct pod_evaluator *evaluator, struct attempt *attemp
         return false;
     list_resolvable_nodes(evaluator, attempt);
     FOR_EACH (slot, evaluator->resolvable) {
-        const struct dry_run *run = dry_run_node(&evaluator->runner, attempt, *slot);
+        struct dry_run run = dry_run_node(&evaluator->runner, attempt, *slot);
 
-        if (run->outcome == DRY_RUN_CANDIDATE)
+        if (run.outcome == DRY_RUN_CANDIDATE)
             return true;
-        if (run->outcome == DRY_RUN_STILL_FAILS)
-            attempt->rejectors |= plugin_bit(verdict_plugin(attempt, run->failure));
+        if (run.outcome == DRY_RUN_STILL_FAILS)
+            attempt->rejectors |= plugin_bit(verdict_plugin(attempt, run.failure));
     }
     return false;
 }

@@ -51,12 +51,12 @@ static void join_group(const struct pool *pool, struct queue_entry *entry)
     group->missed += entry->miss.dropped_by != NULL;
 }
 
-void pool_add(struct pool *pool, struct queue_entry *entry, bool alone)
+void pool_add(struct pool *pool, struct queue_entry *entry, bool nominated, bool alone)
 {
     struct pool_class *class = class_of(pool, entry);
 
-    entry->group = group_of(
-        pool, (struct pool_key){class, entry->pod->shape, alone ? entry->pod->meta.uid : 0});
+    entry->group = group_of(pool, (struct pool_key){class, entry->pod->shape,
+                                                    alone ? entry->pod->meta.uid : 0, nominated});
     join_group(pool, entry);
     class->pod_count++;
     pool->pod_count++;

@@ -21,6 +21,7 @@ struct pool_key {
     struct pool_class *class;
     const struct pod_shape *shape;
     uint64_t lone_uid; /* of a pod that may not share a group, or 0 */
+    uint64_t nominated;
 };
 
 struct pool_group {
@@ -47,10 +48,17 @@ struct pool {
 };
 
 /* A pod that is `alone` gets its own group: its shape does not tell how it will fare. */
-void pool_add(struct pool *pool, struct queue_entry *entry, bool alone);
+void pool_add(struct pool *pool, struct queue_entry *entry, bool nominated, bool alone);
 /* Frees the entry's group if that leaves it empty. */
 void pool_remove(struct pool *pool, struct queue_entry *entry);
 void pool_free(struct pool *pool);
+
+static inline enum place pool_group_place(const struct pool_group *group)
+{
+    if (group->key.nominated)
+        return PLACE_VICTIMS;
+    return group->key.class->gate ? PLACE_GATED : PLACE_POOL;
+}
 
 static inline struct pool_group *pool_group_at(const struct list_link *link)
 {

@@ -82,24 +82,24 @@ static void lift(struct queue *queue, struct queue_entry *entry)
 }
 
 /* Whether more than its shape may decide what hints and probes say of a pod. */
-static bool fares_alone(const struct queue *queue, const struct queue_entry *entry)
+static bool fares_alone(const struct queue *queue, const struct queue_entry *entry, bool nominated)
 {
-    /* A probe depends on what the pod's generated claims hold, and no hint does. */
-    if (entry->pod->generated_claims && queue->host.probe_plan)
+    /* A probe depends on the pod's nomination and generated claims, and no hint does. */
+    if (queue->host.probe_plan &&
+        (nominated || entry->pod->nominated_node || entry->pod->generated_claims))
         return true;
-    return entry->pod->nominated_node || entry->pod->shape->volumes.count ||
-           queue->host.config->loaded_plugins.count || !queue->host.cache->catalog->takes_shortcuts;
+    return entry->pod->shape->volumes.count || queue->host.config->loaded_plugins.count ||
+           !queue->host.cache->catalog->takes_shortcuts;
 }
 
 static void put_in_pool(struct queue *queue, struct queue_entry *entry, struct cause cause)
 {
     bool nominated = nominator_node_of(&queue->nominator, entry->pod);
-    enum place waiting = entry->gate ? PLACE_GATED : PLACE_POOL;
 
     entry->location = IN_POOL;
-    pool_add(&queue->pool, entry, nominated || fares_alone(queue, entry));
+    pool_add(&queue->pool, entry, nominated, fares_alone(queue, entry, nominated));
     schedule_pool_flush(queue);
-    queue_record_place(queue, entry, nominated ? PLACE_VICTIMS : waiting, cause);
+    queue_record_place(queue, entry, pool_group_place(entry->group), cause);
     if (queue->host.probe_plan)
         probe_plan_pod_pooled(queue->host.probe_plan, entry,
                               cause.event == queue->labels.of_queue[LABEL_ATTEMPT_FAILURE]);

@@ -146,6 +146,32 @@ struct waking_list {
     VECTOR_OF(struct waking);
 };
 
+/*
+ * Each victim of a gang that preempts wakes all its members, only for the gate to send them back.
+ * Claims could give one member another gate or destination than the next.
+ */
+static bool would_bounce_whole(const struct queue *queue, const struct pool_group *group)
+{
+    const struct pool_class *class = group->key.class;
+
+    return class->gate && class->gate->plugin->gates_shape && group->entries.count > 1 &&
+           queue->host.config->features.queue.pops_from_backoff && !queue->host.probe_plan &&
+           !queue->host.recorder->wants_skips && !group->key.shape->resource_claims.count &&
+           !(class->rejectors & class->profile->concluders) &&
+           class->gate->plugin->gates_shape(class->gate->self, group->key.shape) &&
+           queue_gate_of(pool_entry_at(group->entries.first)) == class->gate;
+}
+
+static void record_bounce(const struct queue *queue, const struct pool_group *group,
+                          struct cause cause)
+{
+    struct move_record move = {pool_entry_at(group->entries.first)->pod, pool_group_place(group),
+                               cause, (int64_t)group->entries.count - 1};
+
+    recorder_emit(queue->host.recorder,
+                  &(struct record){RECORD_MOVE, queue->host.clock->now_ns, .move = move});
+}
+
 static void hear_group(const struct hearing *hearing, const struct move_request *request,
                        struct pool_group *group, struct requeue_record *totals,
                        struct waking_list *wakings)
@@ -167,6 +193,10 @@ static void hear_group(const struct hearing *hearing, const struct move_request 
         totals->skipped += group->key.class->gate ? 0 : pods;
         if (hearing->queue->host.recorder->wants_skips)
             record_skips(hearing->queue, group, &group->refusal);
+        return;
+    }
+    if (would_bounce_whole(hearing->queue, group)) {
+        record_bounce(hearing->queue, group, totals->cause);
         return;
     }
     LIST_FOR_EACH (link, group->entries)

@@ -185,7 +185,8 @@ void queueing_move(struct queueing *queueing, int64_t at_ns, const struct move_r
 
     if (queue && move->cause.event != SYMBOL_EMPTY)
         metrics_add(queueing->metrics, METRIC_INCOMING_PODS,
-                    symbol_text(queueing->sink->catalog, move->cause.event), queue, 1);
+                    symbol_text(queueing->sink->catalog, move->cause.event), queue,
+                    (double)(1 + move->alike));
     add_step(queueing, at_ns, move->pod, move->cause, place_name(move->place), "");
 }
 

@@ -56,16 +56,21 @@ static int64_t age_class(const struct family *family, const struct pod *pod)
 /*
  * Unplaced before pending, before unready, before ready. Then a Job takes the young; a ReplicaSet
  * takes the cheap, the crowded and the young, in that order. Ties are drawn from the seed.
+ * A `neighbour`, ranked on the same node, spares counting the crowd again.
  */
-static struct heap_key rank_of(const struct family *family, const struct pod *pod)
+static struct heap_key rank_of(const struct family *family, const struct pod *pod,
+                               const struct ranked_pod *neighbour)
 {
     int64_t progress = pod_is_assigned(pod) + (pod->phase == POD_RUNNING) + pod->ready;
     int64_t lot = (int64_t)hash_word(family->families->lots.state ^ pod->meta.uid);
 
     if (family->controller != &replica_set_controller)
         return (struct heap_key){{progress, -pod->meta.created_ns, lot}};
-    return (struct heap_key){{(progress << 32) + pod_deletion_cost(pod),
-                              -count_neighbours(family, pod->node), age_class(family, pod), lot}};
+
+    int64_t room = neighbour ? neighbour->rank.words[1] : -count_neighbours(family, pod->node);
+
+    return (struct heap_key){
+        {(progress << 32) + pod_deletion_cost(pod), room, age_class(family, pod), lot}};
 }
 
 void deletion_order_free(struct deletion_order *order)
@@ -79,14 +84,22 @@ void deletion_order_free(struct deletion_order *order)
 static void rank_pods(struct family *family)
 {
     struct deletion_order *order = &family->deletion_order;
+    struct map by_node = {0};
 
     deletion_order_free(order);
+    vector_reserve(order, family->pods.count);
     LIST_FOR_EACH (link, family->pods) {
         const struct pod *pod = family_pod_at(link)->pod;
 
-        if (pod_is_active(pod))
-            vector_push(order, (struct ranked_pod){rank_of(family, pod), object_retain(pod)});
+        if (!pod_is_active(pod))
+            continue;
+
+        struct ranked_pod *ranked = &order->items[order->count++];
+
+        *ranked = (struct ranked_pod){rank_of(family, pod, map_put(&by_node, pod->node, ranked)),
+                                      object_retain(pod)};
     }
+    map_free(&by_node);
     vector_sort(order, compare_ranks_descending);
 }
 

@@ -189,7 +189,8 @@ bool field_read_resources(struct decoder *decoder, struct field field, struct re
         int64_t amount = 0;
 
         /* A node may offer resources of any name, though no pod can ask for them. */
-        if ((names_nearest(STANDARD_RESOURCES, member->key) &&
+        if ((!names_include(STANDARD_RESOURCES, member->key) &&
+             names_nearest(STANDARD_RESOURCES, member->key) &&
              !manifest_check_resource_name(member, error)) ||
             !value_read_quantity(member, name == SYMBOL_CPU, &amount, error))
             return false;

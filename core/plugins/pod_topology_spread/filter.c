@@ -36,7 +36,6 @@ enum status spread_pre_filter(void *self, const struct pod *pod, struct pre_filt
         check->counter = counter;
         check->domain_of = topology->domain_of.items;
         check->self = selector_matches(constraint->selector, pod->shape->labels);
-        check->by_node = NULL;
         check->trial_delta = 0;
         tally_view_show(&check->pods, &counter->pods, topology->domains.count);
         set_most_pods(check, constraint, 0);
@@ -65,25 +64,16 @@ void spread_try_pod(void *self, const struct pod *pod, const struct pod *other, 
     }
 }
 
-bool spread_counts_pods_on(void *self, const struct pod *pod, node_slot slot)
+bool spread_counts_lower_pods(void *self, const struct pod *pod)
 {
-    struct spread *spread = self;
+    const struct spread *spread = self;
 
     for (size_t i = 0; i < spread->hard.count; i++) {
-        const struct spread_constraint *constraint = &spread->hard.items[i];
-        struct skew_check *check = &spread->checks.items[i];
-
-        if (!check->by_node) {
-            check->by_node = spread_count_by_node(spread, pod->shape, constraint);
-            tally_view_show(&check->pods_by_node, &check->by_node->pods,
-                            check->by_node->query.scope->topology->domains.count);
-        }
-        if (!constraint->selector.count ||
-            check->pods_by_node
-                .counts[topology_domain_of(check->by_node->query.scope->topology, slot)])
+        if (!spread->hard.items[i].selector.count ||
+            spread->checks.items[i].counter->lowest_priority < pod->shape->priority)
             return true;
     }
-    return spread->handle->cache->nodes.items[slot].terminating_pods;
+    return false;
 }
 
 static inline verdict judge(void *context, const struct pod *pod, node_slot slot)

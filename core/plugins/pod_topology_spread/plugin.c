@@ -21,10 +21,8 @@ static void destroy(void *self)
     pod_counts_free(&spread->counts);
     service_index_free(&spread->services);
     vector_free(&spread->hard);
-    FOR_EACH (check, spread->checks) {
+    FOR_EACH (check, spread->checks)
         tally_view_free(&check->pods);
-        tally_view_free(&check->pods_by_node);
-    }
     vector_free(&spread->checks);
     vector_free(&spread->constraints);
     vector_free(&spread->keys);
@@ -169,7 +167,7 @@ const struct plugin pod_topology_spread_plugin = {
     .pre_filter = spread_pre_filter,
     .try_pod = spread_try_pod,
     .filter = spread_filter,
-    .counts_pods_on = spread_counts_pods_on,
+    .counts_lower_pods = spread_counts_lower_pods,
     .explain = spread_explain,
     .reaches_other_nodes = reaches_other_nodes,
     .reasons = reasons,

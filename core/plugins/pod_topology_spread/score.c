@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/cache/lanes.h"
 #include "core/plugins/pod_topology_spread/spread.h"
 
 /* The raw score of a node that lacks a topology key; it stays negative whatever is added. */
@@ -14,15 +15,25 @@ struct scored_nodes {
     double *raw;
 };
 
-static const struct topology *topology_of(struct spread *spread, symbol key)
+/* Every node, by its value of the key. */
+static const struct node_scope *scope_of(struct spread *spread, symbol key)
 {
-    return pod_counts_scope(&spread->counts, &(struct scope_rule){.topology_key = key})->topology;
+    return pod_counts_scope(&spread->counts, &(struct scope_rule){.topology_key = key});
 }
 
-static void ignore_nodes_without(const struct topology *topology, struct scored_nodes *nodes)
+static bool some_node_lacks_key(const struct node_scope *scope)
 {
+    struct tally_entry first;
+
+    return tally_next(&scope->nodes, &(size_t){0}, &first) && first.index == NO_DOMAIN;
+}
+
+static void ignore_nodes_without(const struct node_scope *scope, struct scored_nodes *nodes)
+{
+    if (!some_node_lacks_key(scope))
+        return;
     for (size_t i = 0; i < nodes->count; i++) {
-        if (topology->domain_of.items[nodes->slots[i]] == NO_DOMAIN && nodes->raw[i] >= 0) {
+        if (scope->topology->domain_of.items[nodes->slots[i]] == NO_DOMAIN && nodes->raw[i] >= 0) {
             nodes->raw[i] = IGNORED;
             nodes->ignored++;
         }
@@ -39,13 +50,14 @@ static size_t count_domains(struct spread *spread, const struct topology *topolo
                             const struct scored_nodes *nodes, uint32_t unnamed)
 {
     const uint32_t *domain_of = topology->domain_of.items;
+    size_t all_domains = scope_of(spread, topology->key)->nodes.occupied;
     size_t domains = 0;
 
     vector_reserve(&spread->domain_seen, topology->domains.count);
 
     bool *seen = memset(spread->domain_seen.items, 0, topology->domains.count * sizeof(bool));
 
-    for (size_t i = 0; i < nodes->count; i++) {
+    for (size_t i = 0; i < nodes->count && domains < all_domains; i++) {
         uint32_t domain = domain_of[nodes->slots[i]];
 
         if (!seen[domain] && nodes->raw[i] >= 0) {
@@ -83,7 +95,7 @@ static void add_node_scores(struct spread *spread, struct pod_counter *counter, 
 {
     const struct topology *each_node = counter->query.scope->topology;
     const uint32_t *number_of = each_node->domain_of.items;
-    const uint32_t *hostname_of = topology_of(spread, SYMBOL_HOSTNAME)->domain_of.items;
+    const uint32_t *hostname_of = scope_of(spread, SYMBOL_HOSTNAME)->topology->domain_of.items;
     double weight = weight_of(nodes->count - nodes->ignored);
 
     tally_view_show(&spread->view, &counter->pods, each_node->domains.count);
@@ -99,32 +111,55 @@ static void add_node_scores(struct spread *spread, struct pod_counter *counter, 
 }
 
 /* Halves go up. It is exact for raw scores, which are 0 or above one half, and far below 2^52. */
-static double rounded(double raw)
+LANE_INLINE lane_reals rounded(lane_reals raw)
 {
-    return (double)(int64_t)(raw + 0.5);
+    lane_reals nearest = raw + 0.5 + 0x1p52 - 0x1p52;
+
+    return nearest - lanes_where(nearest > raw + 0.5, LANES_OF(1));
 }
 
-static void normalize(const struct scored_nodes *nodes, int32_t *scores)
+LANE_INLINE lane_reals lanes_at(const double *values)
 {
-    const double *raw = nodes->raw;
-    double lowest = INFINITY;
-    double highest = 0;
+    lane_reals lanes;
 
-    for (size_t i = 0; i < nodes->count; i++) {
-        if (raw[i] >= 0 && raw[i] < lowest)
-            lowest = raw[i];
-        if (raw[i] > highest)
-            highest = raw[i];
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+LANE_INLINE lane_reals least_of(lane_reals lanes)
+{
+    double least = MIN(MIN(lanes[0], lanes[1]), MIN(lanes[2], lanes[3]));
+
+    return LANES_OF(least);
+}
+
+/* `raw` goes on with ignored nodes, up to a multiple of LANES. */
+LANE_KERNEL void normalize(const double *raw, size_t count, int32_t *scores)
+{
+    lane_reals lowest = LANES_OF(INFINITY);
+    lane_reals negated_highest = LANES_OF(0);
+
+    for (size_t i = 0; i < count; i += LANES) {
+        lane_reals some = lanes_at(raw + i);
+
+        lowest = lanes_min(lowest, lanes_abs(some));
+        negated_highest = lanes_min(negated_highest, -some);
     }
-    lowest = rounded(MIN(lowest, highest));
-    highest = rounded(highest);
-    for (size_t i = 0; i < nodes->count; i++) {
-        if (raw[i] < 0)
-            scores[i] = 0;
-        else if (highest == 0)
-            scores[i] = MAX_NODE_SCORE;
+
+    lane_reals highest = rounded(-least_of(negated_highest));
+
+    lowest = rounded(lanes_min(least_of(lowest), highest));
+    /* If every raw score is 0, every node scores in full. */
+    highest += lanes_where(highest == 0, LANES_OF(1));
+    for (size_t i = 0; i < count; i += LANES) {
+        lane_reals some = lanes_at(raw + i);
+        lane_reals scaled = (double)MAX_NODE_SCORE * (highest + lowest - rounded(some)) / highest;
+        lane_ints found = LANES_TO_INTS(lanes_where(some >= 0, scaled));
+
+        if (i + LANES <= count)
+            memcpy(scores + i, &found, sizeof found);
         else
-            scores[i] = (int32_t)(MAX_NODE_SCORE * (highest + lowest - rounded(raw[i])) / highest);
+            memcpy(scores + i, &found, (count - i) * sizeof *scores);
     }
 }
 
@@ -140,13 +175,15 @@ enum scoring spread_score(void *self, const struct pod *pod, const node_slot *sl
     if (!spread->constraints.count)
         return SCORES_SKIPPED;
     pod_counts_trim(&spread->counts);
-    vector_reserve(&spread->raw_scores, count);
+    vector_reserve(&spread->raw_scores, count + LANES);
     nodes.raw = memset(spread->raw_scores.items, 0, count * sizeof(double));
+    for (size_t lane = 0; lane < LANES; lane++)
+        nodes.raw[count + lane] = IGNORED;
     /* The system's defaults still spread over hosts where nodes have no zone. */
     if (shape->spread.count || !spread->handle->args->spread.system_defaults)
         keys = spread_topology_keys(spread, &spread->constraints);
     FOR_EACH (key, keys)
-        ignore_nodes_without(topology_of(spread, *key), &nodes);
+        ignore_nodes_without(scope_of(spread, *key), &nodes);
     FOR_EACH (constraint, spread->constraints) {
         double base = constraint->max_skew - 1;
 
@@ -156,6 +193,6 @@ enum scoring spread_score(void *self, const struct pod *pod, const node_slot *sl
             add_domain_scores(spread, spread_count_by_domain(spread, shape, constraint, keys), base,
                               &nodes);
     }
-    normalize(&nodes, scores);
+    normalize(nodes.raw, count, scores);
     return SCORES_WRITTEN;
 }

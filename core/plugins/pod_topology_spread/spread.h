@@ -19,10 +19,8 @@ struct skew_check {
     struct pod_counter *counter;
     const uint32_t *domain_of;
     struct tally_view pods;
-    int64_t most_pods; /* that a node's domain may hold, trials aside, for the node to pass */
-    int32_t self;      /* 1 if the pod matches its own selector */
-    struct pod_counter *by_node; /* NULL until a dry run asks */
-    struct tally_view pods_by_node;
+    int64_t most_pods;   /* that a node's domain may hold, trials aside, for the node to pass */
+    int32_t self;        /* 1 if the pod matches its own selector */
     int32_t trial_delta; /* what trials have added to their node's domain */
 };
 
@@ -62,7 +60,7 @@ struct pod_counter *spread_count_by_node(struct spread *spread, const struct pod
 enum status spread_pre_filter(void *self, const struct pod *pod, struct pre_filter_result *result);
 void spread_try_pod(void *self, const struct pod *pod, const struct pod *other, node_slot slot,
                     int delta);
-bool spread_counts_pods_on(void *self, const struct pod *pod, node_slot slot);
+bool spread_counts_lower_pods(void *self, const struct pod *pod);
 void spread_filter(void *self, const struct pod *pod, struct filter_batch *batch);
 
 /* explain.c */

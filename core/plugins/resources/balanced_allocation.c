@@ -42,7 +42,7 @@ LANE_INLINE lane_reals fraction_used(struct usage usage)
 
 LANE_INLINE lane_reals deviation_of_two(lane_reals a, lane_reals b)
 {
-    return (lane_reals)((lane_words)((a - b) * 0.5) & INT64_MAX);
+    return lanes_abs((a - b) * 0.5);
 }
 
 LANE_INLINE lane_ints score_of(lane_reals deviation)

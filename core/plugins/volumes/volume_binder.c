@@ -1,5 +1,7 @@
 #include "core/plugins/volumes/volume_binder.h"
 
+#include <string.h>
+
 #include "core/plugins/volumes/volume_rules.h"
 
 #define POLL_NS SECOND_NS
@@ -24,14 +26,32 @@ static const void *as_assumed(const struct volume_binder *binder, const void *ob
     return assumed ? assumed : object;
 }
 
+/* Never 0. Two volumes may share a number, which only makes the memo forget more. */
+static uint32_t offer_of(const struct volume *volume)
+{
+    return (uint32_t)(volume->meta.uid % INT32_MAX) + 1;
+}
+
+/* A volume that goes matters only where it was the offer; one that comes may serve anywhere. */
+static void update_offers(struct volume_binder *binder, const struct volume *old,
+                          const struct volume *new)
+{
+    if (new &&new->claim_name == SYMBOL_EMPTY)
+        node_memo_forget_all(binder->offers);
+    else if (old && old->claim_name == SYMBOL_EMPTY)
+        node_memo_forget_value(binder->offers, offer_of(old));
+}
+
 /* Shows `next` in place of whatever is shown for `cached`. Either may be NULL. */
 static void replace_shown(struct volume_binder *binder, const struct object *cached,
                           const struct object *next)
 {
     const struct object *shown = as_assumed(binder, cached);
 
-    if ((next ? next : cached)->kind == KIND_VOLUME)
-        volume_index_update(&binder->volumes, (const void *)shown, (const void *)next);
+    if ((next ? next : cached)->kind == KIND_VOLUME) {
+        volume_index_update(&binder->volumes, as_volume(shown), as_volume(next));
+        update_offers(binder, as_volume(shown), as_volume(next));
+    }
     if (shown != cached)
         object_release(map_remove(&binder->assumed, cached->uid));
 }
@@ -68,7 +88,7 @@ static void forget(struct volume_binder *binder, const struct object *edited)
 
 void volume_binder_init(struct volume_binder *binder, const struct handle *handle)
 {
-    *binder = (struct volume_binder){handle};
+    *binder = (struct volume_binder){handle, .offers = node_memo_create(handle->cache)};
     cache_subscribe(handle->cache, (struct cache_listener){binder, .object_changed = track_object});
 }
 
@@ -93,6 +113,7 @@ void volume_binder_free(struct volume_binder *binder)
     map_free(&binder->assumed);
     map_free_with(&binder->reservations, reservation_destroy);
     volume_index_free(&binder->volumes);
+    node_memo_destroy(binder->offers);
     vector_free(&binder->bound);
     vector_free(&binder->open);
     vector_free(&binder->taken);
@@ -186,6 +207,41 @@ bool volume_binder_plan(struct volume_binder *binder, const struct node *node)
             return false;
     }
     return true;
+}
+
+struct memo_row volume_binder_offers(struct volume_binder *binder)
+{
+    const struct open_claim *open = binder->open.items;
+
+    if (binder->open.count != 1 || open->reserved || open->claim->selected_node != SYMBOL_EMPTY)
+        return (struct memo_row){NULL};
+    if (memcmp(&binder->offered_spec, &open->claim->spec, sizeof binder->offered_spec) != 0)
+        node_memo_forget_all(binder->offers);
+    binder->offered_spec = open->claim->spec;
+    return node_memo_row(binder->offers, (struct memo_key){0});
+}
+
+static uint32_t find_offer(void *self, const struct pod_shape *shape, node_slot slot)
+{
+    struct volume_binder *binder = self;
+
+    (void)shape;
+    binder->taken.count = 0;
+
+    const struct volume *volume =
+        match(binder, binder->open.items, binder->handle->cache->nodes.items[slot].node);
+
+    return volume ? offer_of(volume) : 0;
+}
+
+bool volume_binder_can_plan(struct volume_binder *binder, struct memo_row offers, node_slot slot)
+{
+    const struct cache *cache = binder->handle->cache;
+
+    if (!offers.cells)
+        return volume_binder_plan(binder, cache->nodes.items[slot].node);
+    return memo_value(offers, slot, find_offer, binder, NULL) ||
+           can_provision(cache->catalog, binder->open.items, cache->nodes.items[slot].node);
 }
 
 /* The one of its objects that the scheduler changes. */

@@ -5,6 +5,7 @@
 #ifndef SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
 #define SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
 
+#include "core/cache/node_memo.h"
 #include "core/cache/volume_index.h"
 #include "core/framework/plugin.h"
 
@@ -21,6 +22,9 @@ struct volume_binder {
     struct volume_index volumes;
     struct map assumed;      /* by UID: edited volumes and claims that the watch has yet to show */
     struct map reservations; /* by the pod's UID */
+    /* For each node, the number of an unclaimed volume there that meets `offered_spec`; or 0. */
+    struct node_memo *offers;
+    struct claim_spec offered_spec;
 
     /* Of the pod that was last looked at. */
     struct volume_list bound;       /* NULL for a volume that does not exist */
@@ -36,6 +40,9 @@ void volume_binder_free(struct volume_binder *binder);
 void volume_binder_look_at(struct volume_binder *binder, const struct pod *pod);
 /* Finds a volume or a provisioner on the node for each open claim, if it can. */
 bool volume_binder_plan(struct volume_binder *binder, const struct node *node);
+/* Whether that plan would succeed on the slot. `offers` is what the first of the two returns. */
+struct memo_row volume_binder_offers(struct volume_binder *binder);
+bool volume_binder_can_plan(struct volume_binder *binder, struct memo_row offers, node_slot slot);
 
 /* These are a plugin's reserve, unreserve and pre_bind. */
 enum status volume_binder_reserve(void *self, const struct pod *pod, struct text *message);

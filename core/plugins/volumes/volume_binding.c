@@ -93,21 +93,26 @@ static verdict judge_bound(const struct volume_binder *binder, const struct node
     return 0;
 }
 
-static verdict judge(void *self, const struct pod *pod, node_slot slot)
+struct filtering {
+    struct volume_binder *binder;
+    struct memo_row offers;
+};
+
+static inline verdict judge(void *context, const struct pod *pod, node_slot slot)
 {
-    struct volume_binder *binder = self;
-    const struct node *node = binder->handle->cache->nodes.items[slot].node;
-    verdict found = judge_bound(binder, node);
+    const struct filtering *filtering = context;
+    struct volume_binder *binder = filtering->binder;
+    verdict found = judge_bound(binder, binder->handle->cache->nodes.items[slot].node);
 
     (void)pod;
-    if (binder->open.count && !volume_binder_plan(binder, node))
+    if (binder->open.count && !volume_binder_can_plan(binder, filtering->offers, slot))
         found |= REASON(REASON_NO_MATCH);
     return found ? found | VERDICT_UNRESOLVABLE : 0;
 }
 
 static void filter(void *self, const struct pod *pod, struct filter_batch *batch)
 {
-    filter_each(batch, judge, self, pod);
+    filter_each(batch, judge, &(struct filtering){self, volume_binder_offers(self)}, pod);
 }
 
 /* Of the volumes that the plan gives to claims of this class: the percentage left unused. */
