@@ -79,7 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--scale",
         type=float,
         default=1,
-        help="multiply the pods of million, varied, stuck, audit, month, kueue and the dumps by this",
+        help="multiply the size of all but the five workloads and the questions by this",
     )
     parser.add_argument("--repeats", type=int, default=5, help="the most runs of each command")
     parser.add_argument(

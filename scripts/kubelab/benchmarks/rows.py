@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from kubelab.benchmarks.timing import Timing
 
+GROWTH = 10
+MOST_GROWTH = 12
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -27,3 +30,10 @@ class Row:
     timing: Timing
     figures: list[Figure]
     floor_seconds: float | None = None
+
+
+def growth_figures(timing: Timing, tenth: Timing) -> list[Figure]:
+    return [
+        Figure(timing.seconds / tenth.seconds, "× the time of a tenth", most=MOST_GROWTH),
+        Figure(timing.peak_mb / tenth.peak_mb, "× its memory", most=MOST_GROWTH),
+    ]

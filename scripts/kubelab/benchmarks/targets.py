@@ -8,16 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from kubelab.benchmarks import generated
+from kubelab.benchmarks.growth import growth
 from kubelab.benchmarks.questions import questions
 from kubelab.benchmarks.queues import kueue
-from kubelab.benchmarks.rows import Figure, Row
+from kubelab.benchmarks.rows import GROWTH, MOST_GROWTH, Figure, Row, growth_figures
 from kubelab.benchmarks.timing import Bench, Timing, time_process
+from kubelab.benchmarks.workloads import ZONE
 from kubelab.errors import LabError
 
 #: The workloads that the real control plane runs too.
 SHARED = ("basic", "mixed", "spread", "anti-affinity", "preemption")
-GROWTH = 10
-MOST_GROWTH = 12
+LEAST_SPEEDUP = {name: 800 if name == "preemption" else 400 for name in SHARED}
 EXPERIMENT_SEEDS = 8
 HUNT_CASES = 200_000
 #: The nodes and pods of the largest cluster that Kubernetes supports.
@@ -33,7 +34,7 @@ def against_real(name: str, bench: Bench) -> Iterator[Row]:
     timing = bench.timings[path] = bench.time("run", path)
     floor = bench.floor_seconds(path)
     real = bench.real(name)
-    figures = [speedup(real["wall_s"], timing.seconds, least=300)] if real else []
+    figures = [speedup(real["wall_s"], timing.seconds, LEAST_SPEEDUP[name])] if real else []
     yield Row(name, timing, figures, floor)
 
 
@@ -173,13 +174,16 @@ def dump(bench: Bench) -> Iterator[Row]:
     figures = [
         Figure(python.seconds / timing.seconds, "× as fast as Python's `json.load`", least=5),
         Figure(timing.peak_mb, " MB", most=600),
-        Figure(timing.seconds / tenth.seconds, "× the time of a tenth", most=MOST_GROWTH),
-        Figure(timing.peak_mb / tenth.peak_mb, "× its memory", most=MOST_GROWTH),
+        *growth_figures(timing, tenth),
     ]
     yield Row(f"a dump of {path.stat().st_size / 1e6:,.0f} MB of JSON", timing, figures)
     anew = bench.time("replay", path, "--set", "trace.keepPlacements=false")
     ratio = Figure(anew.seconds / timing.seconds, "× that replay", most=3)
     yield Row("the same, with every pod placed anew", anew, [ratio])
+    failure = {"at": "1m", "failNode": {"selector": {"matchLabels": {ZONE: "zone-0"}}}}
+    lost = bench.time("run", bench.write("zone", {"objects": [str(path)], "events": [failure]}))
+    ratio = Figure(lost.seconds / timing.seconds, "× that replay", most=3)
+    yield Row("the same, with a zone lost", lost, [ratio])
 
 
 def dump_yaml(bench: Bench) -> Iterator[Row]:
@@ -194,6 +198,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     **{f"{name}-x{GROWTH}": partial(grown, name) for name in SHARED},
     "dump": dump,
     "dump-yaml": dump_yaml,
+    "growth": growth,
     "hunt": hunt,
     "questions": questions,
     "devices": devices,
