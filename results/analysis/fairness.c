@@ -97,11 +97,11 @@ static void check_conditions(struct comparison *comparison, const struct variant
 }
 
 /* Victims that come back are new pods, and their short waits flatter a wasteful variant's mean. */
-static bool has_other_pods_by_preemption(const struct comparison *comparison,
-                                         const struct variant *variant)
+static bool has_other_pods_by(const struct comparison *comparison, const struct variant *variant,
+                              const char *total)
 {
     const struct measure *pods = run_set_measure(comparison->set, "pods");
-    const struct measure *victims = run_set_measure(comparison->set, "victims");
+    const struct measure *victims = run_set_measure(comparison->set, total);
 
     if (!pods || !victims)
         return false;
@@ -198,7 +198,8 @@ void examine_fairness(struct comparison *comparison, struct database *database)
         check_hints(comparison, variant);
         find_new_misses(comparison, database, variant);
         policies_differ |= strcmp(variant->runs.items[0]->requeue, base_policy) != 0;
-        comparison->victims_skew_means |= has_other_pods_by_preemption(comparison, variant);
+        comparison->victims_skew_means |= has_other_pods_by(comparison, variant, "victims") ||
+                                          has_other_pods_by(comparison, variant, "disturbed_pods");
     }
     if (comparison->victims_skew_means)
         warn(comparison, "victims that come back count as new pods, so the variants' latencies and "

@@ -240,7 +240,7 @@ double sheet_column_peak(const struct sheet *sheet, size_t column)
 /* Curves are too long to read as tables, and a bar of one series repeats a table of figures. */
 bool sheet_reads_as_text(const struct sheet *sheet)
 {
-    return sheet->form == FORM_TABLE || sheet->form == FORM_LISTING ||
+    return sheet->form == FORM_TABLE || sheet->form == FORM_LISTING || sheet->form == FORM_POINTS ||
            (sheet->form == FORM_BARS && sheet->palette != PALETTE_VARIANTS);
 }
 

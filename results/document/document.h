@@ -53,6 +53,7 @@ enum form {
     FORM_AREAS,     /* stacked */
     FORM_BARS,      /* stacked, one for each row */
     FORM_INTERVALS, /* the series are a mean and its interval's two ends */
+    FORM_POINTS,    /* a labelled point for each row: the series are its x and its y */
     FORM_NODE_MAP,  /* see pictures.h */
     FORM_LISTING,   /* one column of lines, in fixed width */
 };

@@ -302,6 +302,70 @@ static void draw_rows(struct canvas *canvas)
         draw_row(canvas, row);
 }
 
+static struct axis point_axis(const struct canvas *canvas, size_t column)
+{
+    struct axis axis = {sheet_row(canvas->sheet, 0)[column].unit, .low = INFINITY};
+
+    for (size_t row = 0; row < canvas->rows; row++) {
+        axis.low = fmin(axis.low, sheet_row(canvas->sheet, row)[column].number);
+        axis.high = fmax(axis.high, sheet_row(canvas->sheet, row)[column].number);
+    }
+    axis_choose_ticks(&axis, true);
+    return axis;
+}
+
+/* A label stands on the roomier side of its point, and moves on until it is clear of the others. */
+static void draw_point(struct canvas *canvas, size_t row, struct box *labels)
+{
+    const struct datum *data = sheet_row(canvas->sheet, row);
+    struct label label = name_of_row(canvas, row);
+    double x = axis_position(&canvas->x, data[1].number);
+    double y = axis_position(&canvas->y, data[2].number);
+    bool is_leftwards = x > SVG_WIDTH / 2.0;
+    double left = is_leftwards ? x - SVG_GAP - label.width : x;
+    struct box *own = &labels[row];
+    int step = 0;
+
+    *own = (struct box){left, y, left + label.width + SVG_GAP};
+    for (size_t other = 0; other < row; other++) {
+        if (own->left < labels[other].right && labels[other].left < own->right &&
+            fabs(own->top - labels[other].top) < SVG_LINE_HEIGHT - 1) {
+            step = step ? step : y < labels[other].top ? -SVG_LINE_HEIGHT : SVG_LINE_HEIGHT;
+            own->top = labels[other].top + step;
+            other = SIZE_MAX;
+        }
+    }
+    DRAW(&canvas->svg, "point", {"series", AT(row)}, {"x", AT(x)}, {"y", AT(y)},
+         {"label_y", AT(own->top)}, {"dx", AT(is_leftwards ? -SVG_GAP : SVG_GAP)},
+         {"anchor", is_leftwards ? "end" : "start"}, {"label", label.text});
+    draw_hover(&canvas->svg, canvas->sheet, data,
+               (struct box){x - SVG_GAP, y - SVG_GAP, x + SVG_GAP, y + SVG_GAP});
+}
+
+static void draw_points(struct canvas *canvas)
+{
+    const struct column *columns = canvas->sheet->columns.items;
+    struct box *labels = memory_zeroed(canvas->rows, sizeof *labels);
+
+    canvas->x = point_axis(canvas, 1);
+    canvas->y = point_axis(canvas, 2);
+    canvas->x.start_px = fmax(LEAST_TICK_WIDTH, widest_tick(&canvas->y) + SVG_GAP);
+    canvas->x.end_px = SVG_WIDTH - fmax(RIGHT_MARGIN, widest_tick(&canvas->x) / 2);
+    canvas->y.end_px = canvas->top = 3 * SVG_LINE_HEIGHT;
+    canvas->y.start_px = canvas->bottom = canvas->top + PLOT_HEIGHT;
+    draw_ticks(canvas, &canvas->y, "y-tick");
+    draw_ticks(canvas, &canvas->x, "x-tick");
+    for (size_t row = 0; row < canvas->rows; row++)
+        draw_point(canvas, row, labels);
+    canvas->bottom += SVG_LINE_HEIGHT;
+    DRAW(&canvas->svg, "axis-name", {"x", "0"}, {"y", AT(2 * SVG_LINE_HEIGHT)}, {"anchor", "start"},
+         {"label", columns[2].label});
+    DRAW(&canvas->svg, "axis-name", {"x", AT(canvas->x.end_px)},
+         {"y", AT(canvas->bottom + SVG_LINE_HEIGHT)}, {"anchor", "end"},
+         {"label", columns[1].label});
+    free(labels);
+}
+
 void chart_write_svg(const struct sheet *sheet, struct text *out)
 {
     static const char *const palettes[] = {"variants", "places", "outcomes", "usage"};
@@ -310,6 +374,8 @@ void chart_write_svg(const struct sheet *sheet, struct text *out)
 
     if (sheet->form == FORM_LINES || sheet->form == FORM_AREAS)
         draw_curves(&canvas);
+    else if (sheet->form == FORM_POINTS)
+        draw_points(&canvas);
     else if (sheet->form == FORM_NODE_MAP)
         canvas.bottom = draw_strips(&canvas.svg, sheet);
     else

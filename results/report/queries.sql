@@ -281,3 +281,41 @@ GROUP BY queue ORDER BY line DESC, queue
 -- @part queue_use
 SELECT start_ns, end_ns, used, quota FROM queue_samples
 WHERE run_id IN chosen AND queue = json_extract(?2, '$[0]') AND resource = json_extract(?2, '$[1]')
+
+-- @part idle_costs
+SELECT CASE cause WHEN 'fixed' THEN 'not managed by Karpenter'
+                  WHEN 'pod-budget' THEN 'a PodDisruptionBudget'
+                  WHEN 'node-budget' THEN 'the NodePool''s budgets'
+                  WHEN 'policy' THEN 'the consolidation policy'
+                  WHEN 'unsettled' THEN 'consolidateAfter, or just launched'
+                  WHEN 'no-price' THEN 'no price'
+                  WHEN 'needed' THEN 'no cheaper place for its pods' ELSE cause END AS "cause: Cause",
+       total(cost) / n AS "cost: Cost",
+       total(cost) / (SELECT total(cost) FROM node_costs WHERE run_id IN chosen)
+           AS "cost_share: Of all cost"
+FROM idle_costs, seeds WHERE run_id IN chosen GROUP BY cause ORDER BY total(cost) DESC, cause
+
+-- @part removals
+, pods AS (SELECT cause, total(evictions) AS evictions, total(unready_ns) AS unready_ns
+           FROM disturbances WHERE run_id IN chosen GROUP BY cause)
+SELECT cause AS "cause: Reason", count(*) / n AS "nodes: Nodes",
+       ifnull(evictions, 0) / n AS "evictions: Pods evicted",
+       ifnull(unready_ns, 0) / 60e9 / n AS "pod_minutes: Pod-minutes lost"
+FROM drains LEFT JOIN pods USING (cause), seeds WHERE run_id IN chosen AND start_ns NOT NULL
+GROUP BY cause ORDER BY evictions DESC, cause
+
+-- @part disturbances
+SELECT iif(name = '', 'no owner in ' || namespace, kind || ' ' || namespace || '/' || name)
+           AS "workload: Workload",
+       sum(evictions) / n AS "evictions: Pods evicted",
+       total(unready_ns) / 60e9 / n AS "pod_minutes: Pod-minutes lost",
+       max(most_moves) AS "most_moves: Most moves of one"
+FROM disturbances, seeds WHERE run_id IN chosen GROUP BY namespace, kind, name
+ORDER BY sum(evictions) DESC, namespace, name, kind
+
+-- @part kept_nodes
+SELECT k.node AS "node: Node", price * idle_ratio AS "idle_cost: Idle cost an hour",
+       ifnull(holder || ' ', '') || reason AS "reason: Why it stays"
+FROM kept_nodes AS k
+LEFT JOIN node_costs AS c ON c.run_id = k.run_id AND c.node = k.node AND end_ns IS NULL
+WHERE k.run_id = (SELECT min(run_id) FROM chosen) ORDER BY price * idle_ratio DESC, k.node

@@ -59,6 +59,7 @@ void report_build(const struct comparison *comparison, struct database *database
         add_disruption_sections(&subject);
     if (is_packed)
         add_gpu_section(&subject);
+    add_cost_section(&subject);
     add_overview_section(&subject);
     add_intervals_section(&subject);
     if (!is_packed)

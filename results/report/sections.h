@@ -15,6 +15,10 @@ void add_over_time_section(const struct subject *subject);
 void add_gpu_section(const struct subject *subject);
 /* quotas.c */
 void add_quota_section(const struct subject *subject);
+/* cost.c. The tables alone go to the section that was begun last. */
+bool has_costs(const struct subject *subject);
+void add_cost_section(const struct subject *subject);
+void add_cost_tables(const struct subject *subject, size_t most_rows);
 /* details.c */
 void add_queue_sections(const struct subject *subject);
 void add_devices_section(const struct subject *subject);

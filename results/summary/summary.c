@@ -4,6 +4,7 @@
 
 #include "results/document/formats.h"
 #include "results/report/findings/findings.h"
+#include "results/report/sections.h"
 #include "results/text/table.h"
 
 enum { MOST_NOTES_SHOWN = 30, MOST_LISTED_ROWS = 5, MOST_VICTIM_ROWS = 10 };
@@ -147,6 +148,10 @@ static void write_disruptions(const struct comparison *comparison, struct databa
                                                        .rest = IN_TABLE("drains")},
                                                       rows,
                                                       .hides_empty_columns = true});
+    if (has_costs(&subject)) {
+        document_begin_section(&document, "cost", "Cost and disruption");
+        add_cost_tables(&subject, rows);
+    }
     report_write_text(&document, out);
     document_free(&document);
 }

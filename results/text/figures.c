@@ -86,6 +86,8 @@ static const struct figure figures[] = {
     {"node_cost_per_hour", "cost an hour at the end", PREFER_NEITHER, SHOW_ALWAYS},
     {"disturbed_pods", "pods that drains removed", PREFER_LOWER, SHOW_UNLESS_ZERO},
     {"disturbed_unready_ns", "pod-time lost to drains", PREFER_LOWER, SHOW_UNLESS_ZERO},
+    {"disturbed_most_moves", "most moves of one pod", PREFER_LOWER, SHOW_UNLESS_ZERO},
+    {"made_up_prices", "types with made-up prices", PREFER_NEITHER, SHOW_ON_REQUEST},
     {"pool_node_hours", "node-hours in pools", PREFER_LOWER, SHOW_ALWAYS},
     {"cpu_utilization", "CPU requested", PREFER_NEITHER, SHOW_IN_COMPARISONS},
     {"memory_utilization", "memory requested", PREFER_NEITHER, SHOW_IN_COMPARISONS},

@@ -2,6 +2,10 @@
 #include "sim/cluster/node_pool_internal.h"
 #include "sim/manifests/manifest.h"
 
+/* Cluster Autoscaler's defaults. */
+#define DEFAULT_THRESHOLD 0.5
+#define DEFAULT_PATIENCE_NS (10 * MINUTE_NS)
+
 enum { DEFAULT_MAX_NODES = 5000, LARGEST_MAX_NODES = 100000 };
 
 struct pool_boot {
@@ -21,8 +25,7 @@ static void resize(struct node_pools *pools, struct node_pool *pool, int64_t del
     pool->peak_nodes = MAX(pool->peak_nodes, pool->nodes);
 }
 
-/* NULL for a node of no pool, and for no node. */
-static struct node_pool *pool_of(struct node_pools *pools, const struct node *node)
+struct node_pool *node_pool_of(struct node_pools *pools, const struct node *node)
 {
     if (!node)
         return NULL;
@@ -40,8 +43,8 @@ static struct node_pool *pool_of(struct node_pools *pools, const struct node *no
 static void on_node_change(void *context, const struct change *change)
 {
     struct node_pools *pools = context;
-    struct node_pool *old = pool_of(pools, change->old_node);
-    struct node_pool *new = pool_of(pools, change->new_node);
+    struct node_pool *old = node_pool_of(pools, change->old_node);
+    struct node_pool *new = node_pool_of(pools, change->new_node);
 
     if (old == new)
         return;
@@ -84,6 +87,7 @@ symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const 
     boot_start(&own->boot, node, pool->boot_ns);
     object_release(node);
     pool->launched++;
+    pools->last_launch_ns = world_now_ns(pools->world);
     resize(pools, pool, 1);
     return name;
 }
@@ -92,7 +96,7 @@ struct replacement node_pools_replace(struct node_pools *pools, const struct nod
 {
     static const symbol inherited[] = {SYMBOL_ZONE, SYMBOL_REGION, SYMBOL_BETA_ZONE,
                                        SYMBOL_BETA_REGION};
-    struct node_pool *pool = pools ? pool_of(pools, old) : NULL;
+    struct node_pool *pool = pools ? node_pool_of(pools, old) : NULL;
 
     if (!pool)
         return (struct replacement){0};
@@ -162,13 +166,31 @@ static bool read_name(struct node_pools *pools, const struct value *entry, symbo
     return true;
 }
 
+static bool read_scale_down(const struct value *section, struct pool_scale_down *settings,
+                            struct error *error)
+{
+    *settings = (struct pool_scale_down){section != NULL, DEFAULT_THRESHOLD, DEFAULT_PATIENCE_NS,
+                                         DEFAULT_PATIENCE_NS};
+    return value_check_keys(
+               section, NAMES("utilizationThreshold", "unneededTime", "delayAfterAdd", "minNodes"),
+               error) &&
+           value_read_real(value_get(section, "utilizationThreshold"), 0, 1, &settings->threshold,
+                           error) &&
+           value_read_duration(value_get(section, "unneededTime"), &settings->unneeded_ns, error) &&
+           value_read_duration(value_get(section, "delayAfterAdd"), &settings->delay_after_add_ns,
+                               error) &&
+           value_read_integer(value_get(section, "minNodes"), 0, LARGEST_MAX_NODES,
+                              &settings->min_nodes, error);
+}
+
 static bool read_pool(struct node_pools *pools, const struct value *entry, struct error *error)
 {
     const struct value *selector = value_get(entry, "selector");
     symbol name = SYMBOL_EMPTY;
 
-    if (!value_check_keys(entry, NAMES("name", "template", "selector", "maxNodes", "bootTime"),
-                          error) ||
+    if (!value_check_keys(
+            entry, NAMES("name", "template", "selector", "maxNodes", "bootTime", "scaleDown"),
+            error) ||
         !read_name(pools, entry, &name, error) || !value_require(entry, "template", error))
         return false;
     vector_push(&pools->pools, (struct node_pool){.name = name,
@@ -183,7 +205,8 @@ static bool read_pool(struct node_pools *pools, const struct value *entry, struc
             manifest_read_selector(pools->world->decoder, selector, &pool->selector, error)) &&
            value_read_integer(value_get(entry, "maxNodes"), 0, LARGEST_MAX_NODES, &pool->max_nodes,
                               error) &&
-           value_read_duration(value_get(entry, "bootTime"), &pool->boot_ns, error);
+           value_read_duration(value_get(entry, "bootTime"), &pool->boot_ns, error) &&
+           read_scale_down(value_get(entry, "scaleDown"), &pool->scale_down, error);
 }
 
 static void destroy(void *state)
@@ -214,6 +237,7 @@ static void *create(struct world *world, struct error *error)
     struct node_pools *pools = NEW(struct node_pools);
 
     pools->world = world;
+    pools->last_launch_ns = NEVER;
     pools->pool_label = symbol_intern(world->catalog, "schedsim/node-pool");
     FOR_EACH (entry, *section) {
         if (!read_pool(pools, entry, error)) {

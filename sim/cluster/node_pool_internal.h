@@ -11,6 +11,15 @@
 /* A set of pools is a word. */
 enum { MOST_NODE_POOLS = 64 };
 
+/* See sim/controllers/autoscaling/pool_shrinking.c. */
+struct pool_scale_down {
+    bool is_on;
+    double threshold;
+    int64_t unneeded_ns;
+    int64_t delay_after_add_ns;
+    int64_t min_nodes;
+};
+
 struct node_pool {
     symbol name;
     struct origin origin;
@@ -18,6 +27,7 @@ struct node_pool {
     struct selector selector; /* of the nodes that it has from the start */
     int64_t max_nodes;
     int64_t boot_ns;
+    struct pool_scale_down scale_down;
 
     int64_t nodes; /* booting ones included */
     int64_t peak_nodes;
@@ -33,6 +43,7 @@ struct node_pools {
     symbol pool_label; /* on launched nodes */
     VECTOR(struct node_pool) pools;
     struct list boots;
+    int64_t last_launch_ns; /* or NEVER */
     struct scale_up *scale_up;
 };
 
@@ -41,6 +52,8 @@ static inline bool node_pool_is_full(const struct node_pool *pool)
     return pool->nodes >= pool->max_nodes;
 }
 
+/* NULL for a node of no pool, and for no node. */
+struct node_pool *node_pool_of(struct node_pools *pools, const struct node *node);
 /* Boots a copy of `model` under a new name, which it returns. The pool must not be full. */
 symbol node_pool_launch(struct node_pools *pools, struct node_pool *pool, const struct node *model);
 

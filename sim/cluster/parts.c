@@ -18,6 +18,7 @@ extern const struct world_part device_taint_eviction_part;
 extern const struct world_part node_pools_part;
 extern const struct world_part drains_part;
 extern const struct world_part ledger_part;
+extern const struct world_part pool_shrinking_part;
 extern const struct world_part karpenter_part;
 extern const struct world_part disturbance_part;
 extern const struct world_part group_collector_part;
@@ -40,6 +41,7 @@ const struct world_part *const world_parts[] = {
     &node_pools_part,
     &drains_part,
     &ledger_part,
+    &pool_shrinking_part,
     &karpenter_part,
     &disturbance_part,
     &group_collector_part,

@@ -269,7 +269,8 @@ static bool read_limits(struct decoder *decoder, const struct value *map,
     return !error_is_set(error);
 }
 
-/* Whatever the order of lists and maps. What is empty counts as absent. */
+/* Whatever the order of lists and maps. What is empty counts as absent, as do durations, which have
+ * several spellings. */
 static uint64_t digest_of(const struct value *value)
 {
     const char *text = value_text(value, "");
@@ -278,8 +279,9 @@ static uint64_t digest_of(const struct value *value)
     FOR_EACH (item, value_items(value)) {
         uint64_t digest = digest_of(item);
 
-        if (digest &&
-            !(item->key && names_include(NAMES("requirements", "expireAfter"), item->key)))
+        if (digest && !(item->key && names_include(NAMES("requirements", "expireAfter",
+                                                         "terminationGracePeriod"),
+                                                   item->key)))
             sum += hash_word(digest ^ hash_string(item->key ? item->key : ""));
     }
     return sum;
@@ -338,7 +340,9 @@ static bool read_pool(struct decoder *decoder, struct field manifest, void *obje
         !read_template(decoder, template, pool, error) ||
         !read_disruption(decoder, value_get(spec, "disruption"), pool, error))
         return false;
-    pool->template_digest = digest_of(template) + hash_word((uint64_t)pool->expire_after_ns);
+    pool->template_digest =
+        digest_of(template) + hash_word((uint64_t)pool->expire_after_ns +
+                                        hash_word((uint64_t)pool->termination_grace_ns));
     manifest_note_not_modelled(decoder, replicas,
                                "a NodePool's replicas: it launches no node and removes none");
     if (!template)

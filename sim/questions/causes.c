@@ -6,6 +6,7 @@
 #include "core/api/describe.h"
 #include "sim/cluster/applying.h"
 #include "sim/cluster/planning.h"
+#include "sim/controllers/karpenter/karpenter.h"
 
 static void tell_gates(struct live_cluster *cluster, const struct pod *pod, struct text *text)
 {
@@ -118,6 +119,9 @@ void tell_why_pending(struct live_cluster *cluster, const struct pod *pod, bool 
         text_append(text, text_string(&filters));
     if (!(pod->nominated_node && tell_victims(cluster, pod, text)) && with_preemption)
         placement_tell_preemption(&cluster->placement, survey, text);
+    text_clear(&filters);
+    if (karpenter_tell_refusal(cluster->world, pod, &filters))
+        text_printf(text, "Karpenter does not help: %s.\n", filters.items);
     text_free(&filters);
 }
 

@@ -12,6 +12,10 @@ void find_degraded_workload(const struct subject *subject);
 void find_stuck_drains(const struct subject *subject);
 void find_slowest_drain(const struct subject *subject);
 
+/* costs.c */
+void find_held_nodes(const struct subject *subject);
+void find_costs(const struct subject *subject);
+
 /* pods.c: never placed, or starved. */
 void find_unplaced_pods(const struct subject *subject);
 void find_starvation(const struct subject *subject);

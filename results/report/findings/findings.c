@@ -96,14 +96,24 @@ void add_findings(const struct subject *report)
 {
     /* Among findings of one severity, this is the order. */
     static void (*const finders[])(const struct subject *subject) = {
-        find_harmed_workloads,  find_stuck_drains,
-        find_queue_trouble,     find_unplaced_pods,
-        find_starvation,        find_preemption_faults,
-        find_missed_wakeups,    find_variants_that_do_less,
-        find_worse_figures,     find_winners,
-        find_slowest_drain,     find_longest_wait_for_quota,
-        find_outcome,           find_preemptions,
-        find_degraded_workload, find_most_wasteful,
+        find_harmed_workloads,
+        find_stuck_drains,
+        find_queue_trouble,
+        find_unplaced_pods,
+        find_starvation,
+        find_preemption_faults,
+        find_missed_wakeups,
+        find_variants_that_do_less,
+        find_worse_figures,
+        find_held_nodes,
+        find_costs,
+        find_winners,
+        find_slowest_drain,
+        find_longest_wait_for_quota,
+        find_outcome,
+        find_preemptions,
+        find_degraded_workload,
+        find_most_wasteful,
         find_caveats,
     };
     struct subject subject = *report;

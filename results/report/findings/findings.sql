@@ -237,3 +237,28 @@ SELECT count(*) FROM runs WHERE run_id IN chosen AND level = 'summary'
 SELECT iif(min(percent) = max(percent), max(percent), 0)
 FROM (SELECT (SELECT ifnull(max(arrived_percent), 0) FROM gpu_packing AS p
               WHERE p.run_id = chosen.run_id) AS percent FROM chosen)
+
+-- @part node_holders
+-- The pods, nodes and PodDisruptionBudgets that keep nodes of which half or more is idle.
+, held AS (
+    SELECT run_id, holder, min(reason) AS reason, min(node) AS node, count(*) AS nodes,
+           total(price * idle_ratio) AS idle_cost
+    FROM kept_nodes JOIN node_costs USING (run_id, node)
+    WHERE run_id IN chosen AND end_ns IS NULL AND idle_ratio >= 0.5
+      AND cause IN ('do-not-disrupt', 'pod-budget')
+    GROUP BY run_id, holder)
+SELECT *, max(idle_cost) AS most, group_concat(run_id) AS runs, 0 AS varies, holder AS label
+FROM held GROUP BY holder ORDER BY most DESC, holder
+
+-- @part most_disturbed
+SELECT iif(name = '', 'pods without an owner in ' || namespace,
+           kind || ' ' || namespace || '/' || name) AS workload,
+       sum(evictions) / n AS evictions
+FROM disturbances, seeds WHERE run_id IN chosen GROUP BY namespace, kind, name
+ORDER BY evictions DESC, namespace, name, kind
+
+-- @part most_moved
+SELECT iif(name = '', 'A pod without an owner in ' || namespace,
+           'One pod of ' || kind || ' ' || namespace || '/' || name) AS pod, *
+FROM disturbances WHERE run_id IN chosen AND cause IN ('underutilized', 'scale-down')
+ORDER BY most_moves DESC, run_id, namespace, name, kind

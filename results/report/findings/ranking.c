@@ -85,7 +85,13 @@ static bool best_binds_fewer(const struct subject *subject, const struct ranking
     double worst = subject_mean(subject, ranking->worst, "pods_bound");
     double victims_spared = subject_mean(subject, ranking->worst, "victims") -
                             subject_mean(subject, ranking->best, "victims");
+    double evictions_spared = subject_mean(subject, ranking->worst, "disturbed_pods") -
+                              subject_mean(subject, ranking->best, "disturbed_pods");
 
+    /* Each node that is launched brings its DaemonSets' pods. */
+    if (evictions_spared > 0 && subject->comparison->victims_skew_means)
+        return subject_mean(subject, ranking->best, "pods_waiting") >
+               subject_mean(subject, ranking->worst, "pods_waiting");
     return best + fmax(victims_spared, 0) < (1 - NEGLIGIBLE_SHARE) * worst;
 }
 
@@ -192,6 +198,8 @@ void find_winners(const struct subject *subject)
     bool all_were_bound = worst_in(subject, "pods_waiting") == ALL_VARIANTS &&
                           worst_in(subject, "pods_abandoned") == ALL_VARIANTS;
 
+    if (subject_mean(subject, 0, "node_cost") > 0)
+        find_winner(subject, "node_cost", (struct ranking_words){"cost", "cost", "costs least"});
     if (subject->comparison->victims_skew_means)
         find_winner(subject, "wait_total_ns",
                     (struct ranking_words){"latency", "summed wait", "has the least summed wait"});

@@ -61,6 +61,15 @@ static size_t list_worse_figures(const struct subject *subject, size_t variant, 
     return count;
 }
 
+/* Then a finding on cost tells the trade, and the scheduler's figures only follow from it. */
+static bool trades_cost_for_evictions(const struct subject *subject, size_t variant)
+{
+    return subject->comparison->victims_skew_means &&
+           subject_mean(subject, variant, "node_cost") > 0 &&
+           subject_mean(subject, variant, "disturbed_pods") >
+               subject_mean(subject, 0, "disturbed_pods");
+}
+
 void find_worse_figures(const struct subject *subject)
 {
     size_t found = 0;
@@ -69,7 +78,7 @@ void find_worse_figures(const struct subject *subject)
         const char *list = "";
         size_t count = list_worse_figures(subject, variant, &list);
 
-        if (count && ++found <= MOST_VARIANTS)
+        if (count && !trades_cost_for_evictions(subject, variant) && ++found <= MOST_VARIANTS)
             ADD_FINDING(SEVERITY_WARNING, subject_variant_name(subject, variant),
                         WORDS("%s is worse than %s in %s.", NAME(variant), NAME(0),
                               counted(subject, (double)count, "figure")),

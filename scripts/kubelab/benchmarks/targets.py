@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kubelab.benchmarks import generated
 from kubelab.benchmarks.growth import growth
+from kubelab.benchmarks.consolidation import consolidation
 from kubelab.benchmarks.questions import questions
 from kubelab.benchmarks.queues import kueue
 from kubelab.benchmarks.rows import GROWTH, MOST_GROWTH, Figure, Row, growth_figures
@@ -203,5 +204,6 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "questions": questions,
     "devices": devices,
     "kueue": kueue,
+    "consolidation": consolidation,
     **{each.__name__: each for each in (million, varied, stuck, trace, audit, experiment, month)},
 }

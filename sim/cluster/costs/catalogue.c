@@ -241,7 +241,7 @@ static bool read_offering(struct catalogue *catalogue, struct instance_type *typ
     if (!read_price(written, symbol_text(catalog, type->name), &offering.price, error))
         return false;
     FOR_EACH (zone, zones) {
-        offering.zone = value_is_scalar(zone) ? symbol_intern(catalog, zone->text) : SYMBOL_ABSENT;
+        offering.zone = *value_text(zone, "") ? symbol_intern(catalog, zone->text) : SYMBOL_ABSENT;
         FOR_EACH (kind, capacity_types) {
             if (!read_capacity_type(catalogue, kind->type == VALUE_NULL ? NULL : kind,
                                     &offering.capacity_type, error) ||

@@ -149,7 +149,7 @@ void catalogue_sample(struct catalogue *catalogue, const struct node *node)
         type = catalogue_add_type(catalogue, name);
     if (type && !type->is_sampled)
         sample_type(catalogue, type, node);
-    if (catalogue->is_written)
+    if (!type || catalogue->is_written)
         return;
 
     struct offering *offering = &type->offerings.items[catalogue_is_spot(catalogue, node)];

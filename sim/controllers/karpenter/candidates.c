@@ -61,7 +61,7 @@ static void study(struct fleet_node *node)
     node->disruption_cost = 1;
     node->protected_until_ns = 0;
     node->has_several_budgets = false;
-    LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, node->node->name)) {
+    LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, node->name)) {
         const struct pod *pod = pod_on_node_at(link);
 
         if (pod->shape->do_not_disrupt_ns)
@@ -72,6 +72,7 @@ static void study(struct fleet_node *node)
             node->disruption_cost += cost_to_disrupt(pod);
         }
     }
+    node->saving = MAX(node->price, 0) / node->disruption_cost;
 }
 
 static bool is_held_by_budgets(const struct fleet_node *node)
@@ -85,7 +86,7 @@ static bool is_held_by_budgets(const struct fleet_node *node)
 
 const struct pod *protected_pod_of(const struct fleet_node *node)
 {
-    LIST_FOR_EACH (link, api_pods_on_node(node->fleet->world->api, node->node->name)) {
+    LIST_FOR_EACH (link, api_pods_on_node(node->fleet->world->api, node->name)) {
         if (protected_until_ns(pod_on_node_at(link)) > fleet_now_ns(node->fleet))
             return pod_on_node_at(link);
     }
@@ -94,7 +95,7 @@ const struct pod *protected_pod_of(const struct fleet_node *node)
 
 const struct pod *held_pod_of(const struct fleet_node *node)
 {
-    LIST_FOR_EACH (link, api_pods_on_node(node->fleet->world->api, node->node->name)) {
+    LIST_FOR_EACH (link, api_pods_on_node(node->fleet->world->api, node->name)) {
         struct budget_list budgets = budgets_over(node->fleet, pod_on_node_at(link));
         bool is_held =
             budgets.count > 1 || (budgets.count && budgets.items[0]->disruptions_allowed == 0);

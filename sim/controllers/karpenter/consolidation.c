@@ -124,7 +124,7 @@ static bool try_packing(struct packing *packing, struct trial *trial)
     trial->setback = packing->setback;
     trial->pod = packing->setback_pod;
     trial->objection = packing->setback ? OBJECTION_SETBACK : OBJECTION_NONE;
-    trial->launches.count = 0;
+    trial->launches.count = trial->moves.count = 0;
     if (!trial->objection && consolidates && packing->claims.count)
         trial->objection = judge_claim(packing->claims.items[0], nodes);
     for (size_t i = 0; !trial->objection && i < packing->claims.count; i++) {
@@ -135,9 +135,48 @@ static bool try_packing(struct packing *packing, struct trial *trial)
     }
     if (!trial->objection && consolidates && !is_balanced(packing->fleet, nodes, new_price))
         trial->objection = OBJECTION_UNBALANCED;
+    for (size_t i = 0; !trial->objection && i < packing->seats.count; i++) {
+        const struct seat *seat = &packing->seats.items[i];
+
+        vector_push(&trial->moves,
+                    (struct move){seat->pod, seat->node, seat->node ? 0 : seat->claim->number});
+    }
     packing_free(packing);
     vector_free(&pods);
     return !trial->objection;
+}
+
+bool is_hopeless(const struct fleet *fleet, const struct destinations *destinations,
+                 const struct fleet_nodes *nodes)
+{
+    int64_t largest = 0;
+    int64_t pods = 0;
+    int64_t seats = 0;
+
+    FOR_EACH (node, *nodes) {
+        FOR_EACH (pod, (*node)->movable) {
+            int64_t cpu_milli = (*pod)->shape->requests.cpu_milli;
+
+            pods = cpu_milli > largest ? 1 : pods + (cpu_milli == largest);
+            largest = MAX(largest, cpu_milli);
+        }
+    }
+    if (!largest || !fleet->world->model.shortcuts)
+        return false;
+    FOR_EACH (type, fleet->catalogue->types)
+        seats = MAX(seats, (*type)->allocatable.cpu_milli / largest);
+    for (size_t i = 0; i < destinations->count && seats < pods; i++) {
+        double room = destinations->items[i].room[LOAD_CPU];
+
+        seats += room < (double)largest ? 0 : (int64_t)(room / (double)largest);
+    }
+    return pods > seats;
+}
+
+void trial_free(struct trial *trial)
+{
+    vector_free(&trial->launches);
+    vector_free(&trial->moves);
 }
 
 bool try_consolidation(struct fleet *fleet, const struct destinations *destinations,

@@ -15,6 +15,13 @@ enum objection {
 struct launch_order {
     struct fleet_pool *pool;
     const struct launch_option *option; /* it lasts until the next plan */
+    struct fleet_node *launched;        /* for its user */
+};
+
+struct move {
+    const struct pod *pod;
+    struct fleet_node *node; /* NULL for a new one: */
+    size_t launch;
 };
 
 struct trial {
@@ -22,7 +29,10 @@ struct trial {
     enum setback setback;
     const struct pod *pod; /* that met the setback */
     VECTOR(struct launch_order) launches;
+    VECTOR(struct move) moves;
 };
+
+void trial_free(struct trial *trial);
 
 /*
  * Both need a survey of the candidates, and overwrite `trial`. They return whether nothing speaks
@@ -32,6 +42,11 @@ bool try_consolidation(struct fleet *fleet, const struct destinations *destinati
                        const struct fleet_nodes *nodes, struct trial *trial);
 bool try_replacement(struct fleet *fleet, const struct destinations *destinations,
                      const struct fleet_nodes *nodes, struct trial *trial);
+
+/* A quick test that spares a trial: whether their largest pods are too many for any room there is.
+ */
+bool is_hopeless(const struct fleet *fleet, const struct destinations *destinations,
+                 const struct fleet_nodes *nodes);
 
 /* Of a sum of prices: what counts as strictly less, whatever the rounding. */
 static inline double just_below(double price)

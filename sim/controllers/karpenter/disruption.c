@@ -65,10 +65,8 @@ static int by_saving(const void *left, const void *right)
 {
     const struct fleet_node *a = *(struct fleet_node *const *)left;
     const struct fleet_node *b = *(struct fleet_node *const *)right;
-    double first = MAX(a->price, 0) * b->disruption_cost;
-    double second = MAX(b->price, 0) * a->disruption_cost;
 
-    return first != second ? COMPARE(second, first) : COMPARE(a->node->name, b->node->name);
+    return a->saving != b->saving ? COMPARE(b->saving, a->saving) : COMPARE(a->name, b->name);
 }
 
 static int by_drift(const void *left, const void *right)
@@ -79,7 +77,7 @@ static int by_drift(const void *left, const void *right)
     if (!a->movable.count != !b->movable.count)
         return a->movable.count ? 1 : -1;
     return a->drifted_ns != b->drifted_ns ? COMPARE(a->drifted_ns, b->drifted_ns)
-                                          : COMPARE(a->node->name, b->node->name);
+                                          : COMPARE(a->name, b->name);
 }
 
 static enum budget_reason reason_of(enum method method)
@@ -124,7 +122,7 @@ static void choose_within_budgets(struct disruption_loop *loop, enum budget_reas
 
 static bool try_chosen(struct disruption_loop *loop, enum method method)
 {
-    loop->trial.launches.count = 0;
+    loop->trial.launches.count = loop->trial.moves.count = 0;
     if (method == METHOD_EMPTY || !loop->chosen.count)
         return loop->chosen.count;
     return (method == METHOD_DRIFT ? try_replacement : try_consolidation)(
@@ -140,7 +138,8 @@ static bool choose_several(struct disruption_loop *loop)
     choose_within_budgets(loop, BUDGET_UNDERUTILIZED);
     for (size_t least = 2, most = MIN(loop->chosen.count, MOST_NODES_TOGETHER); least <= most;) {
         loop->chosen.count = (least + most) / 2;
-        if (try_chosen(loop, METHOD_SEVERAL)) {
+        if (!is_hopeless(loop->fleet, &loop->destinations, &loop->chosen) &&
+            try_chosen(loop, METHOD_SEVERAL)) {
             best = loop->chosen.count;
             launches = loop->trial.launches.count;
             least = best + 1;
@@ -188,9 +187,11 @@ static bool choose_one(struct disruption_loop *loop, enum method method)
     return false;
 }
 
-static bool choose(struct disruption_loop *loop, enum method method)
+static bool choose(struct disruption_loop *loop, enum method method, enum method first)
 {
-    list_candidates(loop, method);
+    /* Both kinds of consolidation have the same candidates. */
+    if (method != METHOD_SINGLE || method == first)
+        list_candidates(loop, method);
     loop->proposed_launches = 0;
     if (method == METHOD_SEVERAL)
         return choose_several(loop);
@@ -225,10 +226,15 @@ static void carry_out(struct disruption_loop *loop, enum method method)
     const struct fleet_node *replacement = NULL;
 
     FOR_EACH (launch, loop->trial.launches)
-        replacement = fleet_launch(fleet, launch->pool, launch->option);
+        replacement = launch->launched = fleet_launch(fleet, launch->pool, launch->option);
     FOR_EACH (node, loop->chosen)
         fleet_drain(*node, causes[reason_of(method)], replacement);
-    provisioning_run(fleet->provisioning);
+    FOR_EACH (move, loop->trial.moves) {
+        if (pod_may_leave(fleet, move->pod))
+            provisioning_seat(fleet->provisioning, move->pod,
+                              move->node ? move->node
+                                         : loop->trial.launches.items[move->launch].launched);
+    }
     timer_set(fleet->world->clock, &loop->pass, fleet_now_ns(fleet));
 }
 
@@ -236,7 +242,7 @@ static void propose(struct disruption_loop *loop, enum method method)
 {
     loop->method = method;
     FOR_EACH (node, loop->chosen)
-        vector_push(&loop->proposed, (*node)->node->name);
+        vector_push(&loop->proposed, (*node)->name);
     timer_set(loop->fleet->world->clock, &loop->pass, fleet_now_ns(loop->fleet) + VALIDATION_NS);
 }
 
@@ -256,7 +262,7 @@ static void try_methods(struct disruption_loop *loop)
         method = loop->method + 1;
         disruption_wake(loop);
     }
-    while (method < METHOD_COUNT && !choose(loop, method))
+    for (enum method first = method; method < METHOD_COUNT && !choose(loop, method, first);)
         method++;
     if (method == METHOD_DRIFT)
         carry_out(loop, method);
@@ -318,8 +324,8 @@ static void pass(void *context)
         return;
     }
     set_alarm(loop, candidates_survey(fleet));
+    kins_trim(fleet);
     try_methods(loop);
-    kins_forget(fleet);
 }
 
 static void set_next_pass(struct disruption_loop *loop)
@@ -361,6 +367,6 @@ void disruption_destroy(struct disruption_loop *loop)
     vector_free(&loop->candidates);
     vector_free(&loop->chosen);
     vector_free(&loop->destinations);
-    vector_free(&loop->trial.launches);
+    trial_free(&loop->trial);
     free(loop);
 }

@@ -64,10 +64,12 @@ struct fleet_pool {
     VECTOR(symbol) markers;
 
     /* From `fleet_count`. */
-    int32_t nodes;           /* that have booted */
-    int32_t disrupted;       /* of those: on their way out, or not Ready */
-    VECTOR(int64_t) used;    /* of each limit, by the nodes that are not leaving */
-    VECTOR(int64_t) planned; /* the same, in the plan at hand */
+    int32_t nodes;                 /* that have booted */
+    int32_t disrupted;             /* of those: on their way out, or not Ready */
+    VECTOR(int64_t) used;          /* of each limit, by the nodes that are not leaving */
+    VECTOR(int64_t) planned;       /* the same, in the plan at hand */
+    struct option_list affordable; /* within what that leaves, if the next is set */
+    bool knows_affordable;
 
     /* From `candidates_survey`. */
     int32_t allowed[BUDGET_REASON_COUNT]; /* further disruptions */
@@ -81,9 +83,12 @@ enum node_stage { NODE_BOOTING, NODE_RUNNING, NODE_LEAVING };
 struct fleet_node {
     struct fleet *fleet;
     const struct node *node; /* retained; while it boots, as it was launched */
+    symbol name;
+    node_slot slot; /* in the snapshot, unless it is leaving */
     enum node_stage stage;
     struct fleet_pool *pool; /* or NULL */
     struct boot boot;
+    bool is_ready;
     bool was_launched;
     bool took_pods;
     bool is_disrupted; /* it counts against its pool's budgets */
@@ -110,6 +115,7 @@ struct fleet_node {
     uint64_t studied_at; /* the fleet's `budget_set` when the next fields were found; or 0 */
     struct pod_list movable;
     double disruption_cost;
+    double saving; /* its price for that cost */
     int64_t protected_until_ns;
     bool has_several_budgets; /* for one pod */
     VECTOR(const struct store_entry *) budgets;
@@ -142,8 +148,9 @@ struct fleet {
     struct fleet_nodes nodes;          /* by name */
     struct map nodes_by_name;
     bool is_counted;
-    uint64_t budget_set; /* rises when a PodDisruptionBudget comes, goes or gets another spec */
-    struct map kins;     /* see probes.h */
+    uint64_t budget_set;    /* rises when a PodDisruptionBudget comes, goes or gets another spec */
+    struct map kins;        /* see probes.h */
+    uint64_t kins_revision; /* of the catalogue */
     uint64_t packings;
     int64_t launched;
 

@@ -26,13 +26,15 @@ static void pool_destroy(struct fleet *fleet, struct fleet_pool *pool)
     vector_free(&pool->wishes);
     vector_free(&pool->used);
     vector_free(&pool->planned);
+    vector_free(&pool->affordable);
     free(pool);
 }
 
 static void follow_pool(struct fleet *fleet, const struct karpenter_pool *old,
                         const struct karpenter_pool *new)
 {
-    symbol name = symbol_intern(fleet->world->catalog, (new ? new : old)->meta.name);
+    symbol name = symbol_intern(fleet->world->catalog,
+                                as_karpenter_pool(latest_version(old, new))->meta.name);
     size_t index = 0;
 
     while (index < fleet->pools.count && fleet->pools.items[index]->name != name)
@@ -46,6 +48,7 @@ static void follow_pool(struct fleet *fleet, const struct karpenter_pool *old,
     pool->name = name;
     pool->spec = object_retain(new);
     pool->has_options = false;
+    kins_forget(fleet);
     fleet_follow_pool(fleet, pool, old);
     if (!new) {
         vector_remove(&fleet->pools, index);
@@ -124,25 +127,33 @@ static struct replacement replace(void *context, symbol name)
 
         if (seat && seat->stage == NODE_BOOTING &&
             timer_due_ns(&seat->boot.readiness) > replacement.ready_ns) {
-            replacement.node = seat->node->name;
+            replacement.node = seat->name;
             replacement.ready_ns = timer_due_ns(&seat->boot.readiness);
         }
     }
     return replacement;
 }
 
+bool karpenter_is_at_work(const struct world *world)
+{
+    FOR_EACH (pool, world->fleet->pools) {
+        if (!(*pool)->spec->is_idle)
+            return true;
+    }
+    return false;
+}
+
 static void note_catalogue(const struct fleet *fleet)
 {
     const struct catalogue *catalogue = fleet->catalogue;
-    bool launches = false;
 
-    FOR_EACH (pool, fleet->pools)
-        launches |= !(*pool)->spec->is_idle;
+    if (fleet->world->model.launches_no_nodes)
+        return;
     if (!catalogue->is_written && catalogue->types.count)
         notes_add(fleet->world->notes, NOTE_INFO, (struct origin){0}, 1,
                   "instance types are those of the cluster's own nodes, at made-up prices that "
                   "follow their size; `instanceTypes` names a catalogue with real ones");
-    else if (!catalogue->types.count && launches)
+    else if (!catalogue->types.count && karpenter_is_at_work(fleet->world))
         notes_add(fleet->world->notes, NOTE_WARNING, (struct origin){0}, 1,
                   "NodePools can launch nothing: give `instanceTypes`, or nodes with the "
                   "label " INSTANCE_TYPE_LABEL);
@@ -251,11 +262,8 @@ static void *create(struct world *world, struct error *error)
 
 bool karpenter_tell_refusal(const struct world *world, const struct pod *pod, struct text *text)
 {
-    struct fleet *fleet = world->fleet;
-    bool has_a_say = fleet->snapshot && provisioning_tell_refusal(fleet->provisioning, pod, text);
-
-    kins_forget(fleet);
-    return has_a_say;
+    return world->fleet->snapshot &&
+           provisioning_tell_refusal(world->fleet->provisioning, pod, text);
 }
 
 int64_t karpenter_launches(const struct world *world)

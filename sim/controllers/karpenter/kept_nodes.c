@@ -117,9 +117,8 @@ void fleet_report_kept_nodes(struct fleet *fleet)
 
         world_emit_row(fleet->world, "kept_nodes", cells, COUNT_OF(cells));
     }
-    kins_forget(fleet);
     vector_free(&keeping.destinations);
-    vector_free(&keeping.trial.launches);
+    trial_free(&keeping.trial);
     text_free(&keeping.holder);
     text_free(&keeping.reason);
 }

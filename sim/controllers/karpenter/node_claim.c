@@ -6,18 +6,33 @@ static int64_t requested_so_far(const struct node_claim *claim, symbol name)
         &(struct resources){.scalars = {claim->scalars.items, claim->scalars.count}}, name);
 }
 
-static bool is_within_limits(const struct node_claim *claim, const struct instance_type *type)
+static bool is_within_limits(const struct fleet *fleet, const struct fleet_pool *pool,
+                             const struct instance_type *type)
 {
-    const struct fleet_pool *pool = claim->pool;
-
     for (size_t i = 0; i < pool->spec->limits.count; i++) {
         const struct scalar *limit = &pool->spec->limits.items[i];
 
-        if (fleet_limit_use(claim->fleet, &type->capacity, type->pod_limit, limit->name) >
+        if (fleet_limit_use(fleet, &type->capacity, type->pod_limit, limit->name) >
             limit->amount - pool->planned.items[i])
             return false;
     }
     return true;
+}
+
+static const struct option_list *affordable_options(const struct fleet *fleet,
+                                                    struct fleet_pool *pool)
+{
+    if (!pool->spec->limits.count)
+        return &pool->options;
+    if (pool->knows_affordable && fleet->world->model.shortcuts)
+        return &pool->affordable;
+    pool->knows_affordable = true;
+    pool->affordable.count = 0;
+    FOR_EACH (option, pool->options) {
+        if (is_within_limits(fleet, pool, (*option)->type))
+            vector_push(&pool->affordable, *option);
+    }
+    return &pool->affordable;
 }
 
 static int64_t room_for(const struct launch_option *option, symbol resource)
@@ -43,11 +58,10 @@ static bool could_hold(const struct node_claim *claim, const struct launch_optio
         if (requested_so_far(claim, scalar->name) + scalar->amount > room_for(option, scalar->name))
             return false;
     }
-    if ((shape->node_selector.count || shape->node_affinity.required.count) &&
-        !node_is_selected_by(claim->fleet->world->catalog,
-                             &(struct node){.name = claim->name, .labels = option->labels}, shape))
-        return false;
-    return claim->pod_count || is_within_limits(claim, type);
+    return (!shape->node_selector.count && !shape->node_affinity.required.count) ||
+           node_is_selected_by(claim->fleet->world->catalog,
+                               &(struct node){.name = claim->name, .labels = option->labels},
+                               shape);
 }
 
 static void show(struct node_claim *claim, const struct launch_option *option)
@@ -211,24 +225,27 @@ static void charge_limits(const struct node_claim *claim)
             most = MAX(most, use);
         }
         pool->planned.items[i] += most;
+        pool->knows_affordable = false;
     }
 }
 
 struct node_claim *node_claim_open(struct fleet *fleet, struct fleet_pool *pool, size_t number,
                                    const struct probe *probe)
 {
+    const struct option_list *options = affordable_options(fleet, pool);
     struct text name = {0};
 
-    if (!pool->options.count || !tolerates(probe, pool))
+    if (!options->count || !tolerates(probe, pool))
         return NULL;
 
     struct node_claim *claim = NEW(struct node_claim);
 
     text_append(&name, "claim/");
     text_append_count(&name, number);
-    *claim = (struct node_claim){fleet, pool, symbol_intern(fleet->world->catalog, name.items)};
+    *claim =
+        (struct node_claim){fleet, pool, number, symbol_intern(fleet->world->catalog, name.items)};
     text_free(&name);
-    if (try_sites(claim, &pool->options, probe)) {
+    if (try_sites(claim, options, probe)) {
         charge_limits(claim);
         return claim;
     }

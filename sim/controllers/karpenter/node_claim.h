@@ -11,6 +11,7 @@
 struct node_claim {
     struct fleet *fleet;
     struct fleet_pool *pool;
+    size_t number;
     symbol name; /* in the snapshot */
     struct option_list options;
     size_t pod_count;

@@ -20,7 +20,7 @@ static const char *annotation_of(const void *object, const char *key)
 void fleet_set_standing(struct fleet_node *node, enum standing standing)
 {
     if (node->standing != standing)
-        ledger_set_standing(node->fleet->world->ledger, node->node->name, standing);
+        ledger_set_standing(node->fleet->world->ledger, node->name, standing);
     node->standing = standing;
 }
 
@@ -30,13 +30,13 @@ void fleet_drain(struct fleet_node *node, enum drain_cause cause,
     struct fleet *fleet = node->fleet;
     struct drain_settings settings = drain_settings_of(TOOL_KARPENTER);
     struct replacement launched = {0};
-    symbol name = node->node->name;
+    symbol name = node->name;
 
     settings.cause = cause;
     settings.replace = REPLACE_NEVER;
     settings.termination_grace_ns = node->termination_grace_ns;
     if (replacement) {
-        launched.node = replacement->node->name;
+        launched.node = replacement->name;
         launched.ready_ns = timer_due_ns(&replacement->boot.readiness);
     }
     node->is_disrupted = true;
@@ -72,7 +72,7 @@ static void reclaim(void *context)
     const struct fleet_node *node = context;
     struct api_server *api = node->fleet->world->api;
 
-    LIST_FOR_EACH (link, api_pods_on_node(api, node->node->name)) {
+    LIST_FOR_EACH (link, api_pods_on_node(api, node->name)) {
         const struct pod *pod = pod_on_node_at(link);
 
         api_disrupt(api, pod, pod_is_active(pod) ? DISRUPTION_NODE_GONE : DISRUPTION_NONE, 0);
@@ -160,6 +160,7 @@ static void join_pool(struct fleet_node *node, struct fleet_pool *pool)
     int64_t born_ns = node->was_launched ? fleet_now_ns(node->fleet) : node->node->meta.created_ns;
 
     node->pool = pool;
+    node->studied_at = 0;
     node->type = catalogue_type_of(catalogue, node->node);
     node->capacity = catalogue_capacity_of(catalogue, node->node);
     node->price = catalogue_price_of(catalogue, node->node);
@@ -189,6 +190,11 @@ void fleet_follow_pool(struct fleet *fleet, struct fleet_pool *pool,
             end_at(node, CAUSE_DELETED, old->is_idle ? NEVER : 0);
         } else if (node->pool == pool) {
             check_drift(node, old);
+            if (fleet->world->model.keeps_nodes && node->drifted_ns == fleet_now_ns(fleet))
+                notes_add(
+                    fleet->world->notes, NOTE_WARNING, value_origin(pool->spec->meta.manifest), 1,
+                    "nodes would drift from NodePool %s and be replaced, which only `run` plays",
+                    pool->spec->meta.name);
         } else if (!node->pool) {
             join_pool(node, pool);
         }
@@ -219,6 +225,8 @@ static struct fleet_node *add_node(struct fleet *fleet, const struct node *objec
 
     node->fleet = fleet;
     node->node = object_retain(object);
+    node->name = object->name;
+    node->is_ready = true;
     node->drifted_ns = NEVER;
     node->termination_grace_ns = NEVER;
     node->pod_event_ns = object->meta.created_ns;
@@ -240,8 +248,8 @@ static void set_stage(struct fleet_node *node, enum node_stage stage)
     bool was_running = node->stage == NODE_RUNNING;
 
     if (node->stage == NODE_BOOTING)
-        snapshot_forget_daemons(fleet->snapshot, node->node->name);
-    LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, node->node->name)) {
+        snapshot_forget_daemons(fleet->snapshot, node->name);
+    LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, node->name)) {
         if (stage == NODE_RUNNING && !was_running)
             snapshot_observe(fleet->snapshot, NULL, pod_on_node_at(link));
         else if (stage == NODE_LEAVING && was_running)
@@ -252,6 +260,7 @@ static void set_stage(struct fleet_node *node, enum node_stage stage)
         fleet_set_standing(node, STANDING_DRAINING);
         provisioning_trigger(fleet->provisioning);
     }
+    node->slot = cache_slot(&fleet->snapshot->cache, node->name);
     node->stage = stage;
     fleet->is_counted = false;
 }
@@ -265,6 +274,7 @@ static void take_version(struct fleet_node *node, const struct node *version)
     object_retain(version);
     object_release(node->node);
     node->node = version;
+    node->is_ready = taint_key_of(version) == SYMBOL_EMPTY;
     if (*protection || !node->was_launched)
         node->is_protected = strcmp(protection, "true") == 0;
     FOR_EACH (taint, version->taints)
@@ -291,7 +301,7 @@ static void remove_node(struct fleet_node *node)
 
     set_stage(node, NODE_LEAVING);
     vector_remove(&fleet->nodes, position_of(fleet, node->node->meta.name));
-    map_remove(&fleet->nodes_by_name, node->node->name);
+    map_remove(&fleet->nodes_by_name, node->name);
     fleet_node_free(node);
 }
 
@@ -368,7 +378,7 @@ static void on_boot_end(struct boot *boot)
     struct fleet_node *node = CONTAINER_OF(boot, struct fleet_node, boot);
 
     node->pod_event_ns = fleet_now_ns(node->fleet);
-    take_version(node, api_node(node->fleet->world->api, node->node->name));
+    take_version(node, api_node(node->fleet->world->api, node->name));
     fleet_set_standing(node, node->stage == NODE_RUNNING ? STANDING_UNSETTLED : STANDING_DRAINING);
 }
 
@@ -393,6 +403,7 @@ struct fleet_node *fleet_launch(struct fleet *fleet, struct fleet_pool *pool,
     boot_start(&node->boot, object, fleet->settings.boot_ns);
     join_pool(node, pool);
     snapshot_imagine_node(fleet->snapshot, object);
+    node->slot = cache_slot(&fleet->snapshot->cache, node->name);
     fleet->launched++;
     object_release(object);
     object_release(model);
@@ -424,7 +435,7 @@ void fleet_count(struct fleet *fleet)
         if (!pool)
             continue;
         pool->nodes += node->stage != NODE_BOOTING;
-        pool->disrupted += node->is_disrupted || taint_key_of(node->node) != SYMBOL_EMPTY;
+        pool->disrupted += node->is_disrupted || !node->is_ready;
         for (size_t i = 0; node->stage != NODE_LEAVING && i < pool->used.count; i++)
             pool->used.items[i] += fleet_limit_use(fleet, &node->capacity, node->node->pod_limit,
                                                    pool->spec->limits.items[i].name);

@@ -2,14 +2,40 @@
 
 #include "sim/controllers/karpenter/candidates.h"
 
+/* A pod, with what it is sorted by. */
+struct seeker {
+    int64_t cpu_milli;
+    int64_t memory_bytes;
+    int64_t created_ns;
+    const struct pod *pod;
+    struct kin *kin;
+};
+
+struct seekers {
+    VECTOR_OF(struct seeker);
+};
+
+struct kins {
+    VECTOR_OF(struct kin *);
+};
+
+static double room_in(const struct node_load *load, size_t resource)
+{
+    return load->allocatable[resource] - load->requested[resource];
+}
+
 static void add_destinations(struct fleet *fleet, enum node_stage stage, bool only_settled,
                              struct destinations *destinations)
 {
     FOR_EACH (node, fleet->nodes) {
-        if ((*node)->stage == stage && (!only_settled || settled_ns(*node) <= fleet_now_ns(fleet)))
-            vector_push(destinations,
-                        (struct destination){
-                            cache_slot(&fleet->snapshot->cache, (*node)->node->name), *node});
+        if ((*node)->stage != stage || (only_settled && settled_ns(*node) > fleet_now_ns(fleet)))
+            continue;
+
+        const struct node_load *load = &fleet->snapshot->cache.loads.items[(*node)->slot];
+
+        vector_push(
+            destinations,
+            (struct destination){{room_in(load, LOAD_CPU), room_in(load, LOAD_MEMORY)}, *node});
     }
 }
 
@@ -22,18 +48,15 @@ void destinations_list(struct fleet *fleet, bool only_settled, struct destinatio
 
 static int by_size(const void *left, const void *right)
 {
-    const struct pod *a = *(const struct pod *const *)left;
-    const struct pod *b = *(const struct pod *const *)right;
-    const struct resources *first = &a->shape->requests;
-    const struct resources *second = &b->shape->requests;
+    const struct seeker *a = left;
+    const struct seeker *b = right;
 
-    if (first->cpu_milli != second->cpu_milli)
-        return COMPARE(second->cpu_milli, first->cpu_milli);
-    if (first->memory_bytes != second->memory_bytes)
-        return COMPARE(second->memory_bytes, first->memory_bytes);
-    return a->meta.created_ns != b->meta.created_ns
-               ? COMPARE(a->meta.created_ns, b->meta.created_ns)
-               : COMPARE(a->meta.uid, b->meta.uid);
+    if (a->cpu_milli != b->cpu_milli)
+        return COMPARE(b->cpu_milli, a->cpu_milli);
+    if (a->memory_bytes != b->memory_bytes)
+        return COMPARE(b->memory_bytes, a->memory_bytes);
+    return a->created_ns != b->created_ns ? COMPARE(a->created_ns, b->created_ns)
+                                          : COMPARE(a->pod->meta.uid, b->pod->meta.uid);
 }
 
 static struct fleet_node *find_node(struct packing *packing, struct probe *probe)
@@ -48,17 +71,16 @@ static struct fleet_node *find_node(struct packing *packing, struct probe *probe
 
     for (; next < destinations->count; next++) {
         const struct destination *destination = &destinations->items[next];
-        const struct node_load *load = &loads[destination->slot];
 
         /* Most nodes are too full to be worth the filters' time. */
-        if (load->requested[LOAD_CPU] + cpu > load->allocatable[LOAD_CPU] ||
-            load->requested[LOAD_MEMORY] + memory > load->allocatable[LOAD_MEMORY] ||
-            destination->node->is_on_trial)
+        if ((cpu > destination->room[LOAD_CPU]) | (memory > destination->room[LOAD_MEMORY]) ||
+            destination->node->is_on_trial ||
+            cpu > room_in(&loads[destination->node->slot], LOAD_CPU))
             continue;
         if (!has_begun && !placement_begin(&snapshot->placement, probe->pod))
             return NULL;
         has_begun = true;
-        if (placement_fits_on(&snapshot->placement, destination->slot))
+        if (placement_fits_on(&snapshot->placement, destination->node->slot))
             break;
     }
     probe->passed_nodes = probe->only_loses_room ? next : 0;
@@ -111,9 +133,8 @@ static enum setback setback_of(const struct packing *packing, const struct seat 
                                                                        : SETBACK_PRICE;
 }
 
-static void seat_pod(struct packing *packing, const struct pod *pod)
+static bool seat_pod(struct packing *packing, const struct pod *pod, struct kin *kin)
 {
-    struct kin *kin = kin_of(packing->fleet, pod);
     struct seat seat = {pod};
 
     for (size_t i = 0; i < kin->probes.count && kin->refused_at != packing->seats.count + 1; i++) {
@@ -124,37 +145,43 @@ static void seat_pod(struct packing *packing, const struct pod *pod)
             !(seat.claim = open_claim(packing, probe)))
             continue;
         snapshot_imagine_placed(packing->fleet->snapshot, pod,
-                                seat.node ? seat.node->node->name : seat.claim->name);
+                                seat.node ? seat.node->name : seat.claim->name);
         vector_push(&packing->seats, seat);
         packing->setback = packing->leaving ? setback_of(packing, &seat) : SETBACK_NONE;
         packing->setback_pod = pod;
-        return;
+        return true;
     }
     kin->refused_at = packing->seats.count + 1;
-    vector_push(&packing->refused, pod);
     /* One that minds other pods may yet find the company that it wants. */
     if (packing->leaving && !kin->minds_other_pods) {
         packing->setback = SETBACK_NO_PLACE;
         packing->setback_pod = pod;
     }
+    return false;
 }
 
-/* Returns whether any of the pods minds where others are. */
-static bool prepare(struct packing *packing, const struct pod_list *pods)
+/* Lists in `minding` the kins that mind where other pods are. */
+static void prepare(struct packing *packing, const struct pod_list *pods, struct seekers *seekers,
+                    struct kins *minding)
 {
     struct fleet *fleet = packing->fleet;
-    bool minds_other_pods = false;
 
     fleet->packings++;
     options_refresh(fleet);
+    vector_reserve(seekers, pods->count);
     FOR_EACH (pod, *pods) {
         struct kin *kin = kin_of(fleet, *pod);
+        const struct resources *requests = &kin->shape->requests;
 
+        vector_push(seekers, (struct seeker){requests->cpu_milli, requests->memory_bytes,
+                                             (*pod)->meta.created_ns, *pod, kin});
         if (kin->packing == fleet->packings)
             continue;
         kin->packing = fleet->packings;
         kin->refused_at = 0;
-        minds_other_pods |= kin->minds_other_pods;
+        kin->lifting = kin->minds_other_pods ? LIFTING_NEEDED : LIFTING_UNKNOWN;
+        if (kin->minds_other_pods)
+            vector_push(minding, kin);
         FOR_EACH (probe, kin->probes)
             probe->passed_nodes = 0;
     }
@@ -162,10 +189,27 @@ static bool prepare(struct packing *packing, const struct pod_list *pods)
     fleet_count(fleet);
     FOR_EACH (pool, fleet->pools) {
         (*pool)->planned.count = 0;
+        (*pool)->knows_affordable = false;
         FOR_EACH (used, (*pool)->used)
             vector_push(&(*pool)->planned, *used);
     }
-    return minds_other_pods;
+}
+
+/* A pod that no other counts may as well stay on its node until it has a seat. */
+static void lift(struct packing *packing, const struct seeker *seeker, const struct kins *minding)
+{
+    struct kin *kin = seeker->kin;
+
+    for (size_t i = 0; i < minding->count && kin->lifting == LIFTING_UNKNOWN; i++) {
+        if (kin_counts(minding->items[i], kin))
+            kin->lifting = LIFTING_NEEDED;
+    }
+    if (kin->lifting != LIFTING_NEEDED) {
+        kin->lifting = LIFTING_NEEDLESS;
+        return;
+    }
+    snapshot_forget_placed(packing->fleet->snapshot, seeker->pod);
+    vector_push(&packing->lifted, seeker->pod);
 }
 
 static void set_aside(struct fleet_node *node)
@@ -178,43 +222,40 @@ static void set_aside(struct fleet_node *node)
             node->fleet, &node->capacity, node->node->pod_limit, pool->spec->limits.items[i].name);
 }
 
-static void seat_all(struct packing *packing, const struct pod_list *pods)
+/* Leaves in the list those that were refused. */
+static void seat_all(struct packing *packing, struct seekers *seekers)
 {
-    for (size_t i = 0; i < pods->count && !packing->setback; i++)
-        seat_pod(packing, pods->items[i]);
+    size_t refused = 0;
+
+    for (size_t i = 0; i < seekers->count && !packing->setback; i++) {
+        if (!seat_pod(packing, seekers->items[i].pod, seekers->items[i].kin))
+            seekers->items[refused++] = seekers->items[i];
+    }
+    seekers->count = refused;
 }
 
-void packing_run(struct packing *packing, struct pod_list *pods)
+void packing_run(struct packing *packing, const struct pod_list *pods)
 {
-    bool minds_other_pods = prepare(packing, pods);
+    struct seekers seekers = {0};
+    struct kins minding = {0};
+    size_t seated;
 
-    vector_sort(pods, by_size);
+    prepare(packing, pods, &seekers, &minding);
+    vector_sort(&seekers, by_size);
     for (size_t i = 0; packing->leaving && i < packing->leaving->count; i++)
         set_aside(packing->leaving->items[i]);
-    for (size_t i = 0; packing->leaving && minds_other_pods && i < pods->count; i++) {
-        snapshot_forget_placed(packing->fleet->snapshot, pods->items[i]);
-        vector_push(&packing->lifted, pods->items[i]);
-    }
-    seat_all(packing, pods);
-    for (size_t seated = 0; minds_other_pods && !packing->setback && packing->refused.count &&
-                            packing->seats.count > seated;) {
-        struct pod_list refused = packing->refused;
-
+    for (size_t i = 0; packing->leaving && i < seekers.count; i++)
+        lift(packing, &seekers.items[i], &minding);
+    do {
         seated = packing->seats.count;
-        packing->refused = (struct pod_list){0};
-        seat_all(packing, &refused);
-        vector_free(&refused);
-    }
-    if (packing->leaving && !packing->setback && packing->refused.count) {
+        seat_all(packing, &seekers);
+    } while (minding.count && !packing->setback && packing->seats.count > seated);
+    if (packing->leaving && !packing->setback && seekers.count) {
         packing->setback = SETBACK_NO_PLACE;
-        packing->setback_pod = packing->refused.items[0];
+        packing->setback_pod = seekers.items[0].pod;
     }
-}
-
-static void put_back(struct snapshot *snapshot, const struct pod *pod)
-{
-    snapshot_forget_placed(snapshot, pod);
-    snapshot_observe(snapshot, NULL, pod);
+    vector_free(&seekers);
+    vector_free(&minding);
 }
 
 void packing_free(struct packing *packing)
@@ -223,15 +264,14 @@ void packing_free(struct packing *packing)
 
     for (size_t i = 0; packing->leaving && i < packing->leaving->count; i++)
         packing->leaving->items[i]->is_on_trial = false;
-    for (size_t i = 0; packing->leaving && !packing->lifted.count && i < packing->seats.count; i++)
-        put_back(snapshot, packing->seats.items[i].pod);
+    for (size_t i = 0; packing->leaving && i < packing->seats.count; i++)
+        snapshot_observe(snapshot, NULL, packing->seats.items[i].pod);
     FOR_EACH (pod, packing->lifted)
-        put_back(snapshot, *pod);
+        snapshot_observe(snapshot, NULL, *pod);
     FOR_EACH (claim, packing->claims)
         node_claim_free(*claim);
     vector_free(&packing->seats);
     vector_free(&packing->claims);
     vector_free(&packing->by_load);
-    vector_free(&packing->refused);
     vector_free(&packing->lifted);
 }

@@ -8,7 +8,7 @@
 #include "sim/controllers/karpenter/node_claim.h"
 
 struct destination {
-    node_slot slot;
+    double room[LOAD_RESOURCES]; /* when it was listed; plans only take from that */
     struct fleet_node *node;
 };
 
@@ -16,7 +16,7 @@ struct destinations {
     VECTOR_OF(struct destination);
 };
 
-/* The nodes that run, by name, and then those that boot. They last until a node comes or goes. */
+/* The nodes that run, by name, and then those that boot. They last until the cluster changes. */
 void destinations_list(struct fleet *fleet, bool only_settled, struct destinations *destinations);
 
 struct seat {
@@ -45,7 +45,6 @@ struct packing {
 
     VECTOR(struct seat) seats;
     VECTOR(struct node_claim *) claims; /* in order of opening */
-    struct pod_list refused;
     enum setback setback;
     const struct pod *setback_pod;
 
@@ -53,8 +52,8 @@ struct packing {
     struct pod_list lifted; /* off the leaving nodes */
 };
 
-/* Imagines each seated pod in its place. `pods` must outlast the packing, and gets sorted. */
-void packing_run(struct packing *packing, struct pod_list *pods);
+/* Imagines each seated pod in its place. */
+void packing_run(struct packing *packing, const struct pod_list *pods);
 /* Takes the claims out of the snapshot. After a trial, that is as it was before. */
 void packing_free(struct packing *packing);
 

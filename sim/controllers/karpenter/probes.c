@@ -1,5 +1,7 @@
 #include "sim/controllers/karpenter/probes.h"
 
+enum { MOST_KINS_KEPT = 4096 };
+
 /* What is still asked for. Of each list of preferences, the first so many count. */
 struct demands {
     const struct pod_shape *shape;
@@ -172,6 +174,28 @@ struct kin *kin_of(struct fleet *fleet, const struct pod *pod)
     return kin;
 }
 
+static bool terms_select(struct pod_terms terms, struct labels labels)
+{
+    FOR_EACH (term, terms) {
+        if (selector_matches(term->selector, labels))
+            return true;
+    }
+    return false;
+}
+
+bool kin_counts(const struct kin *kin, const struct kin *other)
+{
+    const struct pod_shape *strictest = kin->probes.items[0].pod->shape;
+    struct labels labels = other->shape->labels;
+
+    FOR_EACH (constraint, strictest->spread) {
+        if (selector_matches(constraint->selector, labels))
+            return true;
+    }
+    return terms_select(strictest->affinity.required, labels) ||
+           terms_select(strictest->anti_affinity.required, labels);
+}
+
 static void kin_free(void *value)
 {
     struct kin *kin = value;
@@ -183,6 +207,14 @@ static void kin_free(void *value)
     vector_free(&kin->probes);
     shape_release(kin->shape);
     free(kin);
+}
+
+void kins_trim(struct fleet *fleet)
+{
+    if (fleet->kins.count > MOST_KINS_KEPT || fleet->kins_revision != fleet->catalogue->revision ||
+        !fleet->world->model.shortcuts)
+        kins_forget(fleet);
+    fleet->kins_revision = fleet->catalogue->revision;
 }
 
 void kins_forget(struct fleet *fleet)

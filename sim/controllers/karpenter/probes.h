@@ -20,12 +20,17 @@ struct kin {
     const struct pod_shape *shape; /* retained */
     VECTOR(struct probe) probes;   /* the strictest first */
     bool minds_other_pods;
-    uint64_t packing;  /* to which `passed_nodes` and the next belong */
+    uint64_t packing; /* to which `passed_nodes` and the next two belong */
+    enum { LIFTING_UNKNOWN, LIFTING_NEEDED, LIFTING_NEEDLESS } lifting; /* off their nodes */
     size_t refused_at; /* one more than the pods that were seated when one of it found no place */
 };
 
-/* It lasts until `kins_forget`. A new one may call for `options_refresh`. */
+/* It lasts until one of the next two is called. A new one may call for `options_refresh`. */
 struct kin *kin_of(struct fleet *fleet, const struct pod *pod);
+/* Whether the place of one of the first may depend on where one of the second is. */
+bool kin_counts(const struct kin *kin, const struct kin *other);
+/* Between plans: forgets them if they are too many, or the catalogue has changed. */
+void kins_trim(struct fleet *fleet);
 void kins_forget(struct fleet *fleet);
 
 #endif

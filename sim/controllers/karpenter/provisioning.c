@@ -36,13 +36,14 @@ static struct client_pod *client_at(struct list_link *link)
     return CONTAINER_OF(link, struct client_pod, link);
 }
 
-static void add_client(struct provisioning *provisioning, const struct pod *pod)
+static struct client_pod *add_client(struct provisioning *provisioning, const struct pod *pod)
 {
     struct client_pod *client = NEW(struct client_pod);
 
     client->pod = object_retain(pod);
     map_put(&provisioning->by_uid, pod->meta.uid, client);
     list_append(&provisioning->pods, &client->link);
+    return client;
 }
 
 static void unseat(struct fleet *fleet, struct client_pod *client)
@@ -125,33 +126,73 @@ void provisioning_follow_pod(struct provisioning *provisioning, const struct pod
     }
 }
 
-/* Takes the old plan out of the snapshot, and returns the pods for the new one. */
+static void seat_on(struct client_pod *client, struct fleet_node *node)
+{
+    client->seat = node->name;
+    node->nominees++;
+    snapshot_imagine_placed(node->fleet->snapshot, client->pod, client->seat);
+}
+
+void provisioning_seat(struct provisioning *provisioning, const struct pod *pod,
+                       struct fleet_node *node)
+{
+    seat_on(add_client(provisioning, pod), node);
+}
+
+static bool still_fits(struct fleet *fleet, const struct client_pod *client)
+{
+    const struct kin *kin = kin_of(fleet, client->pod);
+    bool fits = false;
+
+    snapshot_forget_placed(fleet->snapshot, client->pod);
+    for (size_t i = 0; i < kin->probes.count && !fits; i++)
+        fits = snapshot_fits(fleet->snapshot, kin->probes.items[i].pod, client->seat);
+    if (fits)
+        snapshot_imagine_placed(fleet->snapshot, client->pod, client->seat);
+    return fits;
+}
+
+/* Drops a placed pod that is to stay after all. */
+static void review_departure(struct provisioning *provisioning, struct client_pod *client)
+{
+    struct fleet *fleet = provisioning->fleet;
+    const struct fleet_node *home = fleet_node_named(fleet, client->pod->node);
+    const struct pod *pod = api_current(fleet->world->api, client->pod);
+
+    if (home && home->stage == NODE_LEAVING)
+        return;
+    drop_client(provisioning, client);
+    if (home)
+        snapshot_observe(fleet->snapshot, NULL, pod);
+}
+
+/* The pods that have no seat, or have lost theirs to other pods. */
 static struct pod_list gather(struct provisioning *provisioning)
 {
     struct fleet *fleet = provisioning->fleet;
     struct pod_list pods = {0};
 
     LIST_FOR_EACH (link, provisioning->pods) {
-        struct client_pod *client = client_at(link);
-        const struct fleet_node *home = fleet_node_named(fleet, client->pod->node);
-
-        unseat(fleet, client);
-        if (home && home->stage == NODE_RUNNING)
-            snapshot_observe(fleet->snapshot, NULL, api_current(fleet->world->api, client->pod));
-        if (pod_is_assigned(client->pod))
-            drop_client(provisioning, client);
+        if (pod_is_assigned(client_at(link)->pod))
+            review_departure(provisioning, client_at(link));
     }
     FOR_EACH (node, fleet->nodes) {
         if ((*node)->stage != NODE_LEAVING)
             continue;
-        LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, (*node)->node->name)) {
-            if (pod_may_leave(fleet, pod_on_node_at(link)))
-                add_client(provisioning, pod_on_node_at(link));
+        LIST_FOR_EACH (link, api_pods_on_node(fleet->world->api, (*node)->name)) {
+            const struct pod *pod = pod_on_node_at(link);
+
+            if (!map_get(&provisioning->by_uid, pod->meta.uid) && pod_may_leave(fleet, pod))
+                add_client(provisioning, pod);
         }
     }
     LIST_FOR_EACH (link, provisioning->pods) {
-        if (client_at(link)->futile_launches < MOST_FUTILE_LAUNCHES)
-            vector_push(&pods, client_at(link)->pod);
+        struct client_pod *client = client_at(link);
+
+        if (client->seat != SYMBOL_EMPTY && !still_fits(fleet, client))
+            unseat(fleet, client);
+        if (client->seat == SYMBOL_EMPTY && client->futile_launches < MOST_FUTILE_LAUNCHES)
+            vector_push(&pods, client->pod);
     }
     return pods;
 }
@@ -160,10 +201,8 @@ static void take_seat(struct provisioning *provisioning, const struct seat *seat
 {
     struct fleet *fleet = provisioning->fleet;
     struct client_pod *client = map_get(&provisioning->by_uid, seat->pod->meta.uid);
-    struct fleet_node *node = seat->node ? seat->node : seat->claim->launched;
 
-    client->seat = node->node->name;
-    node->nominees++;
+    seat_on(client, seat->node ? seat->node : seat->claim->launched);
     if (seat->node)
         return;
 
@@ -173,7 +212,6 @@ static void take_seat(struct provisioning *provisioning, const struct seat *seat
         client->launched != SYMBOL_EMPTY &&
         (!earlier || (earlier->stage != NODE_BOOTING && !earlier->took_pods));
     client->launched = client->seat;
-    snapshot_imagine_placed(fleet->snapshot, seat->pod, client->seat);
 }
 
 void provisioning_run(struct provisioning *provisioning)
@@ -187,20 +225,22 @@ void provisioning_run(struct provisioning *provisioning)
     provisioning->last_run_ns = fleet_now_ns(fleet);
     if (fleet->world->model.launches_no_nodes)
         return;
+    kins_trim(fleet);
+    options_refresh(fleet);
 
     struct pod_list pods = gather(provisioning);
 
-    destinations_list(fleet, false, &provisioning->destinations);
+    if (pods.count)
+        destinations_list(fleet, false, &provisioning->destinations);
     packing_run(&packing, &pods);
     FOR_EACH (claim, packing.claims)
         (*claim)->launched = fleet_launch(fleet, (*claim)->pool, (*claim)->options.items[0]);
     FOR_EACH (seat, packing.seats)
         take_seat(provisioning, seat);
     /* The claims may have counted for more against the limits than their nodes do. */
-    if (packing.claims.count && packing.refused.count)
+    if (packing.claims.count && packing.seats.count < pods.count)
         provisioning_reconsider(provisioning);
     packing_free(&packing);
-    kins_forget(fleet);
     vector_free(&pods);
     disruption_wake(fleet->disruption);
 }
@@ -238,11 +278,14 @@ void provisioning_destroy(struct provisioning *provisioning)
 /* The first pool that would have a node for the pod, were it not for its limits; or NULL. */
 static const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod *pod)
 {
+    options_refresh(fleet);
+
     const struct kin *kin = kin_of(fleet, pod);
 
     options_refresh(fleet);
     FOR_EACH (pool, fleet->pools) {
         (*pool)->planned.count = 0;
+        (*pool)->knows_affordable = false;
         FOR_EACH (limit, (*pool)->spec->limits)
             vector_push(&(*pool)->planned, -LARGEST_AMOUNT);
         for (size_t i = 0; (*pool)->spec->limits.count && i < kin->probes.count; i++) {
@@ -290,6 +333,5 @@ void provisioning_finish(struct provisioning *provisioning)
             notes_add(provisioning->fleet->world->notes, NOTE_WARNING, (struct origin){0}, 1,
                       "pods left pending, since %s", cause.items);
     }
-    kins_forget(provisioning->fleet);
     text_free(&cause);
 }

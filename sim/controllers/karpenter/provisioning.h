@@ -1,7 +1,7 @@
 /*
- * Nodes for the pods that have failed to schedule, and for those of nodes that are leaving. Each
- * batch plans for all of them anew. Its plan stands in the snapshot until the next, and keeps the
- * nodes that it counts on from being disrupted.
+ * Nodes for the pods that have failed to schedule, and for those of nodes that are leaving. The
+ * plan stands in the snapshot, and keeps the nodes that it counts on from being disrupted. A pod
+ * keeps its seat while it fits there, where Karpenter would plan for it anew in each batch.
  */
 #ifndef SCHEDSIM_SIM_CONTROLLERS_KARPENTER_PROVISIONING_H
 #define SCHEDSIM_SIM_CONTROLLERS_KARPENTER_PROVISIONING_H
@@ -22,6 +22,9 @@ void provisioning_reconsider(struct provisioning *provisioning);
 int64_t provisioning_due_ns(const struct provisioning *provisioning);
 /* Closes the batch now. */
 void provisioning_run(struct provisioning *provisioning);
+/* Adds to the plan a pod whose node has just begun to leave. */
+void provisioning_seat(struct provisioning *provisioning, const struct pod *pod,
+                       struct fleet_node *node);
 /* The node that the plan has for the pod, or NULL. */
 struct fleet_node *provisioning_seat_of(const struct provisioning *provisioning,
                                         const struct pod *pod);

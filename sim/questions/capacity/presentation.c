@@ -2,10 +2,12 @@
 #include <inttypes.h>
 
 #include "core/api/describe.h"
+#include "sim/cluster/costs/ledger.h"
+#include "sim/controllers/karpenter/karpenter.h"
 #include "sim/questions/capacity/capacity.h"
 #include "sim/questions/usage_map.h"
 
-enum { MOST_NODES_NAMED = 30, MOST_KEPT_SHOWN = 3 };
+enum { HOURS_PER_MONTH = 730, MOST_NODES_NAMED = 30, MOST_KEPT_SHOWN = 3 };
 
 void headroom_write_json(struct live_cluster *cluster, const struct headroom *headroom,
                          struct json_writer *json)
@@ -61,6 +63,8 @@ void headroom_present(struct live_cluster *cluster, const struct headroom *headr
         describe_count(&text, nodes, "node");
         text_append(&text, ", and preempt nobody");
     }
+    if (karpenter_is_at_work(cluster->world))
+        text_append(&text, ". Nodes that Karpenter could launch are not counted");
     document->subtitle = document_printf(document, "%s.", live_cluster_keep(cluster, &text));
     document_add_finding(
         document, (struct finding){SEVERITY_FACT,
@@ -71,6 +75,40 @@ void headroom_present(struct live_cluster *cluster, const struct headroom *headr
     document_add_usage(document, cluster,
                        &(struct takers){headroom->pod->shape, headroom->by_slot.items},
                        "Free is what the copies would take, and stranded what they could not.");
+}
+
+struct saving {
+    double per_hour;
+    size_t priced_nodes; /* 0 without a catalogue */
+};
+
+static struct saving saving_of(const struct live_cluster *cluster, const struct spare_nodes *spare)
+{
+    const struct catalogue *catalogue = ledger_catalogue(cluster->world->ledger);
+    struct saving saving = {0};
+
+    FOR_EACH (node, spare->removable) {
+        double price = catalogue_price_of(catalogue, api_node(cluster->world->api, *node));
+
+        if (catalogue->is_written && price != NO_PRICE) {
+            saving.per_hour += price;
+            saving.priced_nodes++;
+        }
+    }
+    return saving;
+}
+
+static void describe_saving(struct text *text, struct saving saving, size_t nodes)
+{
+    if (!saving.priced_nodes)
+        return;
+    text_append(text, ", and saves ");
+    format_value(text, UNIT_NUMBER, saving.per_hour);
+    text_append(text, " an hour, or ");
+    format_value(text, UNIT_NUMBER, saving.per_hour * HOURS_PER_MONTH);
+    text_append(text, " a month");
+    if (saving.priced_nodes < nodes)
+        text_printf(text, ", without the %zu that have no price", nodes - saving.priced_nodes);
 }
 
 void spare_nodes_write_json(const struct live_cluster *cluster, const struct spare_nodes *spare,
@@ -85,6 +123,8 @@ void spare_nodes_write_json(const struct live_cluster *cluster, const struct spa
         json_string(json, world_text(cluster->world, kept->node), kept->reason);
     json_close_object(json);
     json_integer(json, "untried", (int64_t)spare->untried);
+    if (ledger_catalogue(cluster->world->ledger)->is_written)
+        json_real(json, "saving_per_hour", saving_of(cluster, spare).per_hour);
 }
 
 static void add_removable(struct live_cluster *cluster, const struct spare_nodes *spare,
@@ -105,6 +145,7 @@ static void add_removable(struct live_cluster *cluster, const struct spare_nodes
     if (spare->removable.count > named)
         text_printf(&names, " and %zu more, which --json lists", spare->removable.count - named);
     describe_resources(&amounts, &cluster->catalog, &freed);
+    describe_saving(&amounts, saving_of(cluster, spare), spare->removable.count);
     document_add_finding(
         document,
         (struct finding){SEVERITY_GOOD,

@@ -73,6 +73,13 @@ static const char *reason_to_keep(struct search *search, const struct node *node
         if (!health || health_is_of_kind(health, &cluster->catalog, KIND_DAEMON_SET))
             continue;
 
+        if (pod_on_node_at(link)->shape->do_not_disrupt_ns == NEVER &&
+            !pod_is_terminal(pod_on_node_at(link))) {
+            describe_object(&text, &cluster->catalog, pod_on_node_at(link));
+            text_append(&text, " is annotated do-not-disrupt.");
+            return live_cluster_keep(cluster, &text);
+        }
+
         bool is_lone = health_is_of_kind(health, &cluster->catalog, KIND_POD);
 
         if (is_lone || (!pod_is_terminal(pod_on_node_at(link)) &&

@@ -1,6 +1,7 @@
 /* A check as a document: each workload's trouble once, however many subjects bring it about. */
 #include "core/api/describe.h"
 #include "core/base/hash.h"
+#include "sim/controllers/karpenter/karpenter.h"
 #include "sim/questions/check/check.h"
 #include "sim/questions/usage_map.h"
 
@@ -315,6 +316,9 @@ void check_present(const struct check_report *report, struct document *document)
     vector_sort(&troubles, worst_first);
     document->title = verdict_of(&troubles, document);
     document->subtitle = tell_what_was_played(&report->items[0]->outcomes, document);
+    if (karpenter_is_at_work(report->items[0]->cluster.world))
+        document->subtitle = document_printf(document, "%s Karpenter launches nodes where it can.",
+                                             document->subtitle);
     if (report->count > 1)
         document->subtitle =
             document_printf(document, "%s %s", document->subtitle,

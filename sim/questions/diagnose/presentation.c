@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "core/api/describe.h"
+#include "sim/controllers/karpenter/karpenter.h"
 #include "sim/questions/diagnose/diagnosis.h"
 #include "sim/questions/usage_map.h"
 
@@ -223,6 +224,10 @@ static const char *subtitle_of(struct live_cluster *cluster)
         text_append(&text, "; the scheduler placed ");
         describe_count(&text, cluster->pods_bound, "pod");
         text_append(&text, " while the cluster settled");
+    }
+    if (karpenter_launches(cluster->world)) {
+        text_append(&text, ", and Karpenter launched ");
+        describe_count(&text, karpenter_launches(cluster->world), "node");
     }
     text_append(&text, ".");
     return live_cluster_keep(cluster, &text);

@@ -179,8 +179,55 @@ START_TEST(a_mistake_in_a_pool_is_bad_input)
 }
 END_TEST
 
+#define SHRINKING(settings) \
+    "nodePools:\n" POOL("pool", "selector: {}, scaleDown: {" settings "}", "") "objects:\n"
+#define GUEST(name, node, cpu, metadata) POD_WITH(name, cpu, OWNED ", " metadata, "nodeName: " node)
+#define TWO_NODES NODE("n1", "4") NODE("n2", "4") GUEST("a", "n1", "2", "")
+#define SAFE_TO_EVICT(answer) \
+    "annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: \"" answer "\"}"
+
+static const struct {
+    const char *yaml;
+    int drained_s; /* when the drain of n2 starts; 0 if there is none */
+} shrinkings[] = {
+    {SHRINKING("") TWO_NODES, 610},
+    {SHRINKING("unneededTime: 1m") TWO_NODES GUEST("b", "n2", "1", ""), 70},
+    {SHRINKING("") TWO_NODES GUEST("b", "n2", "2", ""), 0},
+    {SHRINKING("utilizationThreshold: 0.2") TWO_NODES GUEST("b", "n2", "1", ""), 0},
+    {SHRINKING("") TWO_NODES GUEST("c", "n1", "1500m", "") GUEST("b", "n2", "1", ""), 0},
+    {SHRINKING("minNodes: 2") TWO_NODES, 0},
+    {SHRINKING("") TWO_NODES GUEST("b", "n2", "1", SAFE_TO_EVICT("false")), 0},
+    {SHRINKING("") TWO_NODES POD_WITH("b", "1", "", "nodeName: n2"), 0},
+    {SHRINKING("") TWO_NODES POD_WITH("b", "1", SAFE_TO_EVICT("true"), "nodeName: n2"), 610},
+    {SHRINKING("") TWO_NODES GUEST("b", "n2", "1", "namespace: kube-system"), 0},
+    {SHRINKING("") TWO_NODES GUEST("b", "n2", "1", "labels: {app: b}") SPENT_BUDGET("b", "b"), 0},
+    /* A launch at 301 s puts it off. */
+    {SHRINKING("") TWO_NODES GUEST("b", "n2", "1", "") "events:\n- {at: 5m, create: " POD_MANIFEST(
+         "big", "4", "", "") "}\n",
+     910},
+    {"nodePools:\n" POOL("pool", "selector: {}", "") "objects:\n" TWO_NODES, 0},
+};
+
+START_TEST(a_pool_that_scales_down_removes_unneeded_nodes)
+{
+    struct story *story = story_play(shrinkings[_i].yaml);
+    size_t drains = shrinkings[_i].drained_s > 0;
+
+    ck_assert_ptr_null(story_row(story, "drains", drains));
+    if (drains) {
+        ck_assert_str_eq(story_drain(story, 0).node, "n2");
+        assert_soon_after(story_drain(story, 0).start_ns, shrinkings[_i].drained_s);
+        ck_assert_ptr_null(
+            api_get(simulation_api(story->simulation), KIND_NODE, SYMBOL_EMPTY, "n2"));
+    }
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_pool_that_scales_down_removes_unneeded_nodes, 0,
+                        COUNT_OF(shrinkings));
     tcase_add_loop_test(tests, a_pool_launches_what_pending_pods_need_and_no_more, 0,
                         COUNT_OF(demands));
     tcase_add_test(tests, a_node_takes_pods_after_its_boot_time_and_costs_from_its_launch);
