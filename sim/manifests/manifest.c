@@ -156,11 +156,12 @@ static struct object *new_object(struct decoder *decoder, enum kind kind,
                       *name ? name : generated);
 }
 
-static bool read_new_object(struct decoder *decoder, struct object *object, struct error *error)
+static bool read_new_object(struct decoder *decoder, struct field manifest, struct object *object,
+                            struct error *error)
 {
-    struct field manifest = field_of(object->manifest);
     struct field metadata = field_get(manifest, "metadata");
 
+    object->manifest = manifest.value;
     object->generation = 1;
     return value_read_integer(value_get(metadata.value, "generation"), 0, INT64_MAX / 2,
                               &object->generation, error) &&
@@ -196,12 +197,33 @@ bool manifest_decode(struct decoder *decoder, const struct value *manifest, stru
 
     if (!decoded)
         return false;
-    decoded->manifest = manifest;
-    if (read_new_object(decoder, decoded, error))
+    if (read_new_object(decoder, field_of(manifest), decoded, error))
         *object = decoded;
     else
         object_release(decoded);
     return *object != NULL;
+}
+
+struct pod *manifest_decode_sibling(struct decoder *decoder, const struct value *manifest,
+                                    const struct pod *sibling, struct error *error)
+{
+    static const struct value sections[] = {{.key = "metadata"}, {.key = "status"}};
+    static const struct value all_but_spec = {
+        .items = sections, .count = COUNT_OF(sections), .type = VALUE_MAP};
+    struct field field = {manifest, sibling->meta.manifest, &all_but_spec, MENTION_IN_PART};
+    struct pod *pod = as_editable_pod(
+        check_sections(manifest, error) ? new_object(decoder, KIND_POD, manifest, error) : NULL);
+
+    if (!pod)
+        return NULL;
+    pod->shape = shape_retain(sibling->shape);
+    pod->real_wait_ns = NEVER;
+    if (field_read_symbol(decoder, field_of(value_at(manifest, "spec.nodeName")), SYMBOL_EMPTY,
+                          &pod->node, error) &&
+        read_new_object(decoder, field, &pod->meta, error))
+        return pod;
+    object_release(pod);
+    return NULL;
 }
 
 void manifest_forget(struct object *object)

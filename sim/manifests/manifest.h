@@ -14,6 +14,9 @@ enum { MOST_LIVE_OBJECTS = 10000000 };
 bool manifest_decode(struct decoder *decoder, const struct value *manifest, struct object **object,
                      struct error *error);
 void manifest_forget(struct object *object);
+/* The same for a pod whose spec, but for its node, reads as that of `sibling` did; or NULL. */
+struct pod *manifest_decode_sibling(struct decoder *decoder, const struct value *manifest,
+                                    const struct pod *sibling, struct error *error);
 
 /*
  * The next version of `current` under an RFC 7386 patch, or NULL. What the patch does not mention

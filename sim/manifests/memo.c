@@ -19,6 +19,8 @@ static const struct variable in_container[] = {{"resources", NULL, DIFFERS_IN_SI
 static const struct variable in_spec[] = {{"containers", in_container}, {0}};
 static const struct variable in_pod[] = {{"metadata", in_metadata}, {"spec", in_spec}, {0}};
 
+static const struct variable in_sibling_spec[] = {{"nodeName", NULL, DIFFERS_IN_NAME}, {0}};
+
 static unsigned compare(const struct value *a, const struct value *b,
                         const struct variable *variables);
 
@@ -70,14 +72,46 @@ static bool resize(struct decoder *decoder, struct pod *pod, struct error *error
     return true;
 }
 
+static bool is_alike_at(const struct value *a, const struct value *b, const char *path)
+{
+    return value_equal(value_at(a, path), value_at(b, path));
+}
+
+static bool names_label_keys(const struct value *value)
+{
+    FOR_EACH (item, value_items(value)) {
+        if ((item->key && names_include(NAMES("matchLabelKeys", "mismatchLabelKeys"), item->key)) ||
+            names_label_keys(item))
+            return true;
+    }
+    return false;
+}
+
+/* The requests of a pod with a RuntimeClass are read again only together with its spec. */
+static bool is_sibling(const struct value *manifest, const struct pod *pod)
+{
+    const struct value *other = pod->meta.manifest;
+    const struct value *spec = value_get(manifest, "spec");
+    const struct value *other_spec = value_get(other, "spec");
+
+    return spec && other_spec && pod->shape->runtime_class == SYMBOL_EMPTY &&
+           !(compare(spec, other_spec, in_sibling_spec) & DIFFERS_OTHERWISE) &&
+           is_alike_at(manifest, other, "kind") && is_alike_at(manifest, other, "apiVersion") &&
+           is_alike_at(manifest, other, "metadata.namespace") &&
+           (is_alike_at(manifest, other, "metadata.labels") ||
+            !(names_label_keys(value_get(spec, "affinity")) ||
+              names_label_keys(value_get(spec, "topologySpreadConstraints"))));
+}
+
 bool manifest_memo_decode(struct manifest_memo *memo, struct decoder *decoder,
                           const struct value *manifest, struct object **object, struct error *error)
 {
     uint64_t notes_before = decoder->notes->additions;
     const char *name = plain_name_of(manifest);
-    unsigned differences = name && memo->last_pod && decoder->catalog->takes_shortcuts
-                               ? compare(manifest, memo->last_pod->manifest, in_pod)
-                               : DIFFERS_OTHERWISE;
+    const struct pod *last =
+        name && decoder->catalog->takes_shortcuts ? as_pod(memo->last_pod) : NULL;
+    unsigned differences =
+        last ? compare(manifest, last->meta.manifest, in_pod) : DIFFERS_OTHERWISE;
 
     if (!(differences & DIFFERS_OTHERWISE)) {
         struct pod *pod = object_clone_as(memo->last_pod, name);
@@ -90,8 +124,13 @@ bool manifest_memo_decode(struct manifest_memo *memo, struct decoder *decoder,
         *object = NULL;
         return false;
     }
-    if (!manifest_decode(decoder, manifest, object, error))
+    if (last && is_sibling(manifest, last)) {
+        *object = (struct object *)manifest_decode_sibling(decoder, manifest, last, error);
+        if (!*object)
+            return false;
+    } else if (!manifest_decode(decoder, manifest, object, error)) {
         return false;
+    }
     /* A pod that has earned a note is decoded each time, so that each is counted. */
     if (*object && (*object)->kind == KIND_POD && decoder->notes->additions == notes_before) {
         object_release(memo->last_pod);

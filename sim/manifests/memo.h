@@ -1,7 +1,7 @@
 /*
  * Decodes a run of manifests, many of which differ only in their names and requests, as the pods of
  * one Deployment or of a converted trace do. Comparing with the last one takes a tenth of the time
- * of decoding.
+ * of decoding. Pods that share only their spec, as those of a dump do, are spared half.
  */
 #ifndef SCHEDSIM_SIM_MANIFESTS_MEMO_H
 #define SCHEDSIM_SIM_MANIFESTS_MEMO_H

@@ -6,6 +6,7 @@
 #include "sim/manifests/cron_job.h"
 #include "sim/manifests/karpenter_pool.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/memo.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/values/value_pack.h"
 
@@ -18,6 +19,7 @@ struct recording_source {
     const struct replay_options *options;
     struct decoder *decoder;
     struct spool_cursor *cursor;
+    struct manifest_memo memo;
     struct arena scratch; /* for one manifest */
     int64_t from_ns;      /* the Unix time at which the window opens */
 };
@@ -105,7 +107,10 @@ static bool decode(struct recording_source *source, const struct recorded_change
 
     /* The scenario's own objects may count their times from another moment. */
     decoder->epoch_ns = source->from_ns;
-    manifest_decode(decoder, manifest, object, error);
+    if (change->kept)
+        manifest_memo_decode(&source->memo, decoder, manifest, object, error);
+    else
+        manifest_decode(decoder, manifest, object, error);
     if (epoch_ns != NEVER)
         decoder->epoch_ns = epoch_ns;
     if (!*object)
@@ -203,6 +208,7 @@ static void destroy_source(struct source *base)
     struct recording_source *source = CONTAINER_OF(base, struct recording_source, source);
 
     spool_close(source->cursor);
+    manifest_memo_free(&source->memo);
     arena_free(&source->scratch);
     free(source);
 }

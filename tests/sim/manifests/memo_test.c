@@ -8,6 +8,16 @@
 #define POD(name, container, spec) \
     "{kind: Pod, metadata: {name: " name "}, spec: {containers: [" container "], " spec "}}"
 #define SIZED(name, resources, spec) POD(name, "{resources: {" resources "}}", spec)
+#define SIBLING(metadata, spec, status)                                                 \
+    "{kind: Pod, metadata: {name: s, " metadata "}, status: {" status "}, spec: {" spec \
+    ", containers: [{name: c, resources: {requests: {cpu: 1}}}]}}"
+#define RESIZED "containerStatuses: [{name: c, resources: {requests: {cpu: 2}}}]"
+#define BY_REVISION                                                                               \
+    "topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, " \
+    "labelSelector: {}, matchLabelKeys: [r]}]"
+#define APART                                                                                      \
+    "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: " \
+    "z}]}}"
 
 static const char *const manifests[] = {
     SIZED("a", "requests: {cpu: 1}", ""),
@@ -29,6 +39,20 @@ static const char *const manifests[] = {
     POD("q", "{image: y}", ""),
     POD("r", "{resources: {}}, {resources: {requests: {cpu: 1}}}", ""),
     POD("s", "{resources: {requests: {cpu: 2}}}, {resources: {}}", ""),
+    SIBLING("", "nodeName: n1", ""),
+    SIBLING("", "nodeName: [n1]", ""),
+    SIBLING("generation: 2, finalizers: [a/b], creationTimestamp: '2025-01-01T00:00:00Z'",
+            "nodeName: n2", "phase: Running, startTime: '2025-01-02T00:00:00Z'"),
+    SIBLING("labels: {scheduling.x-k8s.io/pod-group: g}", "nodeName: n3", RESIZED),
+    SIBLING("annotations: {schedsim/duration: 1s, schedsim/startup: 2s}", "nodeName: n4", ""),
+    SIBLING("ownerReferences: [{kind: Job, name: j, controller: true}]", "nodeName: n5", ""),
+    SIBLING("lables: {}", "nodeName: n6", ""),
+    SIBLING("", "runtimeClassName: r", RESIZED),
+    SIBLING("", "runtimeClassName: r", ""),
+    SIBLING("labels: {r: a}", BY_REVISION, ""),
+    SIBLING("labels: {r: b}", BY_REVISION, ""),
+    SIBLING("namespace: a", APART, ""),
+    SIBLING("namespace: b", APART, ""),
 };
 
 static void assert_decoded_alike(struct manifest_memo *memo, const struct value *manifest)
@@ -47,7 +71,8 @@ static void assert_decoded_alike(struct manifest_memo *memo, const struct value 
     if (decoded) {
         ck_assert_str_eq(object->name, whole->name);
         ck_assert_ptr_eq(as_editable_pod(object)->shape, as_editable_pod(whole)->shape);
-        ck_assert_uint_eq(as_editable_pod(object)->node, as_editable_pod(whole)->node);
+        object->name = whole->name;
+        ck_assert_mem_eq(object, whole, sizeof(struct pod));
     }
     object_release(object);
     object_release(whole);
