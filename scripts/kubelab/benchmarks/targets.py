@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from kubelab.benchmarks import generated
-from kubelab.benchmarks.growth import growth
 from kubelab.benchmarks.consolidation import consolidation
+from kubelab.benchmarks.growth import growth
 from kubelab.benchmarks.questions import questions
 from kubelab.benchmarks.queues import kueue
 from kubelab.benchmarks.rows import GROWTH, MOST_GROWTH, Figure, Row, growth_figures
