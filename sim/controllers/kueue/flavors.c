@@ -37,7 +37,7 @@ int64_t pod_set_amount(const struct kueue *kueue, const struct pod_set_spec *set
         return 0;
     if (resource == SYMBOL_GPU)
         each = each * THOUSANDTHS + set->gpu_share_milli;
-    return (int64_t)MIN(each * set->count, 2 * LARGEST_AMOUNT);
+    return (int64_t)MIN(each * set->count, (__int128_t)2 * LARGEST_AMOUNT);
 }
 
 static bool is_uncovered(const struct queued *workload, const struct pod_set_spec *set,

@@ -29,9 +29,10 @@ static void set_timer(struct queued *workload, int64_t after_ns, bool background
 static void set_readiness_timer(struct queued *workload, int64_t after_ns)
 {
     const struct kueue *kueue = workload->kueue;
+    bool repeats = workload->has_controller ? kueue->timeouts : workload->timeouts;
 
     set_timer(workload, kueue->world->model.kubelet ? after_ns : NEVER,
-              workload->timeouts || !kueue->settings.pods_ready.is_written);
+              repeats || !kueue->settings.pods_ready.is_written);
 }
 
 static void follow_readiness(struct queued *workload)

@@ -276,9 +276,9 @@ void cluster_queue_push(struct queue_state *queue, struct queued *workload)
     heap_push(&line->workloads, &workload->in_line,
               (struct heap_key){
                   {-(int64_t)workload->priority, workload->order_ns, (int64_t)workload->uid}});
-    file_line(queue, line);
     if (!line->parked)
         cluster_queue_wake(queue);
+    file_line(queue, line);
 }
 
 void cluster_queue_remove(struct queued *workload)

@@ -105,9 +105,9 @@ static struct quota_node *named_parent(const struct quota_node *node)
 
 static void link_to_parent(struct quota_node *node)
 {
-    const struct quota_node *above = node;
+    const struct quota_node *above = named_parent(node);
 
-    for (int depth = 0; above && depth < DEEPEST_TREE; depth++)
+    for (int depth = 1; above && depth < DEEPEST_TREE; depth++)
         above = named_parent(above);
     node->in_cycle = above != NULL;
     node->parent = node->in_cycle ? NULL : named_parent(node);

@@ -123,6 +123,7 @@ struct queued {
     struct list members;                 /* see `member_at` */
     int32_t size;                        /* how many pods make a group whole */
     bool serves;                         /* a pod that succeeds is replaced */
+    bool has_controller;                 /* which replaces evicted pods, as a new workload */
     bool starts_with_one;                /* the first pod stands for all of the group */
     int32_t ready;
     int32_t succeeded;

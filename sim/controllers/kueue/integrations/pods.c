@@ -158,6 +158,7 @@ static struct queued *workload_for(struct kueue *kueue, const struct pod *pod, b
     workload = workload_add(
         kueue, key, key.type == QUEUED_POD ? &pod_integration : &group_integration, &pod->meta);
     workload->size = (int32_t)group.size;
+    workload->has_controller = owner_named(kueue, key.namespace, pod->shape->owner);
     workload->serves = group.serves;
     workload->starts_with_one = group.starts_with_one;
     return workload;

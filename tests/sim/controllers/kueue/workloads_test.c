@@ -107,6 +107,18 @@ START_TEST(a_run_ends_although_timeouts_could_go_on)
 }
 END_TEST
 
+START_TEST(a_run_ends_although_each_pod_that_times_out_is_replaced)
+{
+    struct story *story = story_play("kueue: {waitForPodsReady: {timeout: 1m}}\n" CLUSTER(
+        "8", "") "- {kind: Deployment, metadata: {name: web, labels: {" IN_Q
+                 "}}, spec: {template: {spec: {" CONTAINERS("5") "}}}}\n");
+
+    ck_assert_uint_eq(story->pods.count, 2);
+    ck_assert_int_lt(story->end_ns, 2 * MINUTE_NS);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(block_admission_admits_one_job_at_a_time)
 {
     struct story *story = story_play(CLUSTER(
@@ -280,6 +292,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_victim_is_suspended_and_returns_after_its_preemptor);
     tcase_add_test(tests, a_job_that_fits_no_node_is_evicted_and_backs_off);
     tcase_add_test(tests, a_run_ends_although_timeouts_could_go_on);
+    tcase_add_test(tests, a_run_ends_although_each_pod_that_times_out_is_replaced);
     tcase_add_test(tests, block_admission_admits_one_job_at_a_time);
     tcase_add_test(tests, a_group_is_gated_until_it_is_whole);
     tcase_add_test(tests, a_group_is_preempted_whole_and_holds_its_quota_until_it_is_gone);
