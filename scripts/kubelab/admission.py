@@ -80,7 +80,7 @@ def quota_spec(rng: Random) -> Json:
         spec["hard"] = {"pods": rng.choice("01")}
     if scope in ("In", "NotIn", "Exists", "DoesNotExist"):
         values = {"values": ["high"]} if scope.endswith("In") else {}
-        term = {"scopeName": "PriorityClass", "operator": scope, **values}
+        term: Json = {"scopeName": "PriorityClass", "operator": scope, **values}
         spec["scopeSelector"] = {"matchExpressions": [term]}
     elif scope:
         spec["scopes"] = [scope]
@@ -141,7 +141,7 @@ def submission(rng: Random, namespace: str, name: str) -> Json:
 def number(quantity: str) -> int:
     """Millicores, or mebibytes."""
     digits = quantity.rstrip("mMiG")
-    return int(digits) * SUFFIXES.get(quantity[len(digits) :], 1000)
+    return int(digits) * SUFFIXES.get(quantity.removeprefix(digits), 1000)
 
 
 def requested(spec: Json, resource: str) -> int:
