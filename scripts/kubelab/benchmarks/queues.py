@@ -13,8 +13,9 @@ from kubelab.benchmarks.timing import Bench, Timing
 
 JOBS, QUEUES, COHORTS, NODES = 100_000, 200, 10, 500
 CPUS_A_QUEUE = 32
-#: The Jobs ask for 90% of all quota, and the busiest queues for over twice their own.
-JOBS_A_SECOND = 3.75
+#: The Jobs ask for 80% of all quota, and the busiest queues for twice their own. Nearer to 100%,
+#: preemption wastes so much that lines grow, and a longer run has more preemptions for each Job.
+JOBS_A_SECOND = 10 / 3
 GROWTH, MOST_GROWTH = 10, 12
 
 
@@ -86,10 +87,11 @@ def kueue(bench: Bench) -> Iterator[Row]:
     for fair_sharing in (False, True):
         tenth = time_jobs(bench, jobs // GROWTH, fair_sharing)
         timing = time_jobs(bench, jobs, fair_sharing)
+        growth = timing.cpu_seconds / tenth.cpu_seconds
         figures = [
-            Figure(1e6 * timing.seconds / jobs, " µs a Job"),
+            Figure(1e6 * timing.cpu_seconds / jobs, " µs a Job"),
             Figure(bench.total("queue_preemptions"), " preempted"),
-            Figure(timing.seconds / tenth.seconds, "× the time of a tenth", most=MOST_GROWTH),
+            Figure(growth, "× the CPU time of a tenth", most=MOST_GROWTH),
         ]
         label = f"{jobs:,} Jobs over {QUEUES} queues" + (", fair sharing" if fair_sharing else "")
         yield Row(label, timing, figures)
