@@ -38,6 +38,7 @@ struct pod_entry {
     struct {
         struct family *family; /* NULL without an owner */
         struct list_link link;
+        struct list_link active;
         struct list_link maturing;
         int64_t available_ns; /* when it will have been Ready for long enough, while maturing */
         int64_t unready_ns;   /* when a Job's pod stopped being Ready, or 0 */

@@ -89,6 +89,7 @@ static void free_family(void *value)
 {
     struct family *family = value;
 
+    map_free(&family->crowds);
     set_controller(family, NULL);
     object_release(family->workload);
     free(family);
@@ -241,6 +242,19 @@ static void wake_for_pod(struct family *family)
                                        family->controller ? family->controller->batch_ns : 0));
 }
 
+static void follow_activity(struct family *family, struct pod_entry *entry, const struct pod *old,
+                            const struct pod *new)
+{
+    struct map *crowds = family_crowds(family);
+
+    if (pod_is_active(old) && !pod_is_active(new))
+        list_remove(&family->active_pods, &entry->owned.active);
+    if (pod_is_active(new) && !pod_is_active(old))
+        list_append(&family->active_pods, &entry->owned.active);
+    if (crowds->count)
+        map_remove(crowds, ((const struct pod *)latest_version(old, new))->node);
+}
+
 static void follow_pod(struct family *family, struct pod_entry *entry, const struct pod *old,
                        const struct pod *new, bool loaded)
 {
@@ -249,6 +263,7 @@ static void follow_pod(struct family *family, struct pod_entry *entry, const str
     bool ready = counts_of(new, entry).ready;
 
     family->deletion_order.changes += !entry->owned.dismissed && pod_is_active(new);
+    follow_activity(family, entry, old, new);
     if (ready != (before.ready != 0))
         follow_readiness(family, entry, ready, loaded);
 
@@ -314,7 +329,9 @@ static void set_parent(struct family *family, struct family *parent)
 
     if (parent == old)
         return;
+    map_free(family_crowds(family));
     family->parent = parent;
+    map_free(family_crowds(family));
     if (old) {
         list_remove(&old->children, &family->sibling);
         recount(old, family->counts, (struct pod_counts){0});

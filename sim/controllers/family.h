@@ -68,9 +68,11 @@ struct family {
     struct hold *hold;           /* NULL unless admission holds it; see held.h */
     struct injection *injection; /* or NULL; see injection.h */
 
-    struct list pods;     /* in order of joining; see `family_pod_at` */
+    struct list pods; /* in order of joining; see `family_pod_at` */
+    struct list active_pods;
     struct list maturing; /* those that are Ready and not yet available */
     struct deletion_order deletion_order;
+    struct map crowds; /* see `family_crowds` */
     struct pod_counts counts;
     int32_t desired; /* 0 for a Job */
     struct availability availability;
@@ -119,6 +121,12 @@ static inline struct family *family_head(struct family *family)
     struct family *parent = family->parent;
 
     return parent && (parent->workload || parent->deleted) ? parent : family;
+}
+
+/* By node, where a ranking has counted them: the active pods of it and its siblings, plus one. */
+static inline struct map *family_crowds(struct family *family)
+{
+    return family->parent ? &family->parent->crowds : &family->crowds;
 }
 
 static inline bool pod_is_active(const struct pod *pod)

@@ -31,6 +31,20 @@ static int64_t count_neighbours(const struct family *family, symbol node)
     return count;
 }
 
+/* A large workload is ranked hundreds of times in one update, and few nodes change in between. */
+static int64_t recall_neighbours(struct family *family, symbol node)
+{
+    intptr_t known = (intptr_t)map_get(family_crowds(family), node);
+
+    if (known)
+        return known - 1;
+    known = count_neighbours(family, node) + 1;
+    if (family_head(family)->counts.active > RERANKING_SHARE &&
+        family->world->catalog->takes_shortcuts)
+        map_put(family_crowds(family), node, (void *)known); // NOLINT(performance-no-int-to-ptr)
+    return known - 1;
+}
+
 static const struct value *written_cost(const struct value *manifest)
 {
     return value_get(value_at(manifest, "metadata.annotations"), DELETION_COST_KEY);
@@ -56,21 +70,16 @@ static int64_t age_class(const struct family *family, const struct pod *pod)
 /*
  * Unplaced before pending, before unready, before ready. Then a Job takes the young; a ReplicaSet
  * takes the cheap, the crowded and the young, in that order. Ties are drawn from the seed.
- * A `neighbour`, ranked on the same node, spares counting the crowd again.
  */
-static struct heap_key rank_of(const struct family *family, const struct pod *pod,
-                               const struct ranked_pod *neighbour)
+static struct heap_key rank_of(struct family *family, const struct pod *pod)
 {
     int64_t progress = pod_is_assigned(pod) + (pod->phase == POD_RUNNING) + pod->ready;
     int64_t lot = (int64_t)hash_word(family->families->lots.state ^ pod->meta.uid);
 
     if (family->controller != &replica_set_controller)
         return (struct heap_key){{progress, -pod->meta.created_ns, lot}};
-
-    int64_t room = neighbour ? neighbour->rank.words[1] : -count_neighbours(family, pod->node);
-
-    return (struct heap_key){
-        {(progress << 32) + pod_deletion_cost(pod), room, age_class(family, pod), lot}};
+    return (struct heap_key){{(progress << 32) + pod_deletion_cost(pod),
+                              -recall_neighbours(family, pod->node), age_class(family, pod), lot}};
 }
 
 void deletion_order_free(struct deletion_order *order)
@@ -84,22 +93,13 @@ void deletion_order_free(struct deletion_order *order)
 static void rank_pods(struct family *family)
 {
     struct deletion_order *order = &family->deletion_order;
-    struct map by_node = {0};
 
     deletion_order_free(order);
-    vector_reserve(order, family->pods.count);
-    LIST_FOR_EACH (link, family->pods) {
-        const struct pod *pod = family_pod_at(link)->pod;
+    LIST_FOR_EACH (link, family->active_pods) {
+        const struct pod *pod = CONTAINER_OF(link, struct pod_entry, owned.active)->pod;
 
-        if (!pod_is_active(pod))
-            continue;
-
-        struct ranked_pod *ranked = &order->items[order->count++];
-
-        *ranked = (struct ranked_pod){rank_of(family, pod, map_put(&by_node, pod->node, ranked)),
-                                      object_retain(pod)};
+        vector_push(order, (struct ranked_pod){rank_of(family, pod), object_retain(pod)});
     }
-    map_free(&by_node);
     vector_sort(order, compare_ranks_descending);
 }
 

@@ -107,6 +107,14 @@ static const char *const rare_cases[] = {
         "labelSelector: {matchLabels: {app: a}}}]") "}]\n"
                                                     "until: 20m\n" FLEET(
                                                         "6") "  pods:\n" SPREAD_PODS("lower", "1"),
+    /* An update of a Deployment that is large enough to remember how crowded its nodes are. */
+    FLEET("7") "objects:\n"
+               "- {kind: Deployment, metadata: {name: web}, spec: {replicas: 100, selector: "
+               "{matchLabels: {app: a}}, "
+               "template: {metadata: {labels: {app: a}}, spec: {" CONTAINERS(
+                   "100m") "}}}}\n"
+                           "events: [{at: 1m, patch: {kind: Deployment, name: web}, "
+                           "with: {spec: {template: {metadata: {labels: {version: b}}}}}}]\n",
     /* Local volumes run out, and another comes. */
     FLEET("3") "objects:\n"
                "- {kind: StorageClass, metadata: {name: local}, provisioner: "
