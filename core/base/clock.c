@@ -1,27 +1,28 @@
 #include "core/base/clock.h"
 
 #define IMMINENT_NS (100 * MILLISECOND_NS)
+#define SOON_NS (10 * SECOND_NS)
 
-static struct heap *heap_of(struct clock *clock, const struct timer *timer)
+static struct heap_link *find_next(const struct clock *clock)
 {
-    return timer->distant ? &clock->distant : &clock->imminent;
-}
+    const struct heap_item *least = NULL;
 
-static struct heap_link *next_link(const struct clock *clock)
-{
-    struct heap_link *imminent = heap_top(&clock->imminent);
-    struct heap_link *distant = heap_top(&clock->distant);
-
-    return !imminent || (distant && heap_key_less(&distant->key, &imminent->key)) ? distant
-                                                                                  : imminent;
+    for (const struct heap *tier = clock->tiers; tier < clock->tiers + CLOCK_TIERS; tier++) {
+        if (tier->count && (!least || heap_key_less(&tier->items[0].key, &least->key)))
+            least = &tier->items[0];
+    }
+    return least ? least->link : NULL;
 }
 
 void timer_set(struct clock *clock, struct timer *timer, int64_t at_ns)
 {
     timer_cancel(clock, timer);
-    timer->distant = at_ns > clock->now_ns + IMMINENT_NS;
-    heap_push(heap_of(clock, timer), &timer->link,
-              (struct heap_key){{MAX(at_ns, clock->now_ns), clock->sequence++}});
+    at_ns = MAX(at_ns, clock->now_ns);
+    timer->tier = (at_ns - clock->now_ns > IMMINENT_NS) + (at_ns - clock->now_ns > SOON_NS);
+    heap_push(&clock->tiers[timer->tier], &timer->link,
+              (struct heap_key){{at_ns, clock->sequence++}});
+    if (!clock->next || at_ns < clock_next_ns(clock))
+        clock->next = &timer->link;
     clock->foreground_timers += !timer->background;
 }
 
@@ -35,41 +36,48 @@ void timer_cancel(struct clock *clock, struct timer *timer)
 {
     if (!timer_is_set(timer))
         return;
-    heap_remove(heap_of(clock, timer), &timer->link);
+    heap_remove(&clock->tiers[timer->tier], &timer->link);
+    if (clock->next == &timer->link)
+        clock->next = find_next(clock);
     clock->foreground_timers -= !timer->background;
 }
 
-int64_t clock_next_ns(const struct clock *clock)
+/* The next timer of a far tier was set long ago, so its owner has left the processor's cache. */
+static void prefetch_owner_of_next(const struct heap *tier)
 {
-    const struct heap_link *top = next_link(clock);
+    enum { BYTES_AROUND = 128 };
 
-    return top ? top->key.words[0] : NEVER;
+    if (tier->count)
+        memory_prefetch((const char *)heap_top(tier) - BYTES_AROUND, (size_t)2 * BYTES_AROUND);
 }
 
 bool clock_step(struct clock *clock)
 {
-    struct heap_link *top = next_link(clock);
-
-    if (!top)
+    if (!clock->next)
         return false;
 
-    struct timer *timer = CONTAINER_OF(top, struct timer, link);
+    struct timer *timer = CONTAINER_OF(clock->next, struct timer, link);
 
     clock->now_ns = timer_due_ns(timer);
     timer_cancel(clock, timer);
+    if (timer->tier)
+        prefetch_owner_of_next(&clock->tiers[timer->tier]);
     timer->fire(timer->context);
     return true;
 }
 
 void clock_stop(struct clock *clock)
 {
-    while (heap_pop(&clock->imminent) || heap_pop(&clock->distant))
-        continue;
+    for (size_t tier = 0; tier < CLOCK_TIERS; tier++) {
+        while (heap_pop(&clock->tiers[tier]))
+            continue;
+    }
+    clock->next = NULL;
     clock->foreground_timers = 0;
 }
 
 void clock_free(struct clock *clock)
 {
-    vector_free(&clock->imminent);
-    vector_free(&clock->distant);
+    for (size_t tier = 0; tier < CLOCK_TIERS; tier++)
+        vector_free(&clock->tiers[tier]);
 }

@@ -23,17 +23,22 @@ struct timer {
     void (*fire)(void *context);
     void *context;
     bool background; /* does not keep a run going; change it only while the timer is not set */
-    bool distant;    /* the clock's own: which of its heaps holds the timer */
+    uint8_t tier;    /* the clock's own: which of its heaps holds the timer */
     struct heap_link link;
 };
+
+enum { CLOCK_TIERS = 3 };
 
 struct clock {
     int64_t now_ns;
     size_t foreground_timers;
     int64_t sequence;
-    /* Most timers fire within moments; apart, they need not sift through every pod's lifetime. */
-    struct heap imminent;
-    struct heap distant;
+    /*
+     * By how far off each was when set. Most fire within moments, and most others within a pod's
+     * start-up; apart, they need not sift through every pod's lifetime.
+     */
+    struct heap tiers[CLOCK_TIERS];
+    struct heap_link *next; /* the least of all, or NULL */
 };
 
 /* Sets the timer, or moves it if it is set. A time in the past means now. */
@@ -60,7 +65,11 @@ static inline int64_t next_tick_ns(int64_t origin_ns, int64_t period_ns, int64_t
 }
 
 /* When the next timer is due, or NEVER. */
-int64_t clock_next_ns(const struct clock *clock);
+static inline int64_t clock_next_ns(const struct clock *clock)
+{
+    return clock->next ? clock->next->key.words[0] : NEVER;
+}
+
 /* Advances to the next timer and fires it. Returns false if there is none. */
 bool clock_step(struct clock *clock);
 /* Cancels every timer. */

@@ -24,7 +24,16 @@ void *memory_alloc(size_t size)
 
 void *memory_zeroed(size_t count, size_t size)
 {
-    return or_abort(calloc(MAX(count, 1), MAX(size, 1)));
+    enum { MOST_THREAD_CACHED_BYTES = 1024 };
+
+    if (count != 1 || size > MOST_THREAD_CACHED_BYTES)
+        return or_abort(calloc(MAX(count, 1), MAX(size, 1)));
+
+    /* glibc's calloc passes over the thread's cache, and the compiler would make one of memset. */
+    void *block = memory_alloc(size);
+
+    explicit_bzero(block, size);
+    return block;
 }
 
 void *memory_resize(void *block, size_t count, size_t size)

@@ -102,6 +102,14 @@ LANE_INLINE bool lanes_any(lane_ints values)
     return halves[0] | halves[1];
 }
 
+LANE_INLINE bool lanes_any_word(lane_words values)
+{
+    lane_ints halves[2];
+
+    memcpy(halves, &values, sizeof halves);
+    return lanes_any(halves[0] | halves[1]);
+}
+
 /* Fills the lanes from fewer than LANES slots, by repeating the last. */
 LANE_INLINE void lanes_pad(node_slot padded[LANES], const node_slot *slots, size_t count)
 {

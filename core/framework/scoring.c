@@ -32,10 +32,18 @@ LANE_KERNEL uint32_t occurrences(const int32_t *totals, size_t count, int32_t wa
 
 static size_t random_best(const int32_t *totals, size_t count, struct random *ties)
 {
+    enum { BLOCK = 64 };
     int32_t best = highest(totals, count);
     uint64_t left = random_below(ties, occurrences(totals, count, best)) + 1;
     size_t index = 0;
 
+    for (; index + BLOCK < count; index += BLOCK) {
+        uint32_t in_block = occurrences(totals + index, BLOCK, best);
+
+        if (in_block >= left)
+            break;
+        left -= in_block;
+    }
     while (left)
         left -= totals[index++] == best;
     return index - 1;

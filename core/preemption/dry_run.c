@@ -182,16 +182,10 @@ static struct dry_run run_afresh(struct dry_runner *runner, struct attempt *atte
                             .rank = rank};
 }
 
-const struct dry_run *dry_run_in_full(struct dry_runner *runner, struct attempt *attempt,
-                                      node_slot slot)
+void dry_run_renew(struct dry_runner *runner, struct attempt *attempt, node_slot slot)
 {
-    struct dry_run *result = &runner->results.items[slot];
-
-    if (result->generation != runner->generation) {
-        *result = run_afresh(runner, attempt, slot);
-        result->generation = runner->generation;
-    }
-    return result;
+    runner->results.items[slot] = run_afresh(runner, attempt, slot);
+    runner->results.items[slot].generation = runner->generation;
 }
 
 const struct victim_list *dry_run_victims(struct dry_runner *runner, struct attempt *attempt,
@@ -266,7 +260,7 @@ static void forget_node(void *context, node_slot slot)
 void dry_runner_init(struct dry_runner *runner, struct victim_rules *rules,
                      struct node_watch *watch)
 {
-    *runner = (struct dry_runner){rules};
+    *runner = (struct dry_runner){rules, .foregone.outcome = DRY_RUN_STILL_FAILS};
     vector_push(&watch->watchers, (struct node_watcher){runner, forget_node});
 }
 

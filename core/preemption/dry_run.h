@@ -47,6 +47,7 @@ struct dry_runner {
     uint64_t budgets_revision;
     /* A filter whose refusals of the pod in hand no victim would change; or NULL. */
     const struct plugin_instance *unmoved_filter;
+    struct dry_run foregone; /* the result for a node that it refused */
 };
 
 void dry_runner_init(struct dry_runner *runner, struct victim_rules *rules,
@@ -55,9 +56,8 @@ void dry_runner_free(struct dry_runner *runner);
 
 /* Comes before an attempt's first dry run. */
 void dry_runner_prepare(struct dry_runner *runner, const struct attempt *attempt);
-/* For `dry_run_node`. The result lasts until the next call. */
-const struct dry_run *dry_run_in_full(struct dry_runner *runner, struct attempt *attempt,
-                                      node_slot slot);
+/* For `dry_run_node`: brings the node's place in `results` up to date. */
+void dry_run_renew(struct dry_runner *runner, struct attempt *attempt, node_slot slot);
 /* The victims on a candidate node, the most important first. They last until the next call. */
 const struct victim_list *dry_run_victims(struct dry_runner *runner, struct attempt *attempt,
                                           node_slot slot);
@@ -75,19 +75,26 @@ static inline bool dry_run_is_bound_to_fail(const struct dry_runner *runner,
            !info->terminating_pods && !nominator_pods_on(attempt->nominator, info->name);
 }
 
-/* Counts the work in the attempt. It is inlined, since most nodes are settled at a glance. */
-static inline struct dry_run dry_run_node(struct dry_runner *runner, struct attempt *attempt,
-                                          node_slot slot)
+/*
+ * Counts the work in the attempt. The result lasts until the next call. It is inlined, since most
+ * nodes are settled at a glance.
+ */
+static inline const struct dry_run *dry_run_node(struct dry_runner *runner, struct attempt *attempt,
+                                                 node_slot slot)
 {
-    struct dry_run result = {.outcome = DRY_RUN_NO_VICTIMS};
+    static const struct dry_run no_victims = {.outcome = DRY_RUN_NO_VICTIMS};
+    const struct dry_run *result = &runner->results.items[slot];
 
-    if (attempt->cache->loads.items[slot].lowest_priority < attempt->pod->shape->priority)
-        result = dry_run_is_bound_to_fail(runner, attempt, slot)
-                     ? (struct dry_run){.outcome = DRY_RUN_STILL_FAILS,
-                                        .failure = attempt->verdicts.items[slot]}
-                     : *dry_run_in_full(runner, attempt, slot);
-    ++*(result.outcome == DRY_RUN_NO_VICTIMS ? &attempt->work.empty_dry_runs
-                                             : &attempt->work.dry_runs);
+    if (attempt->cache->loads.items[slot].lowest_priority >= attempt->pod->shape->priority) {
+        result = &no_victims;
+    } else if (dry_run_is_bound_to_fail(runner, attempt, slot)) {
+        runner->foregone.failure = attempt->verdicts.items[slot];
+        result = &runner->foregone;
+    } else if (result->generation != runner->generation) {
+        dry_run_renew(runner, attempt, slot);
+    }
+    ++*(result->outcome == DRY_RUN_NO_VICTIMS ? &attempt->work.empty_dry_runs
+                                              : &attempt->work.dry_runs);
     return result;
 }
 

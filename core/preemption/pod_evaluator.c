@@ -4,7 +4,8 @@
 
 enum { PERCENT = 100 };
 
-static void list_resolvable_nodes(struct pod_evaluator *evaluator, const struct attempt *attempt)
+static const struct slot_list *list_resolvable_nodes(struct pod_evaluator *evaluator,
+                                                     const struct attempt *attempt)
 {
     bool filtered = attempt->pre_filter_status == STATUS_SUCCESS;
     const struct slot_list *slots = filtered ? attempt->searched : cache_node_order(attempt->cache);
@@ -12,13 +13,21 @@ static void list_resolvable_nodes(struct pod_evaluator *evaluator, const struct 
 
     resolvable->count = 0;
     if (!attempt->resolvable_nodes)
-        return;
+        return resolvable;
     dry_runner_prepare(&evaluator->runner, attempt);
+    if (attempt->resolvable_nodes == slots->count)
+        return slots;
     vector_reserve(resolvable, slots->count);
+
+    const verdict *verdicts = attempt->verdicts.items;
+    node_slot *end = resolvable->items;
+
     FOR_EACH (slot, *slots) {
-        resolvable->items[resolvable->count] = *slot;
-        resolvable->count += !filtered || !(attempt->verdicts.items[*slot] & VERDICT_UNRESOLVABLE);
+        *end = *slot;
+        end += !filtered || !(verdicts[*slot] & VERDICT_UNRESOLVABLE);
     }
+    resolvable->count = (size_t)(end - resolvable->items);
+    return resolvable;
 }
 
 /* The reason why the pod may not preempt, or NULL. */
@@ -56,16 +65,16 @@ struct search {
     size_t outcomes[DRY_RUN_OUTCOMES];
 };
 
-static void consider(struct search *search, node_slot slot, struct rank rank)
+static void consider(struct search *search, node_slot slot, const struct rank *rank)
 {
-    size_t *list = rank.budgets_broken ? &search->breaking_budgets : &search->sparing_budgets;
+    size_t *list = rank->budgets_broken ? &search->breaking_budgets : &search->sparing_budgets;
 
     if (*list >= search->wanted)
         return;
     ++*list;
-    if (search->best == NO_SLOT || ranks_before(&rank, &search->best_rank)) {
+    if (search->best == NO_SLOT || ranks_before(rank, &search->best_rank)) {
         search->best = slot;
-        search->best_rank = rank;
+        search->best_rank = *rank;
     }
 }
 
@@ -81,19 +90,20 @@ static void search_nodes(struct pod_evaluator *evaluator, struct attempt *attemp
         attempt->work.empty_dry_runs += (int64_t)count;
         return;
     }
-    list_resolvable_nodes(evaluator, attempt);
+
+    const node_slot *slots = list_resolvable_nodes(evaluator, attempt)->items;
 
     search->wanted = MAX(enough_candidates(attempt->profile->handle.args, count), 1);
     for (size_t left = count; left; left--, index = index + 1 == count ? 0 : index + 1) {
-        node_slot slot = evaluator->resolvable.items[index];
-        struct dry_run run = dry_run_node(&evaluator->runner, attempt, slot);
+        node_slot slot = slots[index];
+        const struct dry_run *run = dry_run_node(&evaluator->runner, attempt, slot);
 
-        search->outcomes[run.outcome]++;
-        if (run.outcome == DRY_RUN_STILL_FAILS)
-            ++*verdict_tally_count(&attempt->tally, run.failure);
-        if (run.outcome != DRY_RUN_CANDIDATE)
+        search->outcomes[run->outcome]++;
+        if (run->outcome == DRY_RUN_STILL_FAILS)
+            ++*verdict_tally_count(&attempt->tally, run->failure);
+        if (run->outcome != DRY_RUN_CANDIDATE)
             continue;
-        consider(search, slot, run.rank);
+        consider(search, slot, &run->rank);
         if (search->sparing_budgets &&
             search->sparing_budgets + search->breaking_budgets >= search->wanted)
             return;
@@ -144,14 +154,16 @@ bool pod_evaluator_probe(struct pod_evaluator *evaluator, struct attempt *attemp
 {
     if (ineligibility(evaluator, attempt))
         return false;
-    list_resolvable_nodes(evaluator, attempt);
-    FOR_EACH (slot, evaluator->resolvable) {
-        struct dry_run run = dry_run_node(&evaluator->runner, attempt, *slot);
 
-        if (run.outcome == DRY_RUN_CANDIDATE)
+    const struct slot_list *slots = list_resolvable_nodes(evaluator, attempt);
+
+    FOR_EACH (slot, *slots) {
+        const struct dry_run *run = dry_run_node(&evaluator->runner, attempt, *slot);
+
+        if (run->outcome == DRY_RUN_CANDIDATE)
             return true;
-        if (run.outcome == DRY_RUN_STILL_FAILS)
-            attempt->rejectors |= plugin_bit(verdict_plugin(attempt, run.failure));
+        if (run->outcome == DRY_RUN_STILL_FAILS)
+            attempt->rejectors |= plugin_bit(verdict_plugin(attempt, run->failure));
     }
     return false;
 }

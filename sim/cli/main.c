@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -120,6 +121,8 @@ int main(int argc, char **argv)
     /* A limit on file size is then an error like a full disk, after which we roll back. */
     signal(SIGXFSZ, SIG_IGN);
     huge_pages_request();
+    /* Its statistics take a lock for every allocation. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (argc < 2) {
         write_overview(&out);
         print_text(&out, stderr);

@@ -143,15 +143,55 @@ LANE_KERNEL size_t filter_lanes(const struct demand *demand, struct filter_batch
     return kept;
 }
 
+/* Where two nodes are short of cpu or memory. `amounts` holds the pair of requests twice. */
+LANE_INLINE lane_words shortage_of_two(lane_reals amounts, const struct node_load *a,
+                                       const struct node_load *b)
+{
+    return amounts >
+           join_pairs(a->allocatable, b->allocatable) - join_pairs(a->requested, b->requested);
+}
+
+/* Negative if both nodes take another pod. */
+LANE_INLINE int32_t pod_excess_of_two(const struct node_load *a, const struct node_load *b)
+{
+    return (a->pod_count - a->pod_limit) & (b->pod_count - b->pod_limit);
+}
+
+/*
+ * How many nodes pass, LANES at a time, before the first that a demand without scalars does not
+ * fit. Often that is all of them, and it takes under half the work of finding their verdicts.
+ */
+LANE_KERNEL size_t count_leading_fits(const struct demand *demand, const node_slot *slots,
+                                      size_t count)
+{
+    const struct node_load *loads = demand->cache->loads.items;
+    lane_reals amounts = join_pairs(demand->amounts, demand->amounts);
+    size_t done = 0;
+
+    for (; done + LANES <= count; done += LANES) {
+        const struct node_load *a = &loads[slots[done]];
+        const struct node_load *b = &loads[slots[done + 1]];
+        const struct node_load *c = &loads[slots[done + 2]];
+        const struct node_load *d = &loads[slots[done + 3]];
+
+        if (lanes_any_word(shortage_of_two(amounts, a, b) | shortage_of_two(amounts, c, d)) ||
+            (pod_excess_of_two(a, b) & pod_excess_of_two(c, d)) >= 0)
+            break;
+    }
+    return done;
+}
+
 void demand_filter(const struct demand *demand, struct filter_batch *batch)
 {
-    struct filter_batch whole_lanes = *batch;
+    size_t kept = demand->scalar_count || batch->count < LANES
+                      ? 0
+                      : count_leading_fits(demand, batch->slots, batch->count);
+    size_t in_lanes = batch->count - batch->count % LANES;
 
-    whole_lanes.count -= batch->count % LANES;
-
-    size_t kept = whole_lanes.count ? filter_lanes(demand, whole_lanes) : 0;
-
-    for (size_t i = whole_lanes.count; i < batch->count; i++) {
+    if (kept < in_lanes)
+        kept += filter_lanes(demand, (struct filter_batch){batch->slots + kept, in_lanes - kept,
+                                                           batch->verdicts, batch->mark});
+    for (size_t i = in_lanes; i < batch->count; i++) {
         node_slot slot = batch->slots[i];
 
         kept = keep_or_reject(*batch, kept, slot, demand_verdict(demand, slot));

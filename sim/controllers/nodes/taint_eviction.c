@@ -11,6 +11,7 @@ struct taint_evictor {
     struct world *world;
     struct token_bucket limiter;
     struct map countdowns; /* by the pod's UID */
+    int64_t tainted_nodes; /* with NoExecute */
 };
 
 struct countdown {
@@ -111,9 +112,14 @@ static void on_pod(void *context, const struct change *change)
 
     if (!change->new_pod)
         cancel(evictor, change->old_pod->meta.uid);
-    else
+    else if (evictor->tainted_nodes)
         judge(evictor, change->entry, api_node(evictor->world->api, change->new_pod->node),
               change->loaded);
+}
+
+static bool evicts(const struct node *node)
+{
+    return node && taints_untolerated(node->taints, EFFECT_NO_EXECUTE, (struct tolerations){0});
 }
 
 static void on_node(void *context, const struct change *change)
@@ -125,6 +131,7 @@ static void on_node(void *context, const struct change *change)
 
     if (old && new != NULL && SLICES_EQUAL(old->taints, new->taints))
         return;
+    evictor->tainted_nodes += evicts(new) - evicts(old);
     LIST_FOR_EACH (link, api_pods_on_node(evictor->world->api, node->name))
         judge(evictor, pod_entry_on_node_at(link), new, false);
 }
