@@ -87,7 +87,9 @@ void attempt_diagnose(struct attempt *attempt)
         report_outright_rejection(attempt);
         return;
     }
-    if (attempt->narrowers) {
+    if (attempt->narrowers &&
+        (attempt->profile->handle.config->features.messages_count_unnamed_nodes ||
+         !attempt->tally.count)) {
         attempt_describe_narrowing(attempt, reason_list_begin(&attempt->reasons));
         reason_list_end(&attempt->reasons, attempt->cache->node_count - attempt->named.count);
     }

@@ -63,6 +63,8 @@ static struct features row(enum release release)
 
         .oversize_is_unresolvable = release >= RELEASE_1_34,
         .messages_name_taints = release < RELEASE_1_34,
+        .messages_count_unnamed_nodes = release >= RELEASE_1_32,
+        .terse_volume_affinity_message = release < RELEASE_1_33,
         .terse_exclusive_claim_message = release < RELEASE_1_34,
         .balance_skips_best_effort = release >= RELEASE_1_33,
         .balance_scores_change = release >= RELEASE_1_36,

@@ -84,6 +84,8 @@ struct features {
 
     bool oversize_is_unresolvable; /* preemption passes over a node that is too small when empty */
     bool messages_name_taints;
+    bool messages_count_unnamed_nodes; /* those that PreFilter has ruled out */
+    bool terse_volume_affinity_message;
     bool terse_exclusive_claim_message; /* of ReadWriteOncePod */
     bool balance_skips_best_effort;
     bool balance_scores_change;

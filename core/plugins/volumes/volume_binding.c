@@ -15,6 +15,16 @@ static const char *const reasons[] = {
         "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
 };
 
+static void describe(void *self, const struct pod *pod, unsigned reason, struct text *text)
+{
+    const struct volume_binder *binder = self;
+    bool is_terse =
+        reason == REASON_AFFINITY && binder->handle->config->features.terse_volume_affinity_message;
+
+    (void)pod;
+    text_append(text, is_terse ? "node(s) had volume node affinity conflict" : reasons[reason]);
+}
+
 static void *create(const struct handle *handle)
 {
     struct volume_binder *binder = NEW(struct volume_binder);
@@ -274,7 +284,7 @@ const struct plugin volume_binding_plugin = {
     .explain = explain,
     .explain_rejection = explain_rejection,
     .reaches_other_nodes = placed_pod_has_volumes,
-    .reasons = reasons,
+    .describe = describe,
     .score = score,
     .default_weight = 1,
     .reserve = volume_binder_reserve,

@@ -91,6 +91,23 @@ START_TEST(a_pod_is_woken_when_a_node_declares_its_feature)
 }
 END_TEST
 
+START_TEST(nodes_that_a_pod_does_not_name_are_counted_from_1_32_on)
+{
+    struct story *story =
+        play("objects:\n" NODE("n1", "1") NODE("n2", "1")
+                 POD_WITH("web", "2", "",
+                          "affinity: {nodeAffinity: "
+                          "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
+                          "[{matchFields: [{key: metadata.name, operator: In, values: [n1]}]}]}}}"),
+             _i ? ON_ONLY("1.32") : ON_ONLY("1.31"));
+
+    ck_assert_ptr_nonnull(strstr(story->attempts.items[0].message,
+                                 _i ? ": 1 Insufficient cpu, 1 node(s) didn't satisfy"
+                                    : ": 1 Insufficient cpu. preemption"));
+    story_free(story);
+}
+END_TEST
+
 START_TEST(the_shipped_scenario_strands_a_pod_from_1_32_to_1_35)
 {
     struct text release = {0};
@@ -221,6 +238,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_pod_goes_elsewhere_after_a_change, 0, 2 * COUNT_OF(changes));
     tcase_add_test(tests, a_pod_is_woken_when_a_node_declares_its_feature);
+    tcase_add_loop_test(tests, nodes_that_a_pod_does_not_name_are_counted_from_1_32_on, 0, 2);
     tcase_add_loop_test(tests, the_shipped_scenario_strands_a_pod_from_1_32_to_1_35, 31, 38);
     tcase_add_test(tests, a_dump_of_another_version_gets_one_line);
     tcase_add_loop_test(tests, what_a_release_lacks_is_refused, 0, COUNT_OF(refusals));
