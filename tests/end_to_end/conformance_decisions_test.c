@@ -208,7 +208,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     conformance_load(NAMES("placement", "preemption", "volumes", "late-binding", "nominations",
-                           "selectors", "requests", "sampling", "devices"),
+                           "selectors", "requests", "sampling", "devices", "releases"),
                      &cases);
     tcase_add_loop_test(tests, decides_as_kube_scheduler_did, 0, (int)cases.count);
 }

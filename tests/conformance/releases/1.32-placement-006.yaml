@@ -1,0 +1,43 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: overcommitted-nodes.owner-spreading
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: owner, uid: owner-uid, namespace: default}, spec: {selector: {matchLabels: {app: cache}}, template: {metadata: {labels: {app: cache}}, spec: {containers: [{name: main, image: app}]}}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: b, disk: hdd, spot: 'true'}}, status: {allocatable: {cpu: 2, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: b, disk: ssd, rack: r1, generation: '3'}}, status: {allocatable: {cpu: 2, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: a, rack: r2, generation: '1'}}, status: {allocatable: {cpu: 4, memory: 4Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: b, disk: hdd, rack: r4, generation: '12', spot: 'true'}}, status: {allocatable: {cpu: 3920m, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n5, labels: {kubernetes.io/hostname: n5, disk: hdd, rack: r2, generation: '8', spot: 'true'}}, status: {allocatable: {cpu: 3920m, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n6, labels: {kubernetes.io/hostname: n6, topology.kubernetes.io/zone: b, disk: hdd, generation: '5'}}, status: {allocatable: {cpu: 8, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n7, labels: {kubernetes.io/hostname: n7, topology.kubernetes.io/zone: a, disk: hdd, rack: r2, generation: '10'}}, status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n8, labels: {kubernetes.io/hostname: n8, topology.kubernetes.io/zone: b, disk: hdd, rack: r2, generation: '8', spot: 'true'}}, status: {allocatable: {cpu: 4, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n9, labels: {kubernetes.io/hostname: n9, topology.kubernetes.io/zone: a, disk: hdd, rack: r4}}, status: {allocatable: {cpu: 2, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n10, labels: {kubernetes.io/hostname: n10, topology.kubernetes.io/zone: c, disk: ssd, rack: r3}}, status: {allocatable: {cpu: 16, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n11, labels: {kubernetes.io/hostname: n11, topology.kubernetes.io/zone: b, disk: hdd, rack: r1, generation: '5'}}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 100m, memory: 64Mi}}}], nodeName: n9}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 333m, memory: 900Mi}}}], nodeName: n11}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: cache, version: v2, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 64Mi}}}], nodeName: n7}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: db, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 100m, memory: 64Mi}}}], nodeName: n2}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 900Mi}}}], nodeName: n5}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 2Gi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: cache, version: v2, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 512Mi}}}], nodeName: n11}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p8, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app}], nodeName: n5}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p9, labels: {app: db, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 512Mi}}}], nodeName: n5}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p10, labels: {app: cache, version: v2, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 64Mi}}}], nodeName: n11}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p11, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app}], nodeName: n6}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p12, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 2Gi}}}], nodeName: n8}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p13, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 333m, memory: 2Gi}}}], nodeName: n10}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p14, labels: {app: db, version: v1, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 2Gi}}}], nodeName: n9}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p15, labels: {app: cache, version: v1, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 100m, memory: 512Mi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p16, labels: {app: web, version: v2, canary: 'true'}}, spec: {containers: [{name: main, image: app}], nodeName: n7}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p17, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 333m}}}], nodeName: n1}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p18, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 500m, memory: 1Gi}}}], nodeName: n2}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p19, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 333m}}}], nodeName: n11}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p20, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 20}}}], nodeName: n1}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p21, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {memory: 40Gi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p22, labels: {app: cache}}, spec: {containers: [{name: main, image: app, resources: {requests: {memory: 40Gi}}}], nodeName: n8}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: cache, version: v2}, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: owner, uid: owner-uid, controller: true}]}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 200m}}}]}}}
+scheduler: {release: '1.32'}

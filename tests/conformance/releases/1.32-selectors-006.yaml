@@ -1,0 +1,22 @@
+apiVersion: schedsim/v1
+kind: Scenario
+name: blank-node-terms
+until: 5s
+model: {kubelet: false, controllers: false}
+objects:
+  - {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {kubernetes.io/hostname: n1, topology.kubernetes.io/zone: c, disk: hdd, rack: r4, generation: '3'}}, status: {allocatable: {cpu: 4, memory: 7901Mi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n2, labels: {kubernetes.io/hostname: n2, topology.kubernetes.io/zone: c, rack: r4, generation: '5', spot: 'true'}}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n3, labels: {kubernetes.io/hostname: n3, topology.kubernetes.io/zone: b, disk: hdd, rack: r4, generation: new, spot: 'true'}}, status: {allocatable: {cpu: 4, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n4, labels: {kubernetes.io/hostname: n4, topology.kubernetes.io/zone: c, disk: hdd, rack: r4, generation: new, spot: 'true'}}, status: {allocatable: {cpu: 8, memory: 4Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n5, labels: {kubernetes.io/hostname: n5, topology.kubernetes.io/zone: a, disk: ssd, rack: r1, generation: '8', spot: 'true'}}, status: {allocatable: {cpu: 2, memory: 32Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Node, metadata: {name: n6, labels: {kubernetes.io/hostname: n6, rack: r1, generation: '3', spot: 'true'}}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p1, labels: {app: web, version: v1, canary: 'true'}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 200Mi}}}], nodeName: n2}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p2, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 900Mi}}}], nodeName: n2}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p3, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 250m, memory: 900Mi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p4, labels: {app: cache, version: v2}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 1Gi}}}], nodeName: n4}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p5, labels: {app: db, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 750m, memory: 200Mi}}}], nodeName: n6}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p6, labels: {app: db, version: v2}}, spec: {containers: [{name: main, image: app}], nodeName: n2}}
+  - {apiVersion: v1, kind: Pod, metadata: {name: p7, labels: {app: web, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 50m, memory: 1Gi}}}], nodeName: n2}}
+events:
+  - {at: 1s, create: {apiVersion: v1, kind: Pod, metadata: {name: probe, labels: {app: cache, version: v1}}, spec: {containers: [{name: main, image: app, resources: {requests: {memory: 512Mi}}}], affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 30, preference: {}}, {weight: 5, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}}}}}
+scheduler: {release: '1.32'}
