@@ -57,6 +57,7 @@ static struct features row(enum release release)
     struct features features = {
         .queue = queue_row(release),
         .manifests.sidecar_host_ports = release >= RELEASE_1_34,
+        .manifests.sidecars_weigh_as_init = release < RELEASE_1_32,
         .manifests.image_volumes = release >= RELEASE_1_36,
         .manifests.default_group_priority = release >= RELEASE_1_36,
         .is_provisional = release >= RELEASE_1_37,

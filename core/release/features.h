@@ -51,6 +51,7 @@ struct queue_features {
 /* Which fields of a manifest count. */
 struct manifest_features {
     bool sidecar_host_ports;
+    bool sidecars_weigh_as_init; /* in what NodeResourcesFit scores for a placed pod */
     bool in_place_resize;
     bool pod_level_resources;
     bool volume_attributes_classes;

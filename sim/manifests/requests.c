@@ -110,6 +110,30 @@ static amount_sum sum_containers(struct request_reader *reader, int64_t stand_in
     return MAX(running, peak);
 }
 
+/* Sidecars count towards the init containers alone, which share one stand-in with them. */
+static amount_sum sum_with_sidecars_as_init(struct request_reader reader, int64_t stand_in)
+{
+    amount_sum sidecars = 0;
+    amount_sum running = 0;
+    amount_sum peak = 0;
+    bool sidecars_ask = false;
+
+    FOR_EACH (container, value_items(value_get(reader.spec, "initContainers"))) {
+        reader.requested = sidecars_ask;
+
+        amount_sum amount = sidecars + counted_amount(&reader, container, NULL, 0);
+
+        peak = MAX(peak, reader.requested ? amount : stand_in);
+        if (container_is_sidecar(container)) {
+            sidecars = amount;
+            sidecars_ask = reader.requested;
+        }
+    }
+    FOR_EACH (container, value_items(value_get(reader.spec, "containers")))
+        running += counted_amount(&reader, container, "containerStatuses", stand_in);
+    return MAX(running, peak);
+}
+
 /*
  * Given any pod-level limit, a missing request is the containers' sum, or else the limit. The API
  * server fills it in at creation, so no status bears on it.
@@ -189,6 +213,8 @@ static struct totals total_of(struct request_reader *reader, symbol name, int64_
         named && !reader->drops_pod_level && spec_has_pod_level_resources(reader->spec) ? requested
                                                                                         : scored;
 
+    if (decoder_features(reader->decoder)->sidecars_weigh_as_init)
+        placed = sum_with_sidecars_as_init(*reader, stand_in);
     overhead = MAX(overhead, 0);
     return (struct totals){round_up(name, requested + overhead), round_up(name, scored + overhead),
                            round_up(name, placed + overhead)};
