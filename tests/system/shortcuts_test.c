@@ -86,13 +86,27 @@ END_TEST
 /* What random scenarios seldom reach. */
 static const char *const rare_cases[] = {
     /* Victims end while their gang is still gated. */
-    "scheduler: {featureGates: {WorkloadAwarePreemption: true}, config: {clientConnection: {qps: "
+    "scheduler: {featureGates: {WorkloadAwarePreemption: true}, config: {clientConnection: "
+    "{qps: "
     "1, burst: 1}}}\n"
     "model: {podShutdown: 1s}\n" FLEET("8") "  pods:\n"
                                             "    low: {count: 8, requests: {cpu: 4}}\n"
                                             "    gang: {start: 1m, count: 1, gang: {size: 6}, "
                                             "template: {spec: {priority: 1, " CONTAINERS(
                                                 "4") "}}}\n",
+    /* A spread gang puts back pods that it counts, pods that take its room, and pods that do
+       neither. */
+    "scheduler: {featureGates: {WorkloadAwarePreemption: true}}\n" FLEET(
+        "9") "  pods:\n"
+             "    low: {count: 27, requests: {cpu: 1}}\n" SPREAD_PODS(
+                 "counted", "0") "    gang: {start: 3m, count: 1, gang: {size: 7}, template: "
+                                 "{metadata: {labels: {app: a}}, spec: {priority: "
+                                 "1, " CONTAINERS("2") ", topologySpreadConstraints: "
+                                                       "[{maxSkew: 1, topologyKey: "
+                                                       "topology.kubernetes.io/zone, "
+                                                       "whenUnsatisfiable: DoNotSchedule, "
+                                                       "labelSelector: {matchLabels: {app: "
+                                                       "a}}}]}}}\n",
     /* With a zone out, spread pods are refused for their equals, and then for lower pods. */
     "events: [{at: 1s, failNode: {selector: {matchLabels: {topology.kubernetes.io/zone: "
     "zone-0}}}}]\n"
@@ -103,7 +117,8 @@ static const char *const rare_cases[] = {
     "  {at: 3m, create: " POD_MANIFEST(
         "high", "1", "labels: {app: a}",
         "priority: 2, topologySpreadConstraints: "
-        "[{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, "
+        "[{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: "
+        "DoNotSchedule, "
         "labelSelector: {matchLabels: {app: a}}}]") "}]\n"
                                                     "until: 20m\n" FLEET(
                                                         "6") "  pods:\n" SPREAD_PODS("lower", "1"),

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 from kubelab.api import Json
 from kubelab.benchmarks import generated
 from kubelab.benchmarks.rows import GROWTH, Row, growth_figures
-from kubelab.benchmarks.timing import Bench
+from kubelab.benchmarks.timing import Bench, Timing
 from kubelab.benchmarks.workloads import HOSTNAME
 
 #: Of one CPU each, on the nodes of `generated.scenario`, which leaves room to move them.
 PODS_A_NODE = 10
 REPLICAS = 10
 CPUS_A_NODE = 16
+GANG_LABELS = {"app": "gang"}
 EVERY_NODE = {"kind": "Node", "selector": {}}
 
 
@@ -73,15 +77,22 @@ def rolling_update(pods: int) -> Json:
     return cluster(max(pods // PODS_A_NODE, 1), [workload("Deployment", "web", pods)], patch)
 
 
-def gang_preemption(members: int) -> Json:
+def gang_preemption(members: int, **rules: object) -> Json:
     """At the client's default rate, the first victims are gone long before the last are called."""
     gang = {"start": "1h", "count": 1, "gang": {"size": members}}
+    spec = pod_spec(CPUS_A_NODE, priority=10, **rules)
     pods = {
         "low": {"count": members, "requests": {"cpu": CPUS_A_NODE}},
-        "gang": gang | {"template": {"spec": pod_spec(CPUS_A_NODE, priority=10)}},
+        "gang": gang | {"template": {"metadata": {"labels": GANG_LABELS}, "spec": spec}},
     }
     scheduler = {"featureGates": {"WorkloadAwarePreemption": True}}
     return generated.scenario(members, pods, scheduler=scheduler)
+
+
+def gang_kept_apart(members: int) -> Json:
+    term = {"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": GANG_LABELS}}
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    return gang_preemption(members, affinity=apart)
 
 
 def rival_gangs(seconds: int) -> Json:
@@ -94,7 +105,7 @@ def rival_gangs(seconds: int) -> Json:
 def local_volumes(pods: int) -> Json:
     """Each pod of a StatefulSet takes one of the disks that the nodes already have."""
     size, nodes = {"storage": "100Gi"}, max(pods // PODS_A_NODE, 1)
-    kind = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local"}
+    kind: Json = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local"}
     claim = {"metadata": {"name": "data"}, "spec": {**kind, "resources": {"requests": size}}}
     objects = [
         manifest(
@@ -136,17 +147,27 @@ CASES = (
     Case(drain_under_budgets, 30_000, "{} pods drained under budgets"),
     Case(rolling_update, 30_000, "a rolling update of {} pods"),
     Case(gang_preemption, 5000, "a gang of {} that preempts as a whole"),
+    Case(gang_kept_apart, 5000, "the same for {} members with anti-affinity"),
     Case(rival_gangs, 300, "two Coscheduling gangs that do not fit, for {} s"),
     Case(local_volumes, 10_000, "{} pods that take local volumes"),
     Case(node_pool, 30_000, "a node pool that grows for {} pods"),
 )
 
 
+def write(case: Case, size: int, path: Path) -> None:
+    path.write_text(json.dumps(case.make(size)))
+
+
+def time_case(bench: Bench, case: Case, size: int) -> Timing:
+    """Written by a child, as a workload is."""
+    path = bench.folder / "growth.json"
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write, case, size, path).result()
+    return bench.time("run", path)
+
+
 def growth(bench: Bench) -> Iterator[Row]:
     for case in CASES:
         size = max(round(case.size * bench.scale), GROWTH)
-        tenth, timing = (
-            bench.time("run", bench.write("growth", case.make(each)))
-            for each in (size // GROWTH, size)
-        )
+        tenth, timing = (time_case(bench, case, each) for each in (size // GROWTH, size))
         yield Row(case.label.format(f"{size:,}"), timing, growth_figures(timing, tenth))
