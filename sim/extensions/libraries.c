@@ -12,6 +12,7 @@ static struct {
     const char *kinds[MOST_CUSTOM_KINDS];
     bool cluster_scoped[MOST_CUSTOM_KINDS];
     size_t kind_count;
+    bool taken_over[KIND_FIRST_CUSTOM]; /* built-in kinds whose name a custom one has */
 } loaded;
 
 const struct library *library_at(size_t index)
@@ -31,7 +32,7 @@ const struct schedsim_plugin *library_plugin_named(const char *name)
 const char *known_kind_name(enum kind kind)
 {
     if (kind < KIND_FIRST_CUSTOM)
-        return kind_name(kind);
+        return loaded.taken_over[kind] ? "" : kind_name(kind);
     return kind < KIND_FIRST_CUSTOM + loaded.kind_count ? loaded.kinds[kind - KIND_FIRST_CUSTOM]
                                                         : NULL;
 }
@@ -79,7 +80,12 @@ static bool register_kinds(const char *const *names, bool cluster_scoped, struct
     enum kind kind;
 
     for (const char *const *name = names; name && *name; name++) {
-        /* A kind that is built in today may not have been when the plugin was written. */
+        /*
+         * A kind that is built in today may not have been when the plugin was written. It then gets
+         * Kubernetes' own objects, but an add-on's names, such as NodePool, are anybody's.
+         */
+        if (known_kind_from_name(*name, &kind) && (kind_is_kueues(kind) || kind == KIND_NODE_POOL))
+            loaded.taken_over[kind] = true;
         if (known_kind_from_name(*name, &kind)) {
             if (kind >= KIND_FIRST_CUSTOM && known_kind_is_namespaced(kind) == cluster_scoped)
                 return error_at(error, origin,

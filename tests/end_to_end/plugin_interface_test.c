@@ -181,6 +181,7 @@ START_TEST(a_library_built_against_the_first_header_still_works)
                          "{allocatable: {pods: 9}}}\n"
                          "- {kind: ResourceQuota, metadata: {name: quota, labels: {open: x}}, "
                          "spec: {hard: {pods: 5}}}\n"
+                         "- {apiVersion: example.com/v1, kind: NodePool, metadata: {name: own}}\n"
                          "- " POD("p", "") "\nevents:\n"
                                            "- {at: 5s, patch: {kind: Node, name: n1}, with: "
                                            "{metadata: {labels: {closed: null}}}}");

@@ -9,6 +9,7 @@ static enum schedsim_verdict filter(schedsim *run, const schedsim_object *pod,
         schedsim_find(run, "ResourceQuota", schedsim_namespace(run, pod), "quota");
 
     return schedsim_label(run, quota, "open") && schedsim_field(run, quota, "spec.hard.pods") &&
+                   schedsim_find(run, "NodePool", "default", "own") &&
                    !schedsim_label(run, node, "closed")
                ? SCHEDSIM_PASS
                : SCHEDSIM_UNSCHEDULABLE;
@@ -21,7 +22,7 @@ const struct {
     {
         .version = SCHEDSIM_PLUGIN_VERSION,
         .name = "FirstVersion",
-        .kinds = (const char *const[]){"ResourceQuota", NULL},
+        .kinds = (const char *const[]){"ResourceQuota", "NodePool", NULL},
         .events = (const struct schedsim_event[]){{"Node", SCHEDSIM_UPDATE_NODE_LABEL}, {0}},
         .filter = filter,
         .reason = "node(s) were closed",
