@@ -79,7 +79,7 @@ def quota_spec(rng: Random) -> Json:
     if scope in ("BestEffort", "CrossNamespacePodAffinity"):
         spec["hard"] = {"pods": rng.choice("01")}
     if scope in ("In", "NotIn", "Exists", "DoesNotExist"):
-        values = {"values": ["high"]} if scope.endswith("In") else {}
+        values: Json = {"values": ["high"]} if scope.endswith("In") else {}
         term: Json = {"scopeName": "PriorityClass", "operator": scope, **values}
         spec["scopeSelector"] = {"matchExpressions": [term]}
     elif scope:
