@@ -56,7 +56,7 @@ static void refuse(struct binding *binding, const struct plugin_instance *instan
     decision->rejectors = status == STATUS_ERROR ? 0 : plugin_bit(instance);
     decision->pending = status == STATUS_PENDING ? decision->rejectors : 0;
     decision->nomination = SYMBOL_EMPTY;
-    if (!decision->message.count)
+    if (instance && !decision->message.count)
         text_printf(&decision->message, "refused by %s", instance->plugin->name);
 }
 

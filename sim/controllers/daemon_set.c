@@ -90,7 +90,7 @@ static struct daemon_node *ask_for_a_look(struct daemon_state *state, symbol nam
 
     if (!node) {
         node = NEW(struct daemon_node);
-        node->name = name;
+        *node = (struct daemon_node){.name = name, .need = NEEDS_A_LOOK};
         map_put(&state->by_name, name, node);
         list_append(&state->nodes[NEEDS_A_LOOK], &node->link);
     }

@@ -96,6 +96,7 @@ static enum hint on_node_changed(void *self, const struct pod_shape *waiting,
         return HINT_QUEUE;
     if (!had_keys)
         return HINT_SKIP;
+    assert(before && after); /* an absent node has no keys */
     FOR_EACH (constraint, spread->constraints) {
         symbol key = constraint->topology_key;
 

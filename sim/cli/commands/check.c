@@ -37,7 +37,7 @@ static void answer(struct question *question, struct error *error)
                                   &checked->cluster, error))
             run_checks(question->arguments, checked, error);
     }
-    if (!error_is_set(error)) {
+    if (report.count && !error_is_set(error)) {
         check_write_json(&report, &question->json);
         check_write_junit(&report, &question->junit);
         check_present(&report, &question->document);
