@@ -88,13 +88,14 @@ static struct daemon_node *ask_for_a_look(struct daemon_state *state, symbol nam
 {
     struct daemon_node *node = map_get(&state->by_name, name);
 
-    if (!node) {
-        node = NEW(struct daemon_node);
-        *node = (struct daemon_node){.name = name, .need = NEEDS_A_LOOK};
-        map_put(&state->by_name, name, node);
-        list_append(&state->nodes[NEEDS_A_LOOK], &node->link);
+    if (node) {
+        set_need(state, node, NEEDS_A_LOOK);
+        return node;
     }
-    set_need(state, node, NEEDS_A_LOOK);
+    node = NEW(struct daemon_node);
+    *node = (struct daemon_node){.name = name, .need = NEEDS_A_LOOK};
+    map_put(&state->by_name, name, node);
+    list_append(&state->nodes[NEEDS_A_LOOK], &node->link);
     return node;
 }
 

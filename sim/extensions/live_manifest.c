@@ -8,6 +8,7 @@
 #include "core/api/describe.h"
 #include "core/api/node.h"
 #include "core/api/pod.h"
+#include "sim/values/building.h"
 
 enum { DECIMAL = 10, LONGEST_NUMBER = 24 };
 
@@ -81,14 +82,7 @@ static void set(const struct view *view, const struct value **map, const char *k
 
 static void append(const struct view *view, const struct value **list, const struct value *item)
 {
-    struct value longer = {.count = value_items(*list).count + 1, .type = VALUE_LIST};
-    struct value *items = arena_alloc(view->arena, longer.count * sizeof *items);
-
-    for (size_t i = 0; i + 1 < longer.count; i++)
-        items[i] = (*list)->items[i];
-    items[longer.count - 1] = *item;
-    longer.items = items;
-    *list = arena_copy(view->arena, &longer, sizeof longer);
+    *list = value_appended(view->arena, *list, item);
 }
 
 static const struct value *map_of(const struct view *view, struct labels labels)

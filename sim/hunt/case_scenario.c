@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/hunt/case.h"
+#include "sim/values/building.h"
 
 #define STRING(key_, text_)                                  \
     {                                                        \
@@ -50,18 +51,6 @@ static const struct value *reopened(struct arena *arena, const struct value *val
     return arena_copy(arena, &copy, sizeof copy);
 }
 
-static const struct value *appended(struct arena *arena, const struct value *list,
-                                    const struct value *item)
-{
-    size_t count = value_items(list).count;
-    struct value *items = arena_alloc(arena, (count + 1) * sizeof *items);
-
-    for (size_t i = 0; i < count; i++)
-        items[i] = list->items[i];
-    items[count] = *item;
-    return value_of_items(arena, items, count + 1, item);
-}
-
 static const struct value *merged_at(struct arena *arena, const struct value *target,
                                      const char *path, const struct value *value)
 {
@@ -77,8 +66,8 @@ static const struct value *merged_at(struct arena *arena, const struct value *ta
     if (strspn(key, "0123456789") < length || (target && target->type == VALUE_MAP))
         return value_with(arena, target, key,
                           merged_at(arena, value_get(target, key), rest, value));
-    if (index >= value_items(target).count)
-        return appended(arena, target, merged_at(arena, NULL, rest, value));
+    if (!target || index >= value_items(target).count)
+        return value_appended(arena, target, merged_at(arena, NULL, rest, value));
     target = reopened(arena, target, &items);
     items[index] = *merged_at(arena, &items[index], rest, value);
     return target;

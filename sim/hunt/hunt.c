@@ -137,6 +137,7 @@ static void shrink_cause(struct search *search, int64_t cause)
     const size_t *ends = search->cause_ends.items;
     int shrunk = 0;
 
+    assert(ends);
     for (size_t i = cause ? ends[cause - 1] : 0; i < ends[cause]; i++) {
         struct specimen *specimen = search->hunt->findings.items[i];
 

@@ -27,7 +27,7 @@ bool field_read_count_or_percent(struct field field, struct count_or_percent *ou
     }
 
     long percent = strtol(text, NULL, DECIMAL);
-    bool is_surge = field.value->key && strcmp(field.value->key, "maxSurge") == 0;
+    bool is_surge = field.value && field.value->key && strcmp(field.value->key, "maxSurge") == 0;
 
     if (!digits || strcmp(text + digits, "%") != 0 || (percent > WHOLE_PERCENT && !is_surge))
         return value_refuse(field.value, error, "a count, or a whole percentage%s",

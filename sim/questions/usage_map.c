@@ -19,7 +19,7 @@ static struct node_usage usage_of(const struct cache *cache, node_slot slot, sym
     double left = MAX((double)resources_get(&info->node->allocatable, resource) - used, 0);
     double usable = left;
 
-    if (asked)
+    if (takers && asked)
         usable = takers->count_by_slot ? MIN(asked * (double)takers->count_by_slot[slot], left) : 0;
     return (struct node_usage){info->node->meta.name,
                                zone == SYMBOL_ABSENT ? NULL : symbol_text(cache->catalog, zone),

@@ -230,10 +230,11 @@ static void turn_edits_into_events(struct step_list *loads)
     }
     overlay_assign_roles(entries.items, entries.count);
 
-    const struct overlay_entry *entry = entries.items;
+    size_t next = 0;
 
     FOR_EACH (step, *loads) {
-        enum overlay_role role = step->kind == KIND_LIMIT ? OVERLAY_STATE : entry++->role;
+        bool has_entry = step->kind != KIND_LIMIT && next < entries.count;
+        enum overlay_role role = has_entry ? entries.items[next++].role : OVERLAY_STATE;
 
         step->type = role == OVERLAY_EDIT ? OPERATION_APPLY : OPERATION_LOAD;
         step->order = kept;

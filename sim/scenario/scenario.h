@@ -49,6 +49,6 @@ bool scenario_read_scheduler(const struct scenario *scenario, enum requeue_polic
 bool scenario_open_sources(const struct scenario *scenario, uint64_t seed, struct decoder *decoder,
                            struct source_list *sources, struct error *error);
 /* The settings as JSON: without inline objects, events, or the private parts of templates. */
-void scenario_write_settings(const struct scenario *scenario, struct text *json);
+void scenario_write_settings(const struct scenario *scenario, struct text *text);
 
 #endif

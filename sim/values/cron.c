@@ -1,6 +1,8 @@
 #include "sim/values/cron.h"
 
+#include <assert.h>
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 #include <time.h>
 
@@ -78,6 +80,7 @@ static bool read_range(const char **text, const struct bounds *range, uint64_t *
     }
     if (first < range->least || last > range->most || first > last || step < 1)
         return false;
+    assert(first >= 0 && last < (long)(CHAR_BIT * sizeof *allowed));
     *is_star |= starts_with_star && step == 1;
     for (long number = first; number <= last; number += step)
         *allowed |= UINT64_C(1) << number;

@@ -34,8 +34,11 @@ static const struct value *template_of(const struct value *manifest)
 static void sort_manifests(const struct value *manifests, struct item_list *subjects,
                            struct item_list *others)
 {
-    FOR_EACH (manifest, *manifests)
-        vector_push(template_of(manifest) ? subjects : others, *manifest);
+    FOR_EACH (manifest, *manifests) {
+        struct item_list *list = template_of(manifest) ? subjects : others;
+
+        vector_push(list, *manifest);
+    }
 }
 
 /* Each copy of a StatefulSet's pod needs claims of its own, as ephemeral volumes give it. */
@@ -89,6 +92,7 @@ static bool decode_copy(struct live_cluster *cluster, const struct value *manife
 
     struct pod *pod = headroom->pod = as_editable_pod(object);
 
+    assert(pod);
     api_dry_run(cluster->world->api, pod, &barrier);
     barrier_free(&barrier);
 

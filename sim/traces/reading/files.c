@@ -181,7 +181,8 @@ static bool read_member(struct trace_contents *contents, struct stream *stream, 
         text_free(&cause);
         return !was_named;
     }
-    if (is_second_alternative(contents, match.table) && !was_named) {
+    assert(match.format);
+    if (match.table && is_second_alternative(contents, match.table) && !was_named) {
         notes_add(&contents->notes, NOTE_WARNING, origin, 1,
                   "files passed over, since each %s is an alternative to the first; name the one "
                   "you want",
