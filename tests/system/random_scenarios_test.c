@@ -87,10 +87,16 @@ static void listen(void *context, const struct record *record)
         !record->preemption.victim->shape->group && !record->preemption.preemptor->shape->group)
         observer->fault = "a victim is not of lower priority";
     if (record->type == RECORD_MOVE) {
+        const struct move_record *move = &record->move;
+        /* One record may stand for a whole gang that its gate sends back. */
+        bool may_stand_for_many =
+            move->pod->shape->group && (move->place == PLACE_GATED || move->place == PLACE_VICTIMS);
+        uint64_t uid = may_stand_for_many ? 0 : move->pod->meta.uid;
+
         /* A sum, since one event reaches the pool's pods in no set order. */
         observer->digest +=
-            hash_word(hash_word((uint64_t)record->at_ns) ^
-                      (record->move.pod->meta.uid * PLACE_COUNT + record->move.place));
+            (uint64_t)(1 + move->alike) *
+            hash_word(hash_word((uint64_t)record->at_ns) ^ (uid * PLACE_COUNT + move->place));
     } else if (record->type == RECORD_ATTEMPT) {
         digest(observer, record->attempt.message_hash);
         if (observer->ideal && is_wasted_retry(&record->attempt))
