@@ -111,6 +111,7 @@ static struct pod_entry *next_to_go(struct family *family)
     while (family->counts.active) {
         if (!order->count)
             rank_pods(family);
+        assert(order->count);
 
         const struct pod *pod = order->items[order->count - 1].pod;
         struct pod_entry *entry = api_pod_entry(family->world->api, pod);
