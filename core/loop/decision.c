@@ -103,6 +103,9 @@ bool decision_place(struct scheduler *scheduler, struct decision *decision)
     bool recalled = admitted && !explanation && failure_memo_recall(&scheduler->failures, attempt);
     bool fits = admitted && !recalled && attempt_search(attempt, &cycle->cursor);
 
+    /* As a search of every node would leave it, after some have gone. */
+    if (recalled)
+        cycle->cursor %= scheduler->cache.node_count;
     if (explanation)
         explanation_add_nodes(explanation, attempt);
     if (fits) {

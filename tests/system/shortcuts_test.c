@@ -130,6 +130,13 @@ static const char *const rare_cases[] = {
                    "100m") "}}}}\n"
                            "events: [{at: 1m, patch: {kind: Deployment, name: web}, "
                            "with: {spec: {template: {metadata: {labels: {version: b}}}}}}]\n",
+    /* A node goes, a stuck pod fails again, and a node comes: the next search starts at the first.
+     */
+    "until: 12m\n" FLEET("101") "  pods:\n    stuck: {count: 3, requests: {cpu: 9}}\n"
+                                "    early: {start: 1m, count: 1, requests: {cpu: 1}}\n"
+                                "    late: {start: 11m, count: 3, requests: {cpu: 1}}\n"
+                                "events:\n- {at: 2m, delete: {kind: Node, name: n-1}}\n"
+                                "- {at: 10m, create: " NODE_MANIFEST("x", "4") "}\n",
     /* Local volumes run out, and another comes. */
     FLEET("3") "objects:\n"
                "- {kind: StorageClass, metadata: {name: local}, provisioner: "
