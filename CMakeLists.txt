@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(schedsim VERSION 1.0.0 LANGUAGES C
+project(schedsim VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Discrete-event simulator of the Kubernetes scheduler")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -17,7 +17,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wno-missing-field-initializers -ffp-contract=off)
 if(SCHEDSIM_SANITIZE)
-  add_compile_options(-g -fsanitize=${SCHEDSIM_SANITIZE} -fno-sanitize-recover=all)
+  # Lines are enough for a report, and the build is much quicker.
+  add_compile_options(-O1 -g1 -fsanitize=${SCHEDSIM_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SCHEDSIM_SANITIZE})
 endif()
 if(SCHEDSIM_FUZZ)
