@@ -1,6 +1,6 @@
 """Measure schedsim against its targets for speed and memory, and print a Markdown table.
 
-Times are of the whole process, with a new database file, and the fastest of a few runs. The floor
+Times are of the whole process, with a new database file, and the median of a few runs. The floor
 is what scanning the input and inserting the rows take alone. Run it on an otherwise idle machine.
 The exit status is 1 if a target is missed.
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -108,7 +109,7 @@ class Bench:
         return path
 
     def time(self, *arguments: object) -> Timing:
-        """The fastest of several runs, each into a new database."""
+        """The median of several runs, each into a new database."""
         return self.time_question(*arguments, "--db", self.database)
 
     def time_question(self, *arguments: object) -> Timing:
@@ -118,7 +119,7 @@ class Bench:
         while len(timings) < self.repeats and sum(t.seconds for t in timings) < REPEAT_SECONDS:
             self.database.unlink(missing_ok=True)
             timings.append(time_process(command))
-        return min(timings, key=lambda timing: timing.seconds)
+        return sorted(timings, key=lambda timing: timing.seconds)[(len(timings) - 1) // 2]
 
     def number(self, query: str) -> float:
         """What a query says of the last run."""
@@ -136,7 +137,7 @@ class Bench:
             program = self.build / "tests" / "bench_floor"
             takes.append(float(output_of(program, self.database, copy, *scanned)))
             copy.unlink()
-        return min(takes)
+        return statistics.median_low(takes)
 
     def scan_seconds(self, path: Path) -> float:
         """What libyaml takes for a file, keeping nothing."""
