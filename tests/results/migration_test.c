@@ -2,8 +2,14 @@
 #include "results/database/migration.h"
 #include "tests/support/scratch.h"
 
-#define VERSION_1 SOURCE_DIR "/tests/fixtures/version-1.db"
 #define BUSY SOURCE_DIR "/tests/fixtures/busy.yaml"
+
+/* Each from `schedsim run busy.yaml --requeue events,hints --audit`, by the release that wrote it.
+ */
+static const char *const released[] = {
+    SOURCE_DIR "/tests/fixtures/version-1.db",
+    SOURCE_DIR "/tests/fixtures/version-2.db",
+};
 
 static const char *shape_of(const char *path)
 {
@@ -12,12 +18,12 @@ static const char *shape_of(const char *path)
                           " ORDER BY s.name, c.name");
 }
 
-static void assert_holds_the_rows_of_version_1(const char *path)
+static void assert_holds_the_rows_of(const char *path, const char *fixture)
 {
     struct error error = {0};
     struct database *old = database_open(path, DATABASE_READ, &error);
 
-    copy_file(VERSION_1, "old.db");
+    copy_file(fixture, "old.db");
     database_execute(old, "ATTACH 'old.db' AS old", NO_CELLS);
     FOR_EACH_ROW (table, old,
                   "SELECT format('SELECT count(*) FROM (SELECT * FROM old.%s"
@@ -31,26 +37,26 @@ static void assert_holds_the_rows_of_version_1(const char *path)
     database_close(old);
 }
 
-START_TEST(a_writer_gives_version_1_the_shape_of_a_new_database)
+START_TEST(a_writer_gives_a_released_database_the_shape_of_a_new_one)
 {
-    copy_file(VERSION_1, "upgraded.db");
+    copy_file(released[_i], "upgraded.db");
     SCHEDSIM_OK("run", BUSY, "--db", "upgraded.db");
     SCHEDSIM_OK("run", BUSY, "--db", "new.db");
     assert_rows("upgraded.db", "PRAGMA user_version", "2");
     ck_assert_str_eq(shape_of("upgraded.db"), shape_of("new.db"));
-    assert_holds_the_rows_of_version_1("upgraded.db");
+    assert_holds_the_rows_of("upgraded.db", released[_i]);
     assert_contains(SCHEDSIM_OK("merge", "upgraded.db", "--db", "merged.db"), "Copied 3 runs");
-    assert_holds_the_rows_of_version_1("merged.db");
+    assert_holds_the_rows_of("merged.db", released[_i]);
 }
 END_TEST
 
-START_TEST(a_reader_leaves_version_1_as_it_is)
+START_TEST(a_reader_leaves_a_released_database_as_it_is)
 {
-    copy_file(VERSION_1, "kept.db");
+    copy_file(released[_i], "kept.db");
     assert_contains(SCHEDSIM_OK("compare", "kept.db"), "the baseline is events");
     SCHEDSIM_OK("report", "kept.db", "-o", "report.html");
-    assert_holds_the_rows_of_version_1("kept.db");
-    ck_assert_uint_eq(hash_file("kept.db"), hash_file(VERSION_1));
+    assert_holds_the_rows_of("kept.db", released[_i]);
+    ck_assert_uint_eq(hash_file("kept.db"), hash_file(released[_i]));
 }
 END_TEST
 
@@ -78,7 +84,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
-    tcase_add_test(tests, a_writer_gives_version_1_the_shape_of_a_new_database);
-    tcase_add_test(tests, a_reader_leaves_version_1_as_it_is);
+    tcase_add_loop_test(tests, a_writer_gives_a_released_database_the_shape_of_a_new_one, 0,
+                        COUNT_OF(released));
+    tcase_add_loop_test(tests, a_reader_leaves_a_released_database_as_it_is, 0, COUNT_OF(released));
     tcase_add_test(tests, tables_columns_and_views_are_added_and_those_of_a_user_stay);
 }
