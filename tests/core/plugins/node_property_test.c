@@ -183,8 +183,8 @@ static void check_filter(struct cluster *cluster, size_t index, const struct pod
     const struct node_model *model = &node_models[index];
     const struct slot_list *order = cache_node_order(&cluster->cache);
     struct pre_filter_result result = {0};
-    node_slot slots[NODE_NAMES];
-    verdict verdicts[NODE_NAMES];
+    node_slot slots[NODE_NAMES] = {0};
+    verdict verdicts[NODE_NAMES] = {0};
     struct filter_batch batch = {slots, 0, verdicts, MARK};
     size_t kept = 0;
 
