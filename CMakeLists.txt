@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
                     -Wno-missing-field-initializers -ffp-contract=off)
 if(SCHEDSIM_SANITIZE)
   # Lines are enough for a report, and the build is much quicker.
-  add_compile_options(-O1 -g1 -fsanitize=${SCHEDSIM_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-g1 -fsanitize=${SCHEDSIM_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SCHEDSIM_SANITIZE})
 endif()
 if(SCHEDSIM_FUZZ)

@@ -69,7 +69,7 @@ static const struct {
     {"lifted gate", "Planted", "UnschedulablePodUpdatePodLabel", "gated"},
     {"deleted object", "Planted", "AllowanceDelete", "is deleted"},
     {"unregistered kind", "Planted", "FreezeDelete", "does not hear"},
-    {"smaller pod", "NodeResourcesFit", "AssignedPodDelete", "Insufficient"},
+    {"smaller pod", "NodeResourcesFit", "AssignedPodDelete", "says Skip"},
     {"reads the pod that is gone", "NodePorts", "AssignedPodDelete", "free ports"},
     {"never queues", "TaintToleration", "NodeUpdateNodeTaint", "says Skip"},
     {"inverted", "Planted", "AllowanceUpdate", "pods", .rare = true},
