@@ -188,7 +188,9 @@ static bool play_on(struct live_cluster *cluster, enum play_goal goal, struct er
 {
     int64_t patience_ns = cluster->restless ? RESTLESS_SETTLING_NS : LONGEST_SETTLING_NS;
 
-    simulation_play(cluster->simulation, goal, world_now_ns(cluster->world) + patience_ns, error);
+    cluster->unsettled = !simulation_play(cluster->simulation, goal,
+                                          world_now_ns(cluster->world) + patience_ns, error) &&
+                         !cluster->restless;
     return !error_is_set(error);
 }
 

@@ -33,6 +33,7 @@ struct live_cluster {
 
     int64_t settled_ns; /* when it was opened */
     bool restless;      /* it was still changing when its time ran out */
+    bool unsettled;     /* it had settled then, but did not when it was last played on */
     int64_t changed_ns; /* the last time that an object did */
     int64_t ready_pods;
     struct map

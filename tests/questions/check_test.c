@@ -110,6 +110,18 @@ START_TEST(only_what_differs_between_releases_names_one)
 }
 END_TEST
 
+/* Once its pod is lost, the ReplicaSet makes pods that end after a second, for ever. */
+START_TEST(a_loss_that_never_settles_gets_a_warning)
+{
+    write_cluster(TWO_ZONES
+                  "- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: w}, spec: {selector: "
+                  "{matchLabels: {app: w}}, template: {metadata: {labels: {app: w}, annotations: "
+                  "{schedsim/duration: 1s}}, spec: {" CONTAINERS("1") "}}}}\n" POD_WITH(
+                      "w-0", "1", "labels: {app: w}", "nodeName: a1"));
+    assert_contains(SCHEDSIM("check", CLUSTER, "--lose", "node").err, "never settles after a loss");
+}
+END_TEST
+
 START_TEST(junit_and_markdown_hold_the_findings_as_text)
 {
     write_cluster(ZONAL_NODE("a1", "'<a&>'", "4", "") ZONAL_NODE("b1", "b", "4", "")
@@ -139,6 +151,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_loss_is_played_on_what_was_applied);
     tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
     tcase_add_test(tests, only_what_differs_between_releases_names_one);
+    tcase_add_test(tests, a_loss_that_never_settles_gets_a_warning);
     tcase_add_test(tests, junit_and_markdown_hold_the_findings_as_text);
     tcase_add_test(tests, a_check_that_could_find_nothing_is_refused);
 }

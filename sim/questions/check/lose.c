@@ -85,6 +85,7 @@ static bool play_loss(void *context, size_t index, struct reply *reply, struct e
         return false;
     outcome_judge(&outcome, losses->cluster, &losses->before);
     outcome_write(&outcome, reply);
+    reply_write_number(reply, losses->cluster->unsettled);
     return true;
 }
 
@@ -95,6 +96,10 @@ static void receive_loss(void *context, size_t index, struct reply *reply)
 
     outcome_read(&outcome, &losses->cluster->arena, reply);
     vector_push(losses->outcomes, outcome);
+    if (reply_read_number(reply))
+        notes_add(losses->cluster->world->notes, NOTE_WARNING, (struct origin){0}, 1,
+                  "the cluster never settles after a loss, and is judged as it was when the run "
+                  "was stopped");
 }
 
 bool check_lose(struct live_cluster *cluster, const char *by, struct check_outcomes *outcomes,
