@@ -149,6 +149,16 @@ static void add_waiting_pod(struct scheduler *scheduler, const struct pod *pod)
                   symbol_text(host->catalog, pod->shape->scheduler_name));
 }
 
+/* Upstream tells nobody if a pod goes before the watch has shown its nomination. */
+static void tell_of_unseen_nomination(struct queue *queue, const struct pod *pod, symbol node)
+{
+    struct pod *nominee = object_clone(pod);
+
+    nominee->nominated_node = node;
+    queue_observe_room_freed(queue, nominee, pod->shape->priority);
+    object_release(nominee);
+}
+
 static void observe_waiting_pod(struct scheduler *scheduler, const struct pod *old,
                                 const struct pod *new)
 {
@@ -165,9 +175,14 @@ static void observe_waiting_pod(struct scheduler *scheduler, const struct pod *o
     if (entry && new) {
         queue_update(queue, entry, new);
     } else if (entry) {
+        symbol nomination = nominator_node_of(&queue->nominator, old);
+
         queue_delete(queue, entry);
         if (bindings_reject_waiting(&scheduler->bindings, old, NULL, "removed"))
             return;
+        if (scheduler->config->corrects_all_hints && nomination &&
+            nomination != old->nominated_node)
+            tell_of_unseen_nomination(queue, old, nomination);
     }
     if (old->nominated_node && !was_assumed && (!new || new->nominated_node != old->nominated_node))
         queue_observe_room_freed(queue, old, old->shape->priority);

@@ -157,6 +157,20 @@ START_TEST(each_recorded_miss_is_audited_and_mended)
 }
 END_TEST
 
+/* The hunt's rarest finds. They have not been played on the real scheduler. */
+static const char *const unrecorded[] = {
+    SOURCE_DIR "/tests/end_to_end/hunt/unseen-nominee-repels.yaml",
+    SOURCE_DIR "/tests/end_to_end/hunt/unseen-nominee-holds-room.yaml",
+    SOURCE_DIR "/tests/end_to_end/hunt/nominee-skews.yaml",
+};
+
+START_TEST(a_deleted_nominee_wakes_pods_once_corrected)
+{
+    ck_assert_int_ne(*misses_in(unrecorded[_i], "scheduler.requeue=hints"), '0');
+    ck_assert_int_eq(*misses_in(unrecorded[_i], "scheduler.hints=corrected"), '0');
+}
+END_TEST
+
 START_TEST(only_its_own_files_are_replaced)
 {
     write_file("001.yaml", "# Found by schedsim hunt. An earlier finding.\n");
@@ -198,6 +212,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, upstream_s_faults_are_known_and_the_same_on_any_number_of_threads);
     tcase_add_test(tests, the_wake_up_that_pre_check_loses_is_found);
     tcase_add_test(tests, corrected_hints_miss_no_wake_up);
+    tcase_add_loop_test(tests, a_deleted_nominee_wakes_pods_once_corrected, 0,
+                        COUNT_OF(unrecorded));
     tcase_add_test(tests, only_its_own_files_are_replaced);
     tcase_add_test(tests, wrong_settings_are_refused_before_the_hunt);
 }

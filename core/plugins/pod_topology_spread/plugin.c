@@ -106,7 +106,10 @@ static enum hint on_node_changed(void *self, const struct pod_shape *waiting,
     return SLICES_EQUAL(before->taints, after->taints) ? HINT_SKIP : HINT_QUEUE;
 }
 
-/* A pod stops counting when it starts to terminate, and a waiter's labels choose its defaults. */
+/*
+ * A pod stops counting when it starts to terminate, a nominee when it gives up its node, and a
+ * waiter's labels choose its defaults.
+ */
 static enum hint on_pod_changed_corrected(void *self, const struct pod_shape *waiting,
                                           const struct cluster_event *event)
 {
@@ -114,6 +117,9 @@ static enum hint on_pod_changed_corrected(void *self, const struct pod_shape *wa
 
     if (event->own && event->action == ACTION_POD_LABEL)
         return HINT_QUEUE;
+    if (event->action == ACTION_DELETE && !pod_is_assigned(event->old_pod))
+        return hint_if(pod_holds_a_node(event->old_pod) &&
+                       event->old_pod->shape->namespace == waiting->namespace);
     if (event->old_pod && event->new_pod && !pod_is_terminating(event->old_pod) &&
         pod_is_terminating(event->new_pod))
         return on_pod_changed(self, waiting, &as_deletion);
