@@ -120,12 +120,15 @@ static void observe_assigned_pod(struct scheduler *scheduler, const struct pod *
     const struct pod *assumed = NULL;
 
     if (new) {
+        const struct pod *cached = cache_pod(&scheduler->cache, new->meta.uid);
+        bool has_started = cached && cached->start_ns != new->start_ns;
+
         /* Upstream never tells what changed in a pod between its assumption and its binding. */
         if (!old && scheduler->config->corrects_all_hints)
-            assumed = object_retain(cache_pod(&scheduler->cache, new->meta.uid));
+            assumed = object_retain(cached);
         cache_put_pod(&scheduler->cache, new);
         /* The cache tells of no change to a status, but victims are ranked by their start. */
-        if (old && old->start_ns != new->start_ns)
+        if (has_started)
             node_watch_touch(&scheduler->node_watch, cache_slot(&scheduler->cache, new->node));
     } else {
         cache_remove_pod(&scheduler->cache, old->meta.uid);

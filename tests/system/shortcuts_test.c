@@ -69,6 +69,9 @@ END_TEST
     ", containers: [{name: c}], topologySpreadConstraints: [{maxSkew: 1, topologyKey: "            \
     "topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: " \
     "{app: a}}}]}}}\n"
+#define ARRIVAL(at, name, cpu, priority)                                                       \
+    "- {at: " at ", create: " POD_MANIFEST(name, cpu, "annotations: {schedsim/duration: 10s}", \
+                                           "priority: " priority) "}\n"
 #define DISK(name, node, size)                                                                    \
     "{kind: PersistentVolume, metadata: {name: " name "}, spec: {capacity: {storage: " size "}, " \
     "accessModes: [ReadWriteOnce], storageClassName: local, nodeAffinity: {required: "            \
@@ -137,6 +140,10 @@ static const char *const rare_cases[] = {
                                 "    late: {start: 11m, count: 3, requests: {cpu: 1}}\n"
                                 "events:\n- {at: 2m, delete: {kind: Node, name: n-1}}\n"
                                 "- {at: 10m, create: " NODE_MANIFEST("x", "4") "}\n",
+    /* A victim is only assumed at one dry run, and has started by the next, before another has. */
+    "model: {costs: {apiCall: 1s}}\n" FLEET("3") "events:\n" ARRIVAL("0s", "a", "4", "0")
+        ARRIVAL("100ms", "b", "4", "0") ARRIVAL("200ms", "c", "4", "0")
+            ARRIVAL("300ms", "first", "4", "1") ARRIVAL("5s", "second", "4", "1"),
     /* Local volumes run out, and another comes. */
     FLEET("3") "objects:\n"
                "- {kind: StorageClass, metadata: {name: local}, provisioner: "
@@ -156,16 +163,12 @@ START_TEST(so_is_every_row_of_a_rare_case)
 }
 END_TEST
 
-#define ARRIVAL(at, name, priority)                                                            \
-    "- {at: " at ", create: " POD_MANIFEST(name, "2", "annotations: {schedsim/duration: 10s}", \
-                                           "priority: " priority) "}\n"
-
 START_TEST(a_pod_that_loses_its_nomination_keeps_its_turn_among_its_like)
 {
     struct story *story =
         story_play("scheduler: {requeue: ideal}\nobjects:\n" NODE("n1", "2") "events:\n" ARRIVAL(
-            "5s", "low", "0") ARRIVAL("6s", "first", "10") ARRIVAL("11s", "second", "10")
-                       ARRIVAL("11s", "urgent", "20"));
+            "5s", "low", "2", "0") ARRIVAL("6s", "first", "2", "10")
+                       ARRIVAL("11s", "second", "2", "10") ARRIVAL("11s", "urgent", "2", "20"));
 
     ck_assert_int_lt(story_pod(story, "first")->bound_ns, story_pod(story, "second")->bound_ns);
     story_free(story);
