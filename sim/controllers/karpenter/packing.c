@@ -144,11 +144,13 @@ static bool seat_pod(struct packing *packing, const struct pod *pod, struct kin 
             !(seat.claim = find_claim(packing, probe)) &&
             !(seat.claim = open_claim(packing, probe)))
             continue;
+        packing->setback = packing->leaving ? setback_of(packing, &seat) : SETBACK_NONE;
+        packing->setback_pod = pod;
+        if (packing->setback)
+            return false;
         snapshot_imagine_placed(packing->fleet->snapshot, pod,
                                 seat.node ? seat.node->name : seat.claim->name);
         vector_push(&packing->seats, seat);
-        packing->setback = packing->leaving ? setback_of(packing, &seat) : SETBACK_NONE;
-        packing->setback_pod = pod;
         return true;
     }
     kin->refused_at = packing->seats.count + 1;
