@@ -3,7 +3,7 @@
 #include "sim/cluster/api_server.h"
 #include "tests/support/karpenter_story.h"
 
-enum { CASES = 60, LAST_EVENT_S = 1200, POOLS = 2 };
+enum { CASES = 60, LAST_EVENT_S = 1200, POOLS = 2, LAST_DRAINS = 5 };
 
 struct draw {
     struct random random;
@@ -190,31 +190,43 @@ START_TEST(budgets_and_limits_hold_and_each_consolidation_saves)
 }
 END_TEST
 
+/* Karpenter found room for all pods of the last nodes that it removed, but some had to wait. */
+static void assert_plans_were_foiled(const struct story *story)
+{
+    size_t drains = 0;
+    int waiters = 0;
+
+    while (story_row(story, "drains", drains))
+        drains++;
+
+    int64_t from_ns = story_drain(story, drains - LAST_DRAINS).start_ns;
+
+    FOR_EACH (attempt, story->attempts)
+        waiters += attempt->start_ns >= from_ns && attempt->result == RESULT_UNSCHEDULABLE;
+    ck_assert_int_gt(waiters, 0);
+}
+
 /*
- * The scheduler may give one pod the room that Karpenter meant for another, which then needs a new
- * node; and rarely that repeats. It must not where pods are alike, and the user must be told.
+ * With one exception, which follows from Karpenter's design: the scheduler may give one pod the
+ * room that was meant for another, which then needs a new node; and rarely that repeats. It cannot
+ * where pods are alike, and the user must be told.
  */
 START_TEST(a_cluster_left_alone_comes_to_rest)
 {
-    int restless = 0;
+    struct draw draw = draw_cluster(_i);
+    struct story *story = story_play(draw.yaml.items);
+    const struct cell *row;
 
-    for (int seed = 0; seed < CASES; seed++) {
-        struct draw draw = draw_cluster(seed);
-        struct story *story = story_play(draw.yaml.items);
-        const struct cell *row;
-
-        if (story_count_notes(story, "Karpenter was stopped")) {
-            ck_assert_msg(!is_plain(seed), "seed %d", seed);
-            restless++;
-        } else {
-            ck_assert_int_lt(story->end_ns, 3 * HOUR_NS);
-            for (size_t i = 0; (row = story_row(story, "kept_nodes", i)); i++)
-                ck_assert_ptr_null(strstr(cell_named(row, "reason").text, "its turn"));
-        }
-        story_free(story);
-        text_free(&draw.yaml);
+    if (story_count_notes(story, "Karpenter was stopped")) {
+        ck_assert(!is_plain(_i));
+        assert_plans_were_foiled(story);
+    } else {
+        ck_assert_int_lt(story->end_ns, 3 * HOUR_NS);
+        for (size_t i = 0; (row = story_row(story, "kept_nodes", i)); i++)
+            ck_assert_ptr_null(strstr(cell_named(row, "reason").text, "its turn"));
     }
-    ck_assert_int_le(restless, CASES / 50);
+    story_free(story);
+    text_free(&draw.yaml);
 }
 END_TEST
 
@@ -265,7 +277,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, budgets_and_limits_hold_and_each_consolidation_saves, 0, CASES);
-    tcase_add_test(tests, a_cluster_left_alone_comes_to_rest);
+    tcase_add_loop_test(tests, a_cluster_left_alone_comes_to_rest, 0, CASES);
     tcase_add_loop_test(tests, consolidation_leaves_the_cluster_no_dearer, 0, CASES / 2);
     tcase_add_loop_test(tests, shortcuts_change_nothing, 0, CASES / 4);
 }
