@@ -33,7 +33,8 @@ struct kind_descriptor {
     /* Its API groups, ending with NULL. Others have kinds of the same name: Knative's Service. */
     const char *const *groups;
     bool cluster_scoped;
-    bool optional; /* a CRD, or behind a gate: not every cluster serves it */
+    bool optional;  /* a CRD, or behind a gate: not every cluster serves it */
+    bool of_add_on; /* not Kubernetes' own, so a loaded plugin may mean another by its name */
     enum load_stage load_stage;
 
     /* How the labels of its events begin, if not with `name`. */

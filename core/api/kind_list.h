@@ -48,23 +48,24 @@ KIND(KIND_LIMIT_RANGE, limit_range, .name = "LimitRange", .plural = "limitranges
 
 /* Kueue: kind_is_kueues takes the range from the first to the last. */
 KIND(KIND_RESOURCE_FLAVOR, resource_flavor, .name = "ResourceFlavor", .plural = "resourceflavors",
-     .groups = GROUPS("kueue.x-k8s.io"), .cluster_scoped = true, .optional = true,
-     .load_stage = LOAD_CLASSES)
+     .groups = GROUPS("kueue.x-k8s.io"), .of_add_on = true, .cluster_scoped = true,
+     .optional = true, .load_stage = LOAD_CLASSES)
 KIND(KIND_CLUSTER_QUEUE, cluster_queue, .name = "ClusterQueue", .plural = "clusterqueues",
-     .groups = GROUPS("kueue.x-k8s.io"), .cluster_scoped = true, .optional = true,
-     .load_stage = LOAD_CLASSES)
+     .groups = GROUPS("kueue.x-k8s.io"), .of_add_on = true, .cluster_scoped = true,
+     .optional = true, .load_stage = LOAD_CLASSES)
 KIND(KIND_COHORT, cohort, .name = "Cohort", .plural = "cohorts", .groups = GROUPS("kueue.x-k8s.io"),
-     .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
+     .of_add_on = true, .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
 KIND(KIND_LOCAL_QUEUE, local_queue, .name = "LocalQueue", .plural = "localqueues",
-     .groups = GROUPS("kueue.x-k8s.io"), .optional = true, .load_stage = LOAD_CLASSES)
+     .groups = GROUPS("kueue.x-k8s.io"), .of_add_on = true, .optional = true,
+     .load_stage = LOAD_CLASSES)
 KIND(KIND_WORKLOAD_PRIORITY_CLASS, workload_priority_class, .name = "WorkloadPriorityClass",
-     .plural = "workloadpriorityclasses", .groups = GROUPS("kueue.x-k8s.io"),
+     .plural = "workloadpriorityclasses", .groups = GROUPS("kueue.x-k8s.io"), .of_add_on = true,
      .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
 KIND(KIND_KUEUE_WORKLOAD, kueue_workload, .name = "Workload", .plural = "workloads",
-     .groups = GROUPS("kueue.x-k8s.io"), .optional = true)
+     .groups = GROUPS("kueue.x-k8s.io"), .of_add_on = true, .optional = true)
 /* No cluster serves this: see `kueue_config_as_manifest`. */
 KIND(KIND_KUEUE_CONFIGURATION, kueue_configuration, .name = "KueueConfiguration",
-     .plural = "kueueconfigurations", .groups = GROUPS("config.kueue.x-k8s.io"),
+     .plural = "kueueconfigurations", .groups = GROUPS("config.kueue.x-k8s.io"), .of_add_on = true,
      .cluster_scoped = true, .optional = true, .load_stage = LOAD_CLASSES)
 
 /* What makes and scales workloads. */
@@ -113,4 +114,4 @@ KIND(KIND_DEVICE_TAINT_RULE, device_taint_rule, .name = "DeviceTaintRule",
 
 /* What launches and removes nodes. */
 KIND(KIND_NODE_POOL, karpenter_pool, .name = "NodePool", .plural = "nodepools",
-     .groups = GROUPS("karpenter.sh"), .cluster_scoped = true, .optional = true)
+     .groups = GROUPS("karpenter.sh"), .of_add_on = true, .cluster_scoped = true, .optional = true)

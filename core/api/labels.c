@@ -79,7 +79,7 @@ struct selector selector_with_all(struct catalog *catalog, struct selector a, st
     return a;
 }
 
-static bool set_requirement_holds(const struct requirement *requirement, symbol value)
+bool set_requirement_holds(const struct requirement *requirement, symbol value)
 {
     switch (requirement->test) {
     case SELECT_IN:
@@ -104,7 +104,7 @@ bool selector_matches(struct selector selector, struct labels labels)
     return true;
 }
 
-static bool parse_integer(const char *text, long long *integer)
+bool label_value_as_integer(const char *text, long long *integer)
 {
     char *end;
 
@@ -122,8 +122,8 @@ static bool node_requirement_holds(const struct catalog *catalog,
     if (requirement->test != SELECT_GREATER_THAN && requirement->test != SELECT_LESS_THAN)
         return set_requirement_holds(requirement, value);
     if (value == SYMBOL_ABSENT || requirement->values.count != 1 ||
-        !parse_integer(symbol_text(catalog, value), &actual) ||
-        !parse_integer(symbol_text(catalog, requirement->values.items[0]), &bound))
+        !label_value_as_integer(symbol_text(catalog, value), &actual) ||
+        !label_value_as_integer(symbol_text(catalog, requirement->values.items[0]), &bound))
         return false;
     return requirement->test == SELECT_GREATER_THAN ? actual > bound : actual < bound;
 }

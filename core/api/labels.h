@@ -75,6 +75,10 @@ struct selector selector_with_labels(struct catalog *catalog, struct selector ba
                                      struct labels labels);
 /* The requirements of both. */
 struct selector selector_with_all(struct catalog *catalog, struct selector a, struct selector b);
+/* For any test but Gt and Lt. `value` is SYMBOL_ABSENT without the label. */
+bool set_requirement_holds(const struct requirement *requirement, symbol value);
+/* As Gt and Lt read it. */
+bool label_value_as_integer(const char *text, long long *integer);
 bool selector_matches(struct selector selector, struct labels labels);
 
 /* With SYMBOL_ABSENT for the name, every requirement on fields holds. */

@@ -80,11 +80,9 @@ static bool register_kinds(const char *const *names, bool cluster_scoped, struct
     enum kind kind;
 
     for (const char *const *name = names; name && *name; name++) {
-        /*
-         * A kind that is built in today may not have been when the plugin was written. It then gets
-         * Kubernetes' own objects, but an add-on's names, such as NodePool, are anybody's.
+        /* It may not have been built in when the plugin was written. Its name is then free again.
          */
-        if (known_kind_from_name(*name, &kind) && (kind_is_kueues(kind) || kind == KIND_NODE_POOL))
+        if (known_kind_from_name(*name, &kind) && kind_descriptor(kind)->of_add_on)
             loaded.taken_over[kind] = true;
         if (known_kind_from_name(*name, &kind)) {
             if (kind >= KIND_FIRST_CUSTOM && known_kind_is_namespaced(kind) == cluster_scoped)

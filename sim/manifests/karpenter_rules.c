@@ -2,34 +2,18 @@
 #include "core/base/clock.h"
 #include "sim/manifests/karpenter_pool.h"
 
-enum { DECIMAL = 10 };
-
-static bool is_within_bound(const struct pool_requirement *requirement, const char *text)
-{
-    char *end;
-    int64_t number = strtoll(text, &end, DECIMAL);
-
-    if (end == text || *end)
-        return false;
-    return requirement->test == SELECT_GREATER_THAN ? number > requirement->bound
-                                                    : number < requirement->bound;
-}
-
 static bool meets(const struct pool_requirement *requirement, const struct catalog *catalog,
                   symbol value)
 {
-    switch (requirement->test) {
-    case SELECT_IN:
-        return symbols_contain(requirement->values, value);
-    case SELECT_NOT_IN:
-        return !symbols_contain(requirement->values, value);
-    case SELECT_EXISTS:
-        return value != SYMBOL_ABSENT;
-    case SELECT_DOES_NOT_EXIST:
-        return value == SYMBOL_ABSENT;
-    default:
-        return value != SYMBOL_ABSENT && is_within_bound(requirement, symbol_text(catalog, value));
-    }
+    long long number;
+
+    if (requirement->test < SELECT_GREATER_THAN)
+        return set_requirement_holds(
+            &(struct requirement){requirement->key, requirement->test, requirement->values}, value);
+    if (value == SYMBOL_ABSENT || !label_value_as_integer(symbol_text(catalog, value), &number))
+        return false;
+    return requirement->test == SELECT_GREATER_THAN ? number > requirement->bound
+                                                    : number < requirement->bound;
 }
 
 bool karpenter_pool_allows(const struct karpenter_pool *pool, const struct catalog *catalog,

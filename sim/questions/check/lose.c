@@ -24,16 +24,20 @@ static int by_domain(const void *left, const void *right)
     return order ? order : COMPARE(a->node, b->node);
 }
 
-static symbol domain_of(struct catalog *catalog, const struct node *node, const char *by)
+static symbol key_named(struct catalog *catalog, const char *by)
 {
     if (strcmp(by, "node") == 0)
-        return node->name;
-    if (strcmp(by, "zone") != 0)
-        return labels_get(node->labels, symbol_intern(catalog, by));
+        return SYMBOL_EMPTY;
+    return strcmp(by, "zone") == 0 ? SYMBOL_ZONE : symbol_intern(catalog, by);
+}
 
-    symbol zone = labels_get(node->labels, SYMBOL_ZONE);
+static symbol domain_of(const struct node *node, symbol key)
+{
+    symbol domain = key == SYMBOL_EMPTY ? node->name : labels_get(node->labels, key);
 
-    return zone == SYMBOL_ABSENT ? labels_get(node->labels, SYMBOL_BETA_ZONE) : zone;
+    return domain == SYMBOL_ABSENT && key == SYMBOL_ZONE
+               ? labels_get(node->labels, SYMBOL_BETA_ZONE)
+               : domain;
 }
 
 static void list_domains(struct losses *losses, const char *by)
@@ -43,7 +47,7 @@ static void list_domains(struct losses *losses, const char *by)
 
     LIST_FOR_EACH (link, nodes) {
         const struct node *node = as_node(store_object_at(link));
-        symbol domain = domain_of(world->catalog, node, by);
+        symbol domain = domain_of(node, losses->key);
 
         if (domain != SYMBOL_ABSENT)
             vector_push(&losses->members, (struct member){world_text(world, domain), node->name});
@@ -105,10 +109,8 @@ static void receive_loss(void *context, size_t index, struct reply *reply)
 bool check_lose(struct live_cluster *cluster, const char *by, struct check_outcomes *outcomes,
                 struct error *error)
 {
-    struct losses losses = {cluster, .outcomes = outcomes};
+    struct losses losses = {cluster, .outcomes = outcomes, .key = key_named(&cluster->catalog, by)};
 
-    if (strcmp(by, "node") != 0)
-        losses.key = strcmp(by, "zone") == 0 ? SYMBOL_ZONE : symbol_intern(&cluster->catalog, by);
     list_domains(&losses, by);
     health_census_take(&losses.before, cluster, EVERY_WORKLOAD);
     live_cluster_warm_up(cluster);
@@ -118,7 +120,7 @@ bool check_lose(struct live_cluster *cluster, const char *by, struct check_outco
                       error);
     else
         error_at(error, (struct origin){"--lose"}, "no node has the label %s",
-                 strcmp(by, "zone") == 0 ? world_text(cluster->world, SYMBOL_ZONE) : by);
+                 world_text(cluster->world, losses.key));
     health_census_free(&losses.before);
     vector_free(&losses.members);
     vector_free(&losses.starts);
