@@ -135,6 +135,11 @@ void symbol_count_reference(struct catalog *catalog, symbol name, int change)
     free(string);
 }
 
+int compare_symbols(const void *left, const void *right)
+{
+    return COMPARE(*(const symbol *)left, *(const symbol *)right);
+}
+
 bool symbols_contain(struct symbols symbols, symbol wanted)
 {
     FOR_EACH (item, symbols) {

@@ -96,6 +96,8 @@ static inline const char *symbol_text(const struct catalog *catalog, symbol name
 }
 
 bool symbols_contain(struct symbols symbols, symbol wanted);
+/* For qsort: in order of interning. */
+int compare_symbols(const void *left, const void *right);
 
 /* The one copy of these bytes; NULL if there are none. */
 const void *catalog_intern(struct catalog *catalog, const void *bytes, size_t size);

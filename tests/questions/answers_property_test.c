@@ -190,15 +190,22 @@ static void list_findings_of_run(const struct random_cluster *cluster, const str
     }
 }
 
+/* Bit N of `nodes` stands for node nN. */
 static struct story *play_loss(struct arena *arena, const struct random_cluster *cluster,
-                               const struct story *plain, int zone, int64_t at_ns)
+                               const struct story *plain, unsigned nodes, int64_t at_ns)
 {
     struct text events = {0};
     int64_t at_s = at_ns / SECOND_NS;
 
-    for (int node = zone; node < cluster->nodes; node += ZONES)
-        text_printf(&events, "- {at: %" PRId64 ", delete: {kind: Node, name: n%d}}\n", at_s, node);
-    for (int node = zone; node < cluster->nodes; node += ZONES) {
+    for (int node = 0; node < cluster->nodes; node++) {
+        if (nodes >> node & 1)
+            text_printf(&events, "- {at: %" PRId64 ", delete: {kind: Node, name: n%d}}\n", at_s,
+                        node);
+    }
+    for (int node = 0; node < cluster->nodes; node++) {
+        if (!(nodes >> node & 1))
+            continue;
+
         const char name[] = {'n', (char)('0' + node), '\0'};
         struct list pods =
             api_pods_on_node(simulation_api(plain->simulation), symbol_find(&plain->catalog, name));
@@ -222,7 +229,12 @@ START_TEST(a_loss_finds_what_a_run_of_it_shows)
     int64_t at_ns = number_at(answer, "settled_ns");
 
     for (int zone = 0; zone < MIN(ZONES, cluster.nodes); zone++) {
-        struct story *story = play_loss(&arena, &cluster, plain, zone, at_ns);
+        unsigned nodes = 0;
+
+        for (int node = zone; node < cluster.nodes; node += ZONES)
+            nodes |= 1U << node;
+
+        struct story *story = play_loss(&arena, &cluster, plain, nodes, at_ns);
 
         list_findings_of_run(&cluster, story, zone, at_ns, &expected);
         story_free(story);
@@ -238,6 +250,28 @@ START_TEST(a_loss_finds_what_a_run_of_it_shows)
 }
 END_TEST
 
+START_TEST(a_run_without_the_spare_nodes_leaves_no_workload_short)
+{
+    struct random_cluster cluster = write_random_cluster((uint64_t)_i);
+    struct story *plain = story_play_with((struct story_options){.path = CLUSTER});
+    struct arena arena = {0};
+    const struct value *answer = ANSWER(&arena, "capacity", CLUSTER, "--spare");
+    int64_t at_ns = number_at(answer, "settled_ns");
+    unsigned nodes = 0;
+
+    FOR_EACH (node, *value_get(answer, "removable"))
+        nodes |= 1U << (node->text[1] - '0');
+
+    struct story *story = play_loss(&arena, &cluster, plain, nodes, at_ns);
+
+    for (int app = 0; app < APPS; app++)
+        ck_assert_int_ge(ready_at(story, app, NEVER - 1), ready_at(story, app, at_ns - 1));
+    story_free(story);
+    story_free(plain);
+    arena_free(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const char *wanted = getenv("SCHEDSIM_QUESTION_SEEDS");
@@ -247,4 +281,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_fix_places_the_pods_that_it_claims, 0, seeds);
     tcase_add_loop_test(tests, as_many_copies_fit_as_a_run_binds, 0, seeds);
     tcase_add_loop_test(tests, a_loss_finds_what_a_run_of_it_shows, 0, seeds);
+    tcase_add_loop_test(tests, a_run_without_the_spare_nodes_leaves_no_workload_short, 0, seeds);
 }

@@ -190,23 +190,21 @@ void spare_nodes_present(struct live_cluster *cluster, const struct spare_nodes 
                                  spare->lose));
     for (size_t i = 0; i < shown; i++)
         add_fact(document, SEVERITY_FACT,
-                 document_printf(document, "%s must stay%s.",
-                                 world_text(cluster->world, spare->kept.items[i].node),
-                                 spare->removable.count ? " if those go" : ""),
+                 document_printf(document, "%s is kept.",
+                                 world_text(cluster->world, spare->kept.items[i].node)),
                  document_printf(document, "Why: %s", spare->kept.items[i].reason));
     if (spare->kept.count > shown)
         add_fact(document, SEVERITY_FACT,
-                 document_printf(document, "%zu more must stay; --json says why.",
+                 document_printf(document, "%zu more are kept; --json says why.",
                                  spare->kept.count - shown),
                  NULL);
     if (spare->untried)
-        add_fact(
-            document, SEVERITY_CAVEAT,
-            document_printf(
-                document,
-                "The search ended before the %zu fullest nodes, once emptier ones had to stay.",
-                spare->untried),
-            NULL);
+        add_fact(document, SEVERITY_CAVEAT,
+                 document_printf(
+                     document,
+                     "The search ended close to where room runs out, before the %zu fullest nodes.",
+                     spare->untried),
+                 NULL);
     document_add_usage(document, cluster, NULL, NULL);
 }
 

@@ -94,9 +94,30 @@ static bool lacks_only_room(struct placement *placement, const struct pod *pod)
     return found;
 }
 
+/* A StatefulSet makes no pod while an earlier one waits, and each might be the next to. */
+static void blame_later_pods(struct live_cluster *cluster, const struct health *health,
+                             const struct map *hosts, struct removal_try *try)
+{
+    uint64_t workload = hash_of_workload(&cluster->catalog, health);
+    const char *reason = try->culprits.items[try->culprits.count - 1].reason;
+    struct text name = {0};
+
+    for (int32_t ordinal = 0; ordinal < health->desired; ordinal++) {
+        text_clear(&name);
+        text_printf(&name, "%s-%d", health->name, ordinal);
+
+        const symbol *host = map_get(hosts, workload ^ hash_string(name.items));
+
+        if (host &&
+            !store_get(api_store(cluster->world->api), KIND_POD, health->namespace, name.items))
+            vector_push(&try->culprits, (struct kept_node){*host, reason});
+    }
+    text_free(&name);
+}
+
 /* Leaves no culprit unless every workload that is short has one. */
 static void find_culprits(struct removal *removal, const struct check_outcome *outcome,
-                          const struct map *hosts)
+                          const struct map *hosts, struct removal_try *try)
 {
     struct live_cluster *cluster = removal->cluster;
     struct health_census after = {0};
@@ -117,15 +138,51 @@ static void find_culprits(struct removal *removal, const struct check_outcome *o
         struct text reason = {0};
 
         if (!pod || !host || lacks_only_room(&cluster->placement, pod)) {
-            removal->culprits.count = 0;
+            try->culprits.count = 0;
             break;
         }
+        text_append(&reason, "if it goes with others that were tried, ");
         tell_objection(problem, NULL, &reason);
-        vector_push(&removal->culprits,
-                    (struct kept_node){*host, live_cluster_keep(cluster, &reason)});
+        vector_push(&try->culprits, (struct kept_node){*host, live_cluster_keep(cluster, &reason)});
+        if (own && removal->is_hasty)
+            blame_later_pods(cluster, health, hosts, try);
     }
     map_free(&by_name);
     health_census_free(&after);
+}
+
+static void write_reply(struct reply *reply, const char *objection, const struct removal_try *try)
+{
+    reply_write_string(reply, objection);
+    reply_write_number(reply, (int64_t)try->culprits.count);
+    FOR_EACH (culprit, try->culprits) {
+        reply_write_number(reply, culprit->node);
+        reply_write_string(reply, culprit->reason);
+    }
+}
+
+/* Pods that fill the other nodes to the brim may do so in one order only, which nobody can count
+ * on. */
+static size_t orders_to_play(const struct removal *removal)
+{
+    return removal->is_hasty ? 1 : 2;
+}
+
+static void lose_nodes(const struct removal *removal, bool in_reverse)
+{
+    VECTOR(symbol) nodes = {0};
+
+    FOR_EACH (node, removal->spare->removable)
+        vector_push(&nodes, *node);
+    vector_sort(&nodes, compare_symbols);
+    for (size_t i = 0; in_reverse && i < nodes.count / 2; i++) {
+        symbol first = nodes.items[i];
+
+        nodes.items[i] = nodes.items[nodes.count - 1 - i];
+        nodes.items[nodes.count - 1 - i] = first;
+    }
+    live_cluster_lose(removal->cluster, nodes.items, nodes.count);
+    vector_free(&nodes);
 }
 
 /* Nodes would be drained, so a moment without pods is no objection. */
@@ -135,12 +192,17 @@ static bool play_removal(void *context, size_t index, struct reply *reply, struc
     struct live_cluster *cluster = removal->cluster;
     struct check_outcome outcome = {CHECK_LOSE, ""};
     struct text objection = {0};
+    struct removal_try *try = &removal->tries[index / orders_to_play(removal)];
     struct map hosts = {0};
 
-    (void)index;
+    removal->spare->removable.count = removal->first_new + try->count;
+    if (removal->spare->removable.count == cluster->placement.attempt.cache->node_count) {
+        write_reply(reply, "it is the last node.", try);
+        return true;
+    }
     map_hosts(removal, &hosts);
-    cluster->failures_left = removal->gives_up_early ? MOST_FAILED_ATTEMPTS : 0;
-    live_cluster_lose(cluster, removal->spare->removable.items, removal->spare->removable.count);
+    cluster->failures_left = removal->is_hasty ? MOST_FAILED_ATTEMPTS : 0;
+    lose_nodes(removal, index % orders_to_play(removal));
     if (!live_cluster_settle(cluster, error))
         return false;
     cluster->failures_left = 0;
@@ -150,7 +212,7 @@ static bool play_removal(void *context, size_t index, struct reply *reply, struc
         tell_why_pending(cluster, cluster->last_refused, false, &(struct survey){0}, &objection);
     } else {
         outcome_judge(&outcome, cluster, &removal->before);
-        find_culprits(removal, &outcome, &hosts);
+        find_culprits(removal, &outcome, &hosts, try);
     }
     FOR_EACH (problem, outcome.problems) {
         if (problem->type == PROBLEM_SHORT && !objection.count)
@@ -158,38 +220,35 @@ static bool play_removal(void *context, size_t index, struct reply *reply, struc
     }
     if (!objection.count && removal->spare->lose && !object_to_losses(removal, &objection, error))
         return false;
-    reply_write_string(reply, text_string(&objection));
-    reply_write_number(reply, (int64_t)removal->culprits.count);
-    FOR_EACH (culprit, removal->culprits) {
-        reply_write_number(reply, culprit->node);
-        reply_write_string(reply, culprit->reason);
-    }
+    write_reply(reply, text_string(&objection), try);
     return true;
 }
 
 static void receive_objection(void *context, size_t index, struct reply *reply)
 {
     struct removal *removal = context;
+    struct removal_try *try = &removal->tries[index / orders_to_play(removal)];
     struct arena *arena = &removal->cluster->arena;
 
-    (void)index;
-    removal->objection = cause_on_one_line(arena, reply_read_string(reply));
+    if (try->objection && *try->objection)
+        return;
+    try->objection = cause_on_one_line(arena, reply_read_string(reply));
     for (int64_t left = reply_read_number(reply); left; left--) {
         struct kept_node culprit = {(symbol)reply_read_number(reply)};
 
         culprit.reason = cause_on_one_line(arena, reply_read_string(reply));
-        vector_push(&removal->culprits, culprit);
+        vector_push(&try->culprits, culprit);
     }
 }
 
-bool removal_try(struct removal *removal, size_t first_new, struct error *error)
+void removal_play(struct removal *removal, size_t first_new, struct removal_try *tries,
+                  size_t count, struct error *error)
 {
     removal->first_new = first_new;
-    removal->culprits.count = 0;
-    removal->objection = "it is the last node.";
-    if (removal->spare->removable.count < removal->cluster->placement.attempt.cache->node_count)
-        fork_what_ifs(&(struct what_ifs){1, play_removal, receive_objection, removal}, error);
-    return !*removal->objection;
+    removal->tries = tries;
+    fork_what_ifs(&(struct what_ifs){count * orders_to_play(removal), play_removal,
+                                     receive_objection, removal},
+                  error);
 }
 
 static bool learn_losses(struct removal *removal, struct error *error)
@@ -227,5 +286,4 @@ void removal_free(struct removal *removal)
     health_census_free(&removal->before);
     outcomes_free(&removal->losses);
     map_free(&removal->tolerated);
-    vector_free(&removal->culprits);
 }

@@ -8,15 +8,16 @@
 
 /*
  * In a larger cluster the search ends once so many nodes have had to stay for want of room, or once
- * it lacks for a few more in a hundred.
+ * there is room for only so many more in a hundred.
  */
-enum { MOST_NODES_ALL_TRIED = 100, MOST_REFUSALS = 4, CLOSE_ENOUGH_PERCENT = 3 };
+enum { MOST_NODES_ALL_TRIED = 100, MOST_REFUSALS = 4, CLOSE_ENOUGH_PERCENT = 10 };
 
 struct candidate {
     symbol node;
     symbol zone;
-    double load; /* the larger share of its CPU and memory that is requested */
-    size_t rank; /* in its zone */
+    double load;                 /* the larger share of its CPU and memory that is requested */
+    size_t rank;                 /* in its zone */
+    double room[LOAD_RESOURCES]; /* for pods other than its daemons */
 };
 
 struct search {
@@ -24,7 +25,10 @@ struct search {
     struct spare_nodes *spare;
     struct removal removal;
     VECTOR(struct candidate) candidates;
-    size_t next; /* the first that is neither removable nor kept */
+    size_t next;   /* the first that is neither removable nor kept */
+    size_t stride; /* how many to try next */
+    size_t gap;    /* between what could go and what seems too much; 0 if that is not known */
+    int refusals;
 };
 
 /* Whether every other node is closed to the pod, as by a local volume. */
@@ -113,30 +117,38 @@ static int by_rank(const void *left, const void *right)
     return a->load != b->load ? COMPARE(a->load, b->load) : COMPARE(a->node, b->node);
 }
 
-/* Returns about how many nodes hold what is free of the scarcer resource. */
-static size_t list_candidates(struct search *search)
+static struct candidate candidate_at(const struct cache *cache, size_t slot)
+{
+    const struct node_info *info = &cache->nodes.items[slot];
+    const struct node_load *load = &cache->loads.items[slot];
+    symbol daemon_set = symbol_find(cache->catalog, kind_name(KIND_DAEMON_SET));
+    struct candidate candidate = {info->name, labels_get(info->node->labels, SYMBOL_ZONE)};
+
+    for (size_t i = 0; i < LOAD_RESOURCES; i++) {
+        candidate.load = MAX(candidate.load, load->requested[i] / MAX(load->allocatable[i], 1));
+        candidate.room[i] = load->allocatable[i];
+    }
+    FOR_EACH (pod, info->pods) {
+        if ((*pod)->shape->owner.kind != daemon_set)
+            continue;
+        candidate.room[LOAD_CPU] -= (double)(*pod)->shape->requests.cpu_milli;
+        candidate.room[LOAD_MEMORY] -= (double)(*pod)->shape->requests.memory_bytes;
+    }
+    return candidate;
+}
+
+static void list_candidates(struct search *search)
 {
     const struct cache *cache = search->cluster->placement.attempt.cache;
-    double free_nodes[LOAD_RESOURCES] = {0};
 
     for (size_t slot = 0; slot < cache->nodes.count; slot++) {
         const struct node *node = cache->nodes.items[slot].node;
-        const struct node_load *load = &cache->loads.items[slot];
         const char *reason = node ? reason_to_keep(search, node) : NULL;
-        double fullest = 0;
 
-        for (size_t i = 0; node && i < LOAD_RESOURCES; i++) {
-            double share = load->requested[i] / MAX(load->allocatable[i], 1);
-
-            fullest = MAX(fullest, share);
-            free_nodes[i] += MAX(1 - share, 0);
-        }
         if (reason)
             vector_push(&search->spare->kept, (struct kept_node){node->name, reason});
         else if (node)
-            vector_push(
-                &search->candidates,
-                (struct candidate){node->name, labels_get(node->labels, SYMBOL_ZONE), fullest});
+            vector_push(&search->candidates, candidate_at(cache, slot));
     }
     vector_sort(&search->candidates, by_zone_and_load);
     FOR_EACH (candidate, search->candidates) {
@@ -144,7 +156,26 @@ static size_t list_candidates(struct search *search)
             candidate->rank = candidate[-1].rank + 1;
     }
     vector_sort(&search->candidates, by_rank);
-    return (size_t)MIN(free_nodes[LOAD_CPU], free_nodes[LOAD_MEMORY]);
+}
+
+/* How many of the first candidates could go if pods could be cut into pieces. */
+static size_t count_most_spare(const struct search *search)
+{
+    double free[LOAD_RESOURCES] = {0};
+    size_t count = 0;
+
+    FOR_EACH (load, search->cluster->placement.attempt.cache->loads) {
+        for (size_t i = 0; i < LOAD_RESOURCES; i++)
+            free[i] += MAX(load->allocatable[i] - load->requested[i], 0);
+    }
+    FOR_EACH (candidate, search->candidates) {
+        for (size_t i = 0; i < LOAD_RESOURCES; i++)
+            free[i] -= candidate->room[i];
+        if (MIN(free[LOAD_CPU], free[LOAD_MEMORY]) < 0)
+            break;
+        count++;
+    }
+    return count;
 }
 
 /* Takes the node out of the candidates that are left, if it is still among them. */
@@ -162,72 +193,99 @@ static void keep(struct search *search, struct kept_node kept)
     }
 }
 
-/* Adds the next candidates to the removable nodes if nothing speaks against it. */
-static bool try_to_remove(struct search *search, size_t count, struct error *error)
+/* Returns how many of the next `count` candidates are left. */
+static size_t keep_culprits(struct search *search, const struct removal_try *try, size_t count)
 {
-    struct spare_nodes *spare = search->spare;
-    size_t known = spare->removable.count;
+    size_t first = search->next;
 
-    for (size_t i = 0; i < count; i++)
-        vector_push(&spare->removable, search->candidates.items[search->next + i].node);
-
-    bool removed = removal_try(&search->removal, known, error);
-
-    if (removed)
-        search->next += count;
-    else
-        spare->removable.count = known;
-    return removed;
+    FOR_EACH (culprit, try->culprits)
+        keep(search, *culprit);
+    return count - MIN(search->next - first, count);
 }
 
 /*
- * Halves its way towards the `estimate` or the last failure, down to one node, and from then on
- * doubles its stride after each success. A try that names its culprits is made again without them.
+ * The stride halves its way towards what seems too much, down to one node, and from then on doubles
+ * after each success. A try that names its culprits is made again without them.
  */
-static void search_candidates(struct search *search, size_t estimate, struct error *error)
+static void learn_from(struct search *search, const struct removal_try *try, size_t count)
 {
-    const struct removal *removal = &search->removal;
-    size_t count = search->candidates.count;
-    size_t stride = estimate - estimate / 8;
-    size_t gap = estimate; /* between what could go, and what seems too much */
-    int refusals = 0;
-
-    while (search->next < count && !error_is_set(error)) {
-        size_t first = search->next;
-
-        stride = MIN(MAX(stride, 1), count - first);
-        if (try_to_remove(search, stride, error)) {
-            gap -= MIN(stride, gap);
-            stride = gap ? gap / 2 : stride * 2;
-        } else if (removal->culprits.count) {
-            FOR_EACH (culprit, removal->culprits)
-                keep(search, *culprit);
-            stride -= search->next - first;
-        } else {
-            if (stride == 1)
-                keep(search,
-                     (struct kept_node){search->candidates.items[first].node, removal->objection});
-            refusals += stride == 1;
-            if (removal->gives_up_early &&
-                (refusals == MOST_REFUSALS ||
-                 stride * 100 <= search->spare->removable.count * CLOSE_ENOUGH_PERCENT))
-                break;
-            gap = stride == 1 ? 0 : stride;
-            stride /= 2;
-        }
+    if (!*try->objection) {
+        for (size_t i = 0; i < count; i++)
+            vector_push(&search->spare->removable, search->candidates.items[search->next++].node);
+        search->gap -= MIN(count, search->gap);
+        search->stride = search->gap ? search->gap / 2 : count * 2;
+    } else if (try->culprits.count) {
+        search->stride = keep_culprits(search, try, count);
+    } else if (count > 1) {
+        search->gap = count;
+        search->stride = count / 2;
+    } else {
+        keep(search,
+             (struct kept_node){search->candidates.items[search->next].node, try->objection});
+        search->refusals++;
+        search->gap = search->stride = 0;
     }
-    search->spare->untried = count - search->next;
+}
+
+/* Luck may favour the bold try. If neither works, the modest one says more. */
+static void learn_from_both(struct search *search, const struct removal_try *modest,
+                            const struct removal_try *bold)
+{
+    if (bold->objection && !*bold->objection) {
+        learn_from(search, bold, bold->count);
+        return;
+    }
+    learn_from(search, modest, modest->count);
+    if (bold->objection && !*modest->objection)
+        learn_from(search, bold, bold->count - modest->count);
+}
+
+/* Beside each try goes the one that would follow its success, however many processors there are. */
+static void take_stride(struct search *search, struct error *error)
+{
+    struct spare_nodes *spare = search->spare;
+    size_t known = spare->removable.count;
+    size_t left = search->candidates.count - search->next;
+    size_t stride = MIN(MAX(search->stride, 1), left);
+    size_t further = search->gap > stride ? (search->gap - stride + 1) / 2 : 1;
+    struct removal_try tries[] = {{stride}, {MIN(stride + further, left)}};
+
+    for (size_t i = 0; i < tries[1].count; i++)
+        vector_push(&spare->removable, search->candidates.items[search->next + i].node);
+    removal_play(&search->removal, known, tries, stride < left ? 2 : 1, error);
+    spare->removable.count = known;
+    if (!error_is_set(error))
+        learn_from_both(search, &tries[0], &tries[1]);
+    vector_free(&tries[0].culprits);
+    vector_free(&tries[1].culprits);
+}
+
+static bool is_over(const struct search *search)
+{
+    size_t found = search->spare->removable.count;
+
+    return search->next == search->candidates.count ||
+           (search->removal.is_hasty &&
+            (search->refusals >= MOST_REFUSALS ||
+             (search->gap && search->gap * PERCENT <= found * CLOSE_ENOUGH_PERCENT)));
 }
 
 bool spare_nodes_find(struct live_cluster *cluster, const char *lose, struct spare_nodes *spare,
                       struct error *error)
 {
     bool is_large = cluster->placement.attempt.cache->node_count > MOST_NODES_ALL_TRIED;
-    struct search search = {cluster, spare, {cluster, spare, .gives_up_early = is_large}};
+    struct search search = {cluster, spare, {cluster, spare, .is_hasty = is_large}};
 
     spare->lose = lose;
-    if (removal_prepare(&search.removal, error))
-        search_candidates(&search, list_candidates(&search), error);
+    if (removal_prepare(&search.removal, error)) {
+        list_candidates(&search);
+        search.gap = count_most_spare(&search);
+        search.stride = search.gap - search.gap / 8;
+    }
+    while (!error_is_set(error) && !is_over(&search))
+        take_stride(&search, error);
+    vector_sort(&spare->removable, compare_symbols);
+    spare->untried = search.candidates.count - search.next;
     removal_free(&search.removal);
     vector_free(&search.candidates);
     return !error_is_set(error);
