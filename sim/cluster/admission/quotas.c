@@ -8,6 +8,9 @@
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/amounts.h"
 
+/* The default of --resource-quota-sync-period. */
+#define RESYNC_NS (5 * MINUTE_NS)
+
 /* Those objects of a quota that share an owner; or one that has none. */
 struct holder {
     struct list_link link;
@@ -23,6 +26,7 @@ struct account {
     struct list holders; /* oldest first */
     struct map holders_by_key;
     struct map terminating; /* pods by UID; the store keeps them */
+    int64_t recounted_ns;   /* when a change last made the controller count anew */
 };
 
 struct accounts {
@@ -87,9 +91,37 @@ static struct holder *holder_of(struct account *account, const struct object *ob
     return holder;
 }
 
+static int64_t outstays_after_ns(const struct pod *pod)
+{
+    return pod->deletion_ns + pod->shape->grace_ns;
+}
+
+static void do_nothing(void *context)
+{
+    (void)context;
+}
+
+static void follow_terminating(struct quotas *quotas, struct account *account,
+                               const struct pod *pod, int sign)
+{
+    struct clock *clock = quotas->world->clock;
+    int64_t resync_ns = next_tick_ns(0, RESYNC_NS, outstays_after_ns(pod) + 1);
+
+    if (sign > 0) {
+        quotas->terminating += !map_put(&account->terminating, pod->meta.uid, (void *)pod);
+        quotas->resync.fire = do_nothing;
+        if (!timer_is_set(&quotas->resync) || timer_due_ns(&quotas->resync) < resync_ns)
+            timer_set(clock, &quotas->resync, resync_ns);
+    } else if (map_get(&account->terminating, pod->meta.uid) == pod) {
+        map_remove(&account->terminating, pod->meta.uid);
+        if (!--quotas->terminating)
+            timer_cancel(clock, &quotas->resync);
+    }
+}
+
 /* `sign` is 1 for a version that comes, and -1 for one that goes. */
-static void charge(const struct quotas *quotas, struct account *account,
-                   const struct object *object, int sign)
+static void charge(struct quotas *quotas, struct account *account, const struct object *object,
+                   int sign)
 {
     if (!object || !quota_covers(account->quota, object))
         return;
@@ -103,12 +135,8 @@ static void charge(const struct quotas *quotas, struct account *account,
         (void)__builtin_add_overflow(account->used[i], sign * usage, &account->used[i]);
         (void)__builtin_add_overflow(holder->used[i], sign * usage, &holder->used[i]);
     }
-    if (object->kind == KIND_POD && pod_is_terminating(as_pod(object))) {
-        if (sign > 0)
-            map_put(&account->terminating, object->uid, (void *)object);
-        else if (map_get(&account->terminating, object->uid) == object)
-            map_remove(&account->terminating, object->uid);
-    }
+    if (object->kind == KIND_POD && pod_is_terminating(as_pod(object)))
+        follow_terminating(quotas, account, as_pod(object), sign);
     holder->objects += sign;
     if (holder->objects == 0) {
         list_remove(&account->holders, &holder->link);
@@ -127,6 +155,7 @@ static void open_account(struct quotas *quotas, const struct resource_quota *quo
         map_put(&quotas->by_namespace, quota->meta.namespace, accounts);
     }
     account->quota = object_retain(quota);
+    account->recounted_ns = world_now_ns(quotas->world);
     account->used = memory_zeroed(quota->hard.count + 1, sizeof *account->used);
     vector_push(accounts, account);
     FOR_EACH (limit, quota->hard) {
@@ -142,10 +171,12 @@ static void open_account(struct quotas *quotas, const struct resource_quota *quo
     }
 }
 
-static void close_account(struct accounts *accounts, const struct resource_quota *quota)
+static void close_account(struct quotas *quotas, struct accounts *accounts,
+                          const struct resource_quota *quota)
 {
     for (size_t i = 0; i < accounts->count; i++) {
         if (accounts->items[i]->quota == quota) {
+            quotas->terminating -= accounts->items[i]->terminating.count;
             free_account(accounts->items[i]);
             vector_remove(accounts, i);
         }
@@ -166,34 +197,44 @@ static bool counts_alike(const struct object *old, const struct object *new)
            !pod_is_terminating(after);
 }
 
+static bool ends_a_pod(const struct object *old, const struct object *new)
+{
+    return old && old->kind == KIND_POD &&
+           (!new || (pod_is_terminal(as_pod(new)) && !pod_is_terminal(as_pod(old))));
+}
+
 void quotas_observe(struct quotas *quotas, const struct object *old, const struct object *new)
 {
     const struct object *object = latest_version(old, new);
     struct accounts *accounts = map_get(&quotas->by_namespace, object->namespace);
 
     if (accounts && old && old->kind == KIND_RESOURCE_QUOTA)
-        close_account(accounts, as_resource_quota(old));
+        close_account(quotas, accounts, as_resource_quota(old));
     if (accounts && !counts_alike(old, new)) {
         FOR_EACH (account, *accounts) {
             charge(quotas, *account, new, 1);
             charge(quotas, *account, old, -1);
+            if (ends_a_pod(old, new))
+                (*account)->recounted_ns = world_now_ns(quotas->world);
         }
     }
     if (new != NULL &&new->kind == KIND_RESOURCE_QUOTA)
         open_account(quotas, as_resource_quota(new));
 }
 
-/* A pod that outstays its grace period, as on a lost node, stops counting. */
+/* A pod that outstays its grace period, as on a lost node, is left out of the next count. */
 static int64_t used_now(const struct quotas *quotas, const struct account *account, size_t index)
 {
     const struct hard_limit *limit = &account->quota->hard.items[index];
     const struct pod *pod;
     int64_t used = account->used[index];
+    int64_t counted_ns =
+        MAX(account->recounted_ns, world_now_ns(quotas->world) / RESYNC_NS * RESYNC_NS);
 
     if (limit->measure == QUOTA_OBJECTS)
         return used;
     MAP_FOR_EACH (pod, &account->terminating) {
-        if (world_now_ns(quotas->world) - pod->shape->grace_ns > pod->deletion_ns)
+        if (counted_ns > outstays_after_ns(pod))
             used -= quota_usage(quotas->world->catalog, limit, &pod->meta);
     }
     return used;

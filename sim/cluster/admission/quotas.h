@@ -1,6 +1,6 @@
 /*
  * The ResourceQuota admission plugin, with the controller that counts what each quota's objects
- * use. The count follows every change at once.
+ * use. The count follows every change at once, and the passing of time only when it is made anew.
  */
 #ifndef SCHEDSIM_SIM_CLUSTER_ADMISSION_QUOTAS_H
 #define SCHEDSIM_SIM_CLUSTER_ADMISSION_QUOTAS_H
@@ -13,6 +13,8 @@ struct quotas {
     struct world *world;
     const struct store *store;
     struct map by_namespace;
+    size_t terminating;  /* pods, in all accounts */
+    struct timer resync; /* keeps a run going until the last of them would stop counting */
 };
 
 void quotas_free(struct quotas *quotas);

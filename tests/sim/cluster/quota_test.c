@@ -123,15 +123,32 @@ START_TEST(the_binding_of_a_sibling_ends_a_refused_controllers_backoff)
 }
 END_TEST
 
-START_TEST(a_pod_that_outstays_its_grace_on_a_lost_node_stops_counting)
-{
-    struct story *story = story_play(
-        "until: 1h\nobjects:\n" NODE("n1", "8") NODE("n2", "8") QUOTA("pods: 1")
-            OWNER("ReplicaSet", "web", "replicas: 1", CONTAINERS("1")) SIBLING(
-                "ReplicaSet", "", CONTAINERS("1")) "events: [{at: 1s, failNode: {name: n1}}]");
+/* It is deleted at about 6 minutes. The controller counts anew every 5, and when any pod ends. */
+static const struct {
+    const char *events;
+    int64_t from_minute;
+} recounts[] = {{"", 10}, {", {at: 8m, delete: {kind: Pod, name: other}}", 8}};
 
-    ck_assert_str_eq(story_nth_pod(story, "web", 1)->node, "n2");
+START_TEST(a_pod_that_outstays_its_grace_on_a_lost_node_is_left_out_of_the_next_count)
+{
+    struct text yaml = {0};
+
+    text_printf(&yaml,
+                "objects:\n" NODE("n1", "8") NODE("n2", "8") QUOTA("requests.cpu: 1")
+                    OWNER("ReplicaSet", "web", "replicas: 1", CONTAINERS("1"))
+                        SIBLING("ReplicaSet", "", CONTAINERS("1"))
+                            POD_WITH("other", "0", "",
+                                     "nodeName: n2") "events: [{at: 1s, failNode: {name: n1}}%s]",
+                recounts[_i].events);
+
+    struct story *story = story_play(yaml.items);
+    const struct story_pod *replacement = story_nth_pod(story, "web", 1);
+
+    ck_assert_str_eq(replacement->node, "n2");
+    ck_assert_int_ge(replacement->bound_ns, recounts[_i].from_minute * MINUTE_NS);
+    ck_assert_int_lt(replacement->bound_ns, (recounts[_i].from_minute + 2) * MINUTE_NS);
     story_free(story);
+    text_free(&yaml);
 }
 END_TEST
 
@@ -282,7 +299,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_refused_workload_is_held_with_the_quota_and_its_holders);
     tcase_add_test(tests, a_controller_tries_again_once_quota_is_free);
     tcase_add_test(tests, the_binding_of_a_sibling_ends_a_refused_controllers_backoff);
-    tcase_add_test(tests, a_pod_that_outstays_its_grace_on_a_lost_node_stops_counting);
+    tcase_add_loop_test(tests,
+                        a_pod_that_outstays_its_grace_on_a_lost_node_is_left_out_of_the_next_count,
+                        0, COUNT_OF(recounts));
     tcase_add_test(tests, a_stateful_set_makes_no_pod_whose_claim_is_refused);
     tcase_add_test(tests, a_suspended_job_is_held_until_it_is_resumed);
     tcase_add_test(tests, a_dry_run_counts_the_copies_that_admission_takes);
