@@ -1,9 +1,10 @@
 """Start schedsim from the dump of each recorded whole run, and compare how the two settle.
 
 Compared are each workload's Ready, pending and succeeded pods and its victims of preemption, and
-how each drain ends. Ties can change those: between nodes, and between pods that are alike in
-priority. So a run that differs is played again with other seeds, each with the dump's objects in
-another order, and agrees if one of them gives all of the real outcome.
+how each drain ends. Ties can change those: between nodes, between pods that are alike in priority,
+and between things that happen within moments of each other. So a run that differs is played again
+with other seeds, each with the dump's objects in another order and with other latencies, and agrees
+if one of them gives all of the real outcome.
 """
 
 from __future__ import annotations
@@ -28,7 +29,11 @@ from kubelab.suites import scenarios_in
 from kubelab.timelines.case import Case, seconds
 from kubelab.whole.kubelets import STARTUP_SECONDS
 
-SEEDS = 20
+SEEDS = 200
+#: The most that each latency is drawn as.
+LONGEST_MS = {"costs.apiCall": 60, "costs.watch": 30, "controllerLatency": 60}
+#: kubectl takes time to start.
+LATEST_EVENT_MS = 300
 TOLERATED_ERROR = 0.15
 #: A run that settles sooner did nothing, and has no time to compare.
 SHORTEST_TIMED_SECONDS = 1
@@ -74,11 +79,22 @@ def shuffled(case: Case, seed: int, folder: Path) -> Path:
     return Path(shutil.copy(case.path, folder))
 
 
+def jittered(case: Case, seed: int) -> list[str]:
+    rng = random.Random(seed)
+    settings = {f"model.{key}": rng.uniform(1, most) for key, most in LONGEST_MS.items()}
+    settings["model.podStartup"] = 1000 * STARTUP_SECONDS + settings["model.costs.apiCall"]
+    for index, event in enumerate(case.events):
+        late_ms = rng.uniform(0, LATEST_EVENT_MS)
+        settings[f"events.{index}.at"] = 1000 * seconds(event["at"]) + late_ms
+    return [f"--set={key}={ms:.0f}ms" for key, ms in settings.items()]
+
+
 def simulated(schedsim: str, case: Case, seed: int) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/run.db"
         scenario = case.path if seed == 1 else shuffled(case, seed, Path(folder))
         command = [schedsim, "run", str(scenario), "--db", path, "--seed", str(seed)]
+        command += jittered(case, seed) if seed > 1 else []
         played = subprocess.run(command, capture_output=True, text=True, check=False)
         if played.returncode != 0:
             raise LabError(f"schedsim failed on {case.path}: {played.stderr.strip()}")

@@ -213,9 +213,10 @@ TOPICS: dict[Callable[[Plan], Json], int] = {
 def plan_run(seed: int, index: int) -> Plan:
     plan = Plan(random.Random(f"whole {seed} {index}"))
     build_cluster(plan)
-    at = 1
+    at = 1.0
     for topic in plan.rng.choices(list(TOPICS), list(TOPICS.values()), k=plan.rng.randint(1, 2)):
         plan.topics.append(topic.__name__.replace("_", " "))
-        plan.events.append({"at": f"{at}s", **topic(plan)})
-        at += plan.rng.randint(3, 7)
+        plan.events.append({"at": f"{at:g}s", **topic(plan)})
+        # Grace periods are whole seconds, and an event at the end of one would race with it.
+        at += plan.rng.randint(3, 7) + 0.5
     return plan

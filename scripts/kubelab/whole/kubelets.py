@@ -119,7 +119,8 @@ class Kubelets:
         life = self.lives.setdefault(meta["uid"], Life(pod, {"created": time.time()}))
         life.pod = pod
         reasons = {each.get("reason") for each in pod["status"].get("conditions", [])}
-        life.preempted |= "PreemptionByScheduler" in reasons
+        # One that was leaving anyway is nobody's victim, although the scheduler marks it so.
+        life.preempted |= "PreemptionByScheduler" in reasons and "deleted" not in life.steps
         if "nodeName" in pod["spec"] and "bound" not in life.steps:
             life.steps["bound"] = time.time()
             self.after(0, self.start, life)
