@@ -2,8 +2,8 @@
  * ServiceAffinity, as it was until 1.22: the pods of a Service go to nodes that agree on some
  * labels. The values come from the pod's node selector, or else from the node of its first peer.
  */
-#include "core/cache/cohorts.h"
-#include "core/cache/service_index.h"
+#include "core/cache/indexes/cohorts.h"
+#include "core/cache/indexes/service_index.h"
 #include "core/plugins/plugins.h"
 
 static const char *const reasons[] = {"node(s) didn't match service affinity"};

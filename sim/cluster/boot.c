@@ -1,6 +1,6 @@
 #include "sim/cluster/boot.h"
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/cluster/costs/ledger.h"
 
 #define DAEMON_LEAD_NS (5 * SECOND_NS)

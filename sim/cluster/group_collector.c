@@ -3,7 +3,7 @@
  * on when they were scheduled.
  */
 #include "core/api/classes.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 /* Long enough for a preempted member to be submitted again. */
 #define LINGER_NS MINUTE_NS

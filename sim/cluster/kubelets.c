@@ -2,8 +2,8 @@
  * The kubelets: they start the pods bound to their nodes, report them Ready, and remove them when
  * they succeed or their grace is over. Each pod has one timer, for whichever comes first.
  */
-#include "sim/cluster/attach_detach.h"
 #include "sim/cluster/node_target.h"
+#include "sim/cluster/volumes/attach_detach.h"
 
 struct kubelets {
     struct world *world;

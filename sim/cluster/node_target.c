@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 static int compare_names(const void *a, const void *b)
 {

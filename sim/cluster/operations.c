@@ -1,7 +1,7 @@
 #include "sim/cluster/operations.h"
 
 #include "core/api/workload.h"
-#include "sim/cluster/applying.h"
+#include "sim/cluster/api/applying.h"
 #include "sim/cluster/gaps.h"
 #include "sim/cluster/node_target.h"
 #include "sim/cluster/version_note.h"

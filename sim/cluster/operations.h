@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_SIM_CLUSTER_OPERATIONS_H
 #define SCHEDSIM_SIM_CLUSTER_OPERATIONS_H
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 struct operation_list {
     VECTOR_OF(struct operation);

@@ -3,7 +3,7 @@
 #define SCHEDSIM_SIM_CLUSTER_PLANNING_H
 
 #include "core/placement/snapshot.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 /* The API server's state as it is now. The caller destroys it. */
 struct snapshot *world_snapshot(const struct world *world);

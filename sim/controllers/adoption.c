@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "sim/cluster/selector_index.h"
+#include "sim/cluster/api/selector_index.h"
 #include "sim/controllers/deployment.h"
 #include "sim/controllers/pod_control.h"
 

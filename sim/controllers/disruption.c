@@ -1,7 +1,7 @@
 /* The disruption controller: it keeps a census for each budget, pod change by pod change. */
 #include "core/eviction/rules.h"
-#include "sim/cluster/api_server.h"
-#include "sim/cluster/selector_index.h"
+#include "sim/cluster/api/api_server.h"
+#include "sim/cluster/api/selector_index.h"
 
 /* How long a pod stays in `disruptedPods` when its deletion does not follow. */
 #define DELETION_TIMEOUT_NS (2 * MINUTE_NS)

@@ -8,7 +8,7 @@
 
 #include "core/api/workload.h"
 #include "core/base/random.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/controllers/availability.h"
 #include "sim/controllers/client.h"
 #include "sim/controllers/scale_down.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "sim/cluster/admission/admission.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 
 #define OWN_TAINT_PREFIX "node.kubernetes.io/"
 

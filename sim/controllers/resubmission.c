@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "sim/controllers/family.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 
 struct resubmitter {
     struct world *world;

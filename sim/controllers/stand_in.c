@@ -1,6 +1,6 @@
 /* Stands in for an owner that is absent or unknown: a deleted pod is replaced by a copy. */
 #include "sim/controllers/pod_control.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 
 bool stand_in_can_replace(const struct family *family)
 {

@@ -3,7 +3,7 @@
 #define SCHEDSIM_SIM_CONTROLLERS_WORKLOADS_H
 
 #include "core/api/workload.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 /*
  * A Deployment stands for its ReplicaSets. An owner that the input lacks is a workload too, and

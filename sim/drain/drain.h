@@ -12,8 +12,8 @@
 #ifndef SCHEDSIM_SIM_DRAIN_DRAIN_H
 #define SCHEDSIM_SIM_DRAIN_DRAIN_H
 
-#include "sim/cluster/api_server.h"
-#include "sim/cluster/node_pool.h"
+#include "sim/cluster/api/api_server.h"
+#include "sim/cluster/pools/node_pool.h"
 #include "sim/drain/blockers.h"
 #include "sim/drain/retry.h"
 #include "sim/drain/settings.h"

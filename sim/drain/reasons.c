@@ -4,7 +4,7 @@
 
 #include "core/api/describe.h"
 #include "core/api/workload.h"
-#include "sim/cluster/selector_index.h"
+#include "sim/cluster/api/selector_index.h"
 #include "sim/manifests/finalizers.h"
 
 /* The pods of a budget that are not healthy. */

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "core/base/clock.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/extensions/libraries.h"
 #include "sim/hunt/real_manifest.h"
 #include "sim/run/simulation.h"

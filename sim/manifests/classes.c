@@ -3,7 +3,7 @@
 
 #include "core/api/classes.h"
 #include "core/base/clock.h"
-#include "sim/manifests/gated_fields.h"
+#include "sim/manifests/pods/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 static bool read_service(struct decoder *decoder, struct field manifest, void *object,

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/api/node.h"
-#include "sim/manifests/gated_fields.h"
+#include "sim/manifests/pods/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 #define NODE_SPEC_FIELDS                                                                  \

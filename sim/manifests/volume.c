@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/api/volume.h"
-#include "sim/manifests/gated_fields.h"
+#include "sim/manifests/pods/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 #define BETA_CLASS_KEY "volume.beta.kubernetes.io/storage-class"

@@ -3,8 +3,8 @@
 
 #include "core/api/workload.h"
 #include "core/base/clock.h"
+#include "sim/manifests/pods/template_digest.h"
 #include "sim/manifests/readers.h"
-#include "sim/manifests/template_digest.h"
 
 enum { DEFAULT_BACKOFF_LIMIT = 6, DEFAULT_ROLLING_PERCENT = 25 };
 

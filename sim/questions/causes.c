@@ -4,7 +4,7 @@
 
 #include "core/api/classes.h"
 #include "core/api/describe.h"
-#include "sim/cluster/applying.h"
+#include "sim/cluster/api/applying.h"
 #include "sim/cluster/planning.h"
 #include "sim/controllers/karpenter/karpenter.h"
 

@@ -7,7 +7,7 @@
 
 #include "core/placement/placement.h"
 #include "results/document/pictures.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/run/simulation.h"
 
 struct live_options {

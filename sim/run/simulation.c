@@ -4,7 +4,7 @@
 
 #include "core/api/workload.h"
 #include "core/loop/scheduler.h"
-#include "sim/cluster/watch.h"
+#include "sim/cluster/api/watch.h"
 #include "sim/extensions/adapter.h"
 #include "sim/run/feed.h"
 #include "sim/run/watchdog.h"

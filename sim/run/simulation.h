@@ -32,7 +32,7 @@ bool simulation_validate(struct simulation *simulation, struct error *error);
 /* Plays the scenario to its end, and emits the totals. */
 bool simulation_run(struct simulation *simulation, struct error *error);
 int64_t simulation_now_ns(const struct simulation *simulation);
-/* The cluster as it is now; see sim/cluster/api_server.h. */
+/* The cluster as it is now; see sim/cluster/api/api_server.h. */
 const struct api_server *simulation_api(const struct simulation *simulation);
 struct scheduler *simulation_scheduler(const struct simulation *simulation);
 void simulation_destroy(struct simulation *simulation);

@@ -1,6 +1,6 @@
 #include "sim/run/watchdog.h"
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 /* A run is taken for a loop when this many pods are made while no input comes and no work ends. */
 enum { LOOP_PODS = 50000, LOOP_PODS_PER_LIVE_POD = 20 };

@@ -9,10 +9,10 @@
 #include "core/base/hash.h"
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
-#include "sim/manifests/dump.h"
-#include "sim/manifests/embedded_config.h"
+#include "sim/manifests/dumps/dump.h"
+#include "sim/manifests/dumps/embedded_config.h"
+#include "sim/manifests/dumps/overlay.h"
 #include "sim/manifests/manifest.h"
-#include "sim/manifests/overlay.h"
 
 enum { MOST_MANIFESTS = 20 * 1000 * 1000 };
 

@@ -5,7 +5,7 @@
 
 #include "sim/formats/document.h"
 #include "sim/formats/stream.h"
-#include "sim/manifests/embedded_config.h"
+#include "sim/manifests/dumps/embedded_config.h"
 
 static enum operand_type type_of_document(const struct value *document)
 {

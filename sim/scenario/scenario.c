@@ -7,7 +7,7 @@
 #include "sim/formats/document.h"
 #include "sim/formats/path.h"
 #include "sim/generators/generators.h"
-#include "sim/manifests/embedded_config.h"
+#include "sim/manifests/dumps/embedded_config.h"
 #include "sim/manifests/manifest.h"
 #include "sim/scenario/files.h"
 #include "sim/scenario/instance_types.h"

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "core/base/random.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/formats/document.h"
 #include "tests/support/answers.h"
 

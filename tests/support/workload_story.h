@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_TESTS_SUPPORT_WORKLOAD_STORY_H
 #define SCHEDSIM_TESTS_SUPPORT_WORKLOAD_STORY_H
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define WORKLOAD(kind, spec, pod_spec)                             \

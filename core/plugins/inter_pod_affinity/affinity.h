@@ -2,9 +2,9 @@
 #ifndef SCHEDSIM_CORE_PLUGINS_INTER_POD_AFFINITY_AFFINITY_H
 #define SCHEDSIM_CORE_PLUGINS_INTER_POD_AFFINITY_AFFINITY_H
 
+#include "core/cache/indexes/placed_terms.h"
+#include "core/cache/indexes/pod_counts.h"
 #include "core/cache/namespaces.h"
-#include "core/cache/placed_terms.h"
-#include "core/cache/pod_counts.h"
 #include "core/framework/plugin.h"
 #include "core/plugins/inter_pod_affinity/domain_sum.h"
 

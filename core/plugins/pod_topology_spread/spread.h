@@ -2,8 +2,8 @@
 #ifndef SCHEDSIM_CORE_PLUGINS_POD_TOPOLOGY_SPREAD_SPREAD_H
 #define SCHEDSIM_CORE_PLUGINS_POD_TOPOLOGY_SPREAD_SPREAD_H
 
-#include "core/cache/pod_counts.h"
-#include "core/cache/service_index.h"
+#include "core/cache/indexes/pod_counts.h"
+#include "core/cache/indexes/service_index.h"
 #include "core/framework/plugin.h"
 
 enum { SPREAD_REASON_SKEW, SPREAD_REASON_MISSING_LABEL };

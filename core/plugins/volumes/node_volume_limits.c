@@ -1,5 +1,5 @@
 /* NodeVolumeLimits: a node attaches no more volumes of a CSI driver than its CSINode allows. */
-#include "core/cache/attachments.h"
+#include "core/cache/indexes/attachments.h"
 #include "core/plugins/plugins.h"
 
 static const char *const reasons[] = {"node(s) exceed max volume count"};

@@ -5,8 +5,8 @@
 #ifndef SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
 #define SCHEDSIM_CORE_PLUGINS_VOLUMES_VOLUME_BINDER_H
 
+#include "core/cache/indexes/volume_index.h"
 #include "core/cache/node_memo.h"
-#include "core/cache/volume_index.h"
 #include "core/framework/plugin.h"
 
 /* A claim that waits for its first consumer. */

@@ -3,7 +3,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/questions.h"
 #include "sim/formats/path.h"
-#include "sim/manifests/dump.h"
+#include "sim/manifests/dumps/dump.h"
 
 /* The room in question is that of the nodes there are. */
 static const struct live_options fixed_nodes = {.replaces_unknown_owners = true,

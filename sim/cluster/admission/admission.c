@@ -3,7 +3,7 @@
 
 #include "core/base/hash.h"
 #include "sim/cluster/admission/limit_ranger.h"
-#include "sim/cluster/volume_admission.h"
+#include "sim/cluster/volumes/volume_admission.h"
 #include "sim/cluster/what_if.h"
 
 #define CLUSTER_CRITICAL_PRIORITY 2000000000

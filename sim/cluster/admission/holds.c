@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/extensions/libraries.h"
 
 enum { MOST_REFUSED_KEPT = 1000 };

@@ -2,7 +2,7 @@
 
 #include "core/api/describe.h"
 #include "core/api/volume.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 #include "sim/values/scalar.h"
 
 struct namespace_ranges {

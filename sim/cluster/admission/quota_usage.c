@@ -3,7 +3,7 @@
 #include "sim/cluster/admission/quota_usage.h"
 
 #include "core/api/volume.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 #include "sim/values/scalar.h"
 
 static bool is_best_effort(const struct pod *pod)

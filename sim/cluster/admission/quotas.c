@@ -6,7 +6,7 @@
 #include "core/api/workload.h"
 #include "sim/cluster/admission/quota_usage.h"
 #include "sim/extensions/libraries.h"
-#include "sim/manifests/amounts.h"
+#include "sim/manifests/pods/amounts.h"
 
 /* The default of --resource-quota-sync-period. */
 #define RESYNC_NS (5 * MINUTE_NS)

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "sim/manifests/addons/karpenter_pool.h"
 #include "sim/manifests/field.h"
-#include "sim/manifests/karpenter_pool.h"
 #include "sim/values/scalar.h"
 
 #define MEBI (INT64_C(1) << 20)

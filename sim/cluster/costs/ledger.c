@@ -1,7 +1,7 @@
 #include "sim/cluster/costs/ledger.h"
 
-#include "sim/cluster/api_server.h"
-#include "sim/manifests/karpenter_pool.h"
+#include "sim/cluster/api/api_server.h"
+#include "sim/manifests/addons/karpenter_pool.h"
 
 enum { MEASURES = 3 };
 

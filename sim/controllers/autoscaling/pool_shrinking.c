@@ -4,7 +4,7 @@
  * has been so for long enough, and no node has been launched lately, it is drained and deleted.
  */
 #include "sim/cluster/costs/ledger.h"
-#include "sim/cluster/node_pool_internal.h"
+#include "sim/cluster/pools/node_pool_internal.h"
 #include "sim/controllers/family.h"
 #include "sim/drain/drain.h"
 

@@ -5,7 +5,7 @@
  */
 #include "core/api/devices/claim.h"
 #include "core/api/devices/slice.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 struct object_list {
     VECTOR_OF(const void *);

@@ -1,7 +1,7 @@
 /* Evicts the pods whose devices get a NoExecute taint that their claims do not tolerate. */
 #include "core/api/devices/claim.h"
 #include "core/api/devices/slice.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 struct device_evictor {
     struct world *world;

@@ -1,7 +1,7 @@
 /* Counts the devices that slices offer and claims hold, and records each allocation. */
 #include "core/api/devices/claim.h"
 #include "core/api/devices/slice.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 struct device_usage {
     struct world *world;

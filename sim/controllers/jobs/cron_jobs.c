@@ -1,7 +1,7 @@
 /* The CronJob controller: a Job at each time of the schedule, or late if one was in the way. */
 #include <inttypes.h>
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/manifests/cron_job.h"
 #include "sim/manifests/manifest.h"
 

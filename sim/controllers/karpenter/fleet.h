@@ -24,7 +24,7 @@
 #include "sim/cluster/planning.h"
 #include "sim/controllers/family.h"
 #include "sim/drain/drain.h"
-#include "sim/manifests/karpenter_pool.h"
+#include "sim/manifests/addons/karpenter_pool.h"
 
 #define POLL_NS (10 * SECOND_NS)
 

@@ -7,7 +7,7 @@
 #ifndef SCHEDSIM_SIM_CONTROLLERS_KUEUE_QUOTA_TREE_H
 #define SCHEDSIM_SIM_CONTROLLERS_KUEUE_QUOTA_TREE_H
 
-#include "sim/manifests/kueue.h"
+#include "sim/manifests/addons/kueue.h"
 
 struct slot_name {
     symbol flavor;

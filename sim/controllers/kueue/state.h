@@ -10,7 +10,7 @@
 
 #include "core/api/workload.h"
 #include "sim/cluster/admission/holds.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/controllers/kueue/quota_tree.h"
 #include "sim/controllers/kueue/settings.h"
 

@@ -2,7 +2,7 @@
  * Garbage collection: the pods of a node that is gone, the terminating ones of a node that is out
  * of service, and the contents of a deleted namespace.
  */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 /* The collector looks this often, and acts on a node that it has missed for the quarantine. */
 #define SWEEP_PERIOD_NS (20 * SECOND_NS)

@@ -2,7 +2,7 @@
  * The node lifecycle controller. A silent node's Ready condition turns Unknown; a node that is not
  * Ready gets a NoSchedule taint at once, and the NoExecute one at the pace that its zone allows.
  */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/cluster/node_target.h"
 #include "sim/controllers/nodes/node_taints.h"
 

@@ -1,6 +1,6 @@
 /* Taint eviction: a pod is deleted from a node whose NoExecute taints it does not, or no longer,
  * tolerate. */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/manifests/field.h"
 #include "sim/values/scalar.h"
 

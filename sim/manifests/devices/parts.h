@@ -4,7 +4,7 @@
 
 #include "core/api/devices/cel.h"
 #include "core/api/pod.h"
-#include "sim/manifests/gated_fields.h"
+#include "sim/manifests/pods/gated_fields.h"
 #include "sim/manifests/readers.h"
 
 /* Requires a list of at most `most` maps, or nothing. */

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "core/api/describe.h"
+#include "sim/manifests/addons/kueue.h"
 #include "sim/manifests/apply.h"
-#include "sim/manifests/kueue.h"
 #include "sim/manifests/manifest.h"
 #include "sim/questions/capacity/capacity.h"
 #include "sim/values/building.h"

@@ -1,6 +1,6 @@
 #include "sim/questions/check/check.h"
 
-#include "sim/cluster/applying.h"
+#include "sim/cluster/api/applying.h"
 #include "sim/values/building.h"
 
 bool check_is_possible(const struct live_cluster *cluster, struct error *error)

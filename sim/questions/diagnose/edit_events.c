@@ -1,5 +1,5 @@
 /* A pod's spec is fixed once it exists, so an edit goes to its template, or makes the pod anew. */
-#include "sim/cluster/applying.h"
+#include "sim/cluster/api/applying.h"
 #include "sim/manifests/apply.h"
 #include "sim/questions/diagnose/spec_edit.h"
 

@@ -1,7 +1,7 @@
 /* One format for all that users record of a cluster, so that files of several forms are merged. */
 #include <inttypes.h>
 
-#include "sim/manifests/dump.h"
+#include "sim/manifests/dumps/dump.h"
 #include "sim/traces/kubernetes/recording.h"
 
 static bool recognises(const struct stream *stream)

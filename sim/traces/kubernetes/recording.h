@@ -11,7 +11,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 #define SCHEDSIM_SIM_TRACES_KUBERNETES_RECORDING_H
 
-#include "sim/manifests/overlay.h"
+#include "sim/manifests/dumps/overlay.h"
 #include "sim/traces/reading/options.h"
 #include "sim/values/value_pool.h"
 

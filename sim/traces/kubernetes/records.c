@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/manifests/dump.h"
-#include "sim/manifests/embedded_config.h"
+#include "sim/manifests/dumps/dump.h"
+#include "sim/manifests/dumps/embedded_config.h"
 #include "sim/manifests/field.h"
 #include "sim/manifests/manifest.h"
 #include "sim/traces/kubernetes/recording.h"

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "sim/manifests/dump.h"
+#include "sim/manifests/dumps/dump.h"
+#include "sim/manifests/dumps/unread_parts.h"
 #include "sim/manifests/field.h"
-#include "sim/manifests/unread_parts.h"
 #include "sim/traces/kubernetes/recording.h"
 #include "sim/traces/reading/contents.h"
 #include "sim/values/scalar.h"

@@ -3,8 +3,8 @@
 
 #include "core/api/pod.h"
 #include "core/api/workload.h"
+#include "sim/manifests/addons/karpenter_pool.h"
 #include "sim/manifests/cron_job.h"
-#include "sim/manifests/karpenter_pool.h"
 #include "sim/manifests/manifest.h"
 #include "sim/manifests/memo.h"
 #include "sim/traces/kubernetes/recording.h"

@@ -2,7 +2,7 @@
 #ifndef SCHEDSIM_SIM_TRACES_PERF_CENSUS_H
 #define SCHEDSIM_SIM_TRACES_PERF_CENSUS_H
 
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 
 struct namespace_census {
     int64_t scheduled; /* this and the next count only the pods with `labels` */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "sim/manifests/dump.h"
+#include "sim/manifests/dumps/dump.h"
 #include "sim/traces/reading/contents.h"
 
 #define PASSED_OVER "files passed over, since no format fits them"

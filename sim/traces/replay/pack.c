@@ -8,7 +8,7 @@
 
 #include "core/base/random.h"
 #include "core/gpu/cards.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "sim/cluster/operations.h"
 #include "sim/traces/replay/objects.h"
 

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
 #include "core/cache/cache.h"
+#include "core/cache/indexes/volume_index.h"
 #include "core/cache/node_memo.h"
-#include "core/cache/volume_index.h"
 #include "tests/support/decoding.h"
 
 static struct cache cache;

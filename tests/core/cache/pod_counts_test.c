@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/base/random.h"
-#include "core/cache/pod_counts.h"
+#include "core/cache/indexes/pod_counts.h"
 #include "tests/support/test.h"
 
 static struct catalog catalog;

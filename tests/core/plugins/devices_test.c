@@ -1,6 +1,6 @@
 /* DynamicResources and the claim controller together. */
 #include "core/api/devices/claim.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define CLASS(more)                                                                   \

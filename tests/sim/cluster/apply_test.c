@@ -1,4 +1,4 @@
-#include "sim/cluster/applying.h"
+#include "sim/cluster/api/applying.h"
 #include "tests/support/deployment.h"
 
 START_TEST(a_second_apply_removes_only_what_the_first_wrote)

@@ -1,4 +1,4 @@
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/drain_story.h"
 
 /* `settings` and `metadata` are further members of the pool and of its template's metadata. */

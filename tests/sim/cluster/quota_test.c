@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "sim/cluster/admission/holds.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define QUOTA(hard) "- {kind: ResourceQuota, metadata: {name: q}, spec: {hard: {" hard "}}}\n"

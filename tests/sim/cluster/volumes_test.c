@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/api/volume.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define ZONAL_NODE(name, zone, cpu)                                                    \

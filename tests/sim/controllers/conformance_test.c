@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/api/workload.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/conformance.h"
 #include "tests/support/story.h"
 

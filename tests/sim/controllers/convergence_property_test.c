@@ -3,7 +3,7 @@
  */
 #include "core/api/workload.h"
 #include "core/base/random.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 enum { SEEDS = 60, NODES = 5, UPSETS = 40, MOST_PODS = 7, IMAGES = 3, LONGEST_PAUSE_MS = 40000 };

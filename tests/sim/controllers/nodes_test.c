@@ -1,5 +1,5 @@
 /* Nodes that fail, recover, get tainted or vanish, and what becomes of their pods. */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define ZONED(name, zone)                                                                   \

@@ -1,5 +1,5 @@
 /* What holds for both tools: taking turns, ending, and telling pods of one name apart. */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/drain_story.h"
 
 #define WEB RUNNING_POD("web", "n1", OWNED, "")

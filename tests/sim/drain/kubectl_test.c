@@ -1,4 +1,4 @@
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/drain_story.h"
 
 #define WEB RUNNING_POD("web", "n1", OWNED, "")

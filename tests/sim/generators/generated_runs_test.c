@@ -1,5 +1,5 @@
 /* Generated workloads, played to the end. */
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/story.h"
 
 #define FLEET(settings) \

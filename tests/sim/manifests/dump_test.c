@@ -1,7 +1,7 @@
 /* A dump is read with much left out or passed over, and must give what reading all of it does. */
 #include "core/base/random.h"
-#include "sim/manifests/dump.h"
-#include "sim/manifests/unread_parts.h"
+#include "sim/manifests/dumps/dump.h"
+#include "sim/manifests/dumps/unread_parts.h"
 #include "tests/support/scratch.h"
 
 enum { SEEDS = 8, PODS = 900, PARTS = 8, MOST_SIBLINGS = 30, DEEPEST_PART = 4 };

@@ -2,8 +2,8 @@
  */
 #include "sim/controllers/kueue/lifecycle.h"
 #include "sim/controllers/kueue/workloads.h"
-#include "sim/manifests/amounts.h"
 #include "sim/manifests/field.h"
+#include "sim/manifests/pods/amounts.h"
 
 #define GATE KUEUE_PREFIX "admission"
 

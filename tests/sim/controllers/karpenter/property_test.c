@@ -1,6 +1,6 @@
 /* What must hold of Karpenter on any cluster. Each case is drawn from its seed. */
 #include "core/base/random.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/karpenter_story.h"
 
 enum { CASES = 60, LAST_EVENT_S = 1200, POOLS = 2, LAST_DRAINS = 5 };

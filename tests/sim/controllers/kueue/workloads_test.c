@@ -1,6 +1,6 @@
 /* How Jobs, pods, dumps and traces go through Kueue, and what the scheduler then sees. */
 #include "sim/cluster/admission/holds.h"
-#include "sim/cluster/api_server.h"
+#include "sim/cluster/api/api_server.h"
 #include "tests/support/kueue_story.h"
 #include "tests/support/scratch.h"
 

@@ -1,0 +1,13 @@
+/* Tells whether two pod templates are the same once the API server has filled in its defaults. */
+#ifndef SCHEDSIM_SIM_MANIFESTS_PODS_TEMPLATE_DIGEST_H
+#define SCHEDSIM_SIM_MANIFESTS_PODS_TEMPLATE_DIGEST_H
+
+#include "sim/values/value.h"
+
+/*
+ * What does not count: the order of a map's members, members that are empty or have their default,
+ * how a number or a quantity is spelt, and the label pod-template-hash.
+ */
+uint64_t template_digest(const struct value *template);
+
+#endif
