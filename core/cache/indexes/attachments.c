@@ -8,7 +8,7 @@ static uint64_t key_of(symbol scope, symbol name)
     return (uint64_t)scope << 32 | name;
 }
 
-void attachment_index_forget(struct attachment_index *index, node_slot slot)
+static void forget_node(struct attachment_index *index, node_slot slot)
 {
     if (slot < index->nodes.count)
         index->nodes.items[slot].known = false;
@@ -24,14 +24,22 @@ static void track_node(void *context, node_slot slot, const struct node *old,
                        const struct node *new)
 {
     if (!old || !new)
-        attachment_index_forget(context, slot);
+        forget_node(context, slot);
+}
+
+void attachment_index_move_pod(struct attachment_index *index, node_slot slot,
+                               const struct pod *pod, int delta)
+{
+    if (!pod->shape->volumes.count)
+        return;
+    vector_extend(&index->nodes, (size_t)slot + 1);
+    index->nodes.items[slot].pod_volumes += delta * (int32_t)pod->shape->volumes.count;
+    forget_node(index, slot);
 }
 
 static void track_pod(void *context, node_slot slot, const struct pod *pod, int delta)
 {
-    (void)delta;
-    if (pod->shape->volumes.count)
-        attachment_index_forget(context, slot);
+    attachment_index_move_pod(context, slot, pod, delta);
 }
 
 static void track_object(void *context, const struct object *old, const struct object *new)
@@ -40,6 +48,10 @@ static void track_object(void *context, const struct object *old, const struct o
     const struct object *either = latest_version(old, new);
     struct tally_entry reader;
 
+    if (new != NULL &&new->kind == KIND_CSI_NODE) {
+        FOR_EACH (limit, as_csi_node(new)->limits)
+            index->lowest_limit = MIN(index->lowest_limit, limit->count);
+    }
     if (!index->readers.count)
         return;
 
@@ -49,13 +61,13 @@ static void track_object(void *context, const struct object *old, const struct o
     if (!readers)
         return;
     for (size_t position = 0; tally_next(readers, &position, &reader);)
-        attachment_index_forget(index, reader.index);
+        forget_node(index, reader.index);
     readers_destroy(readers);
 }
 
 void attachment_index_init(struct attachment_index *index, struct cache *cache)
 {
-    *index = (struct attachment_index){cache};
+    *index = (struct attachment_index){cache, .lowest_limit = INT32_MAX};
     cache_subscribe(cache, (struct cache_listener){index, track_node, track_pod, track_object});
 }
 

@@ -46,9 +46,8 @@ static void try_pod(void *self, const struct pod *pod, const struct pod *other, 
 {
     struct node_volume_limits *plugin = self;
 
-    (void)pod, (void)delta;
-    if (other->shape->volumes.count)
-        attachment_index_forget(&plugin->index, slot);
+    (void)pod;
+    attachment_index_move_pod(&plugin->index, slot, other, delta);
 }
 
 static bool exceeds(const struct attachments *attached, const struct attachments *wanted,
@@ -69,9 +68,13 @@ static bool exceeds(const struct attachments *attached, const struct attachments
 static inline verdict judge(void *self, const struct pod *pod, node_slot slot)
 {
     struct node_volume_limits *plugin = self;
-    const struct node_attachments *node = attachments_of_node(&plugin->index, slot);
 
     (void)pod;
+    if (!attachments_may_run_out(&plugin->index, slot, plugin->wanted.count))
+        return 0;
+
+    const struct node_attachments *node = attachments_of_node(&plugin->index, slot);
+
     FOR_EACH (limit, node->limits) {
         if (exceeds(&node->attached, &plugin->wanted, limit))
             return REASON(0);
