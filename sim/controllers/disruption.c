@@ -2,6 +2,7 @@
 #include "core/eviction/rules.h"
 #include "sim/cluster/api/api_server.h"
 #include "sim/cluster/api/selector_index.h"
+#include "sim/controllers/family.h"
 
 /* How long a pod stays in `disruptedPods` when its deletion does not follow. */
 #define DELETION_TIMEOUT_NS (2 * MINUTE_NS)
@@ -12,6 +13,8 @@ struct owner_tally {
     int32_t pods;
     int32_t active;
     int32_t most_active; /* stands for the replicas of an owner that is not simulated */
+    const struct store_entry *scaled; /* the workload whose replicas count, or NULL */
+    uint64_t found_in;                /* the controller's `lineage` when that was looked up */
 };
 
 struct census {
@@ -27,6 +30,7 @@ struct disruption_controller {
     struct world *world;
     struct map by_uid;
     struct selector_index selectors;
+    uint64_t lineage; /* rises when a workload comes, goes or changes its owner */
 };
 
 static uint64_t key_of(struct owner owner)
@@ -99,14 +103,23 @@ static void on_pod(void *context, const struct change *change)
         count_everywhere(controller, new, 1);
 }
 
-static const struct workload *workload_named(const struct world *world, symbol namespace,
-                                             struct owner owner)
+static void on_workload(void *context, const struct change *change)
+{
+    struct disruption_controller *controller = context;
+    const struct workload *old = change->old_object;
+    const struct workload *new = change->new_object;
+
+    controller->lineage += !old || !new || key_of(old->owner) != key_of(new->owner);
+}
+
+static const struct store_entry *workload_named(const struct world *world, symbol namespace,
+                                                struct owner owner)
 {
     enum kind kind;
 
     if (!kind_from_name(world_text(world, owner.kind), &kind) || !kind_is_workload(kind))
         return NULL;
-    return api_get(world->api, kind, namespace, world_text(world, owner.name));
+    return store_find(api_store(world->api), kind, namespace, world_text(world, owner.name));
 }
 
 static bool lacks_a_scale(const struct world *world, struct owner owner)
@@ -117,20 +130,30 @@ static bool lacks_a_scale(const struct world *world, struct owner owner)
            (kind == KIND_JOB || kind == KIND_DAEMON_SET || kind == KIND_NODE);
 }
 
-/* The ReplicaSets of one Deployment count once, with the Deployment's replicas. */
-static int32_t scale_of(const struct census *census, const struct owner_tally *tally,
-                        struct map *seen)
+static const struct store_entry *find_scaled(const struct census *census, struct owner owner)
 {
     const struct world *world = census->controller->world;
     symbol namespace = census->budget->meta.namespace;
-    const struct workload *workload = workload_named(world, namespace, tally->owner);
-    const struct workload *above =
-        workload ? workload_named(world, namespace, workload->owner) : NULL;
+    const struct store_entry *own = workload_named(world, namespace, owner);
+    const struct store_entry *above =
+        own ? workload_named(world, namespace, as_workload(own->object)->owner) : NULL;
 
-    if (!workload)
+    return above && above->object->kind == KIND_DEPLOYMENT ? above : own;
+}
+
+/* The ReplicaSets of one Deployment count once, with the Deployment's replicas. */
+static int32_t scale_of(const struct census *census, struct owner_tally *tally, struct map *seen)
+{
+    const struct disruption_controller *controller = census->controller;
+
+    if (tally->found_in != controller->lineage || !controller->world->catalog->takes_shortcuts)
+        tally->scaled = find_scaled(census, tally->owner);
+    tally->found_in = controller->lineage;
+    if (!tally->scaled)
         return tally->most_active;
-    if (above && above->meta.kind == KIND_DEPLOYMENT)
-        workload = above;
+
+    const struct workload *workload = as_workload(tally->scaled->object);
+
     return map_put(seen, workload->meta.uid, seen) ? 0 : workload->replicas;
 }
 
@@ -138,7 +161,7 @@ static void add_scales(struct census *census, struct budget_census *counted)
 {
     VECTOR(uint64_t) unused = {0};
     struct map seen = {0};
-    const struct owner_tally *tally;
+    struct owner_tally *tally;
     int64_t scale = 0;
 
     MAP_FOR_EACH (tally, &census->owners) {
@@ -256,6 +279,7 @@ static void *create(struct world *world, struct error *error)
 
     controller->world = world;
     api_subscribe(world->api, KIND_BIT(KIND_POD), on_pod, controller);
+    api_subscribe(world->api, WORKLOAD_KINDS, on_workload, controller);
     api_subscribe(world->api, KIND_BIT(KIND_BUDGET), on_budget, controller);
     return controller;
 }
