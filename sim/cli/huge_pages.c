@@ -37,13 +37,13 @@ void huge_pages_request(void)
 
     if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA) || !keep_blocks_in_heap())
         return;
-    /* All first: malloc writes between the blocks, which would fill a huge page each time. */
-    for (int i = 0; i < BLOCK_COUNT; i++)
-        blocks[i] = malloc(BLOCK_BYTES);
+    /* Not for the pages between the blocks: malloc writes there, and in time the kernel would make
+     * a huge page of each. */
     for (int i = 0; i < BLOCK_COUNT; i++) {
+        blocks[i] = malloc(BLOCK_BYTES);
         if (blocks[i])
-            madvise(blocks[i] - (uintptr_t)blocks[i] % page_bytes, BLOCK_BYTES + page_bytes,
-                    MADV_HUGEPAGE);
+            madvise(blocks[i] + page_bytes - (uintptr_t)blocks[i] % page_bytes,
+                    BLOCK_BYTES - 2 * page_bytes, MADV_HUGEPAGE);
     }
     for (int i = 0; i < BLOCK_COUNT; i++)
         free(blocks[i]);
