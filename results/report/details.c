@@ -146,11 +146,13 @@ void add_devices_section(const struct subject *subject)
     if (subject_extreme(subject, "devices", true) == ALL_VARIANTS)
         return;
     document_begin_section(subject->document, "devices", "Devices");
-    if (!subject_add_sheet(subject,
-                           &(struct query_sheet){{"devices", "Devices by driver and namespace",
-                                                  .rest = IN_TABLE("device_allocations")},
-                                                 SOME_ROWS,
-                                                 .barred = BARRED("held_ns")}))
+    if (subject_count(subject, "summary_run_count"))
+        say(subject, "Runs recorded at the level summary name no claims. Use --record pods.");
+    else if (!subject_add_sheet(subject,
+                                &(struct query_sheet){{"devices", "Devices by driver and namespace",
+                                                       .rest = IN_TABLE("device_allocations")},
+                                                      SOME_ROWS,
+                                                      .barred = BARRED("held_ns")}))
         say(subject, "No claim was given a device.");
 }
 

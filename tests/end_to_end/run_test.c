@@ -77,6 +77,14 @@ START_TEST(each_level_adds_rows_and_changes_no_total)
 }
 END_TEST
 
+START_TEST(the_summary_level_keeps_no_row_for_each_claim)
+{
+    for (const char *const *level = NAMES("summary", "pods"); *level; level++)
+        SCHEDSIM_OK("run", SOURCE_DIR "/scenarios/devices.yaml", "--record", *level);
+    assert_rows(DB, "SELECT DISTINCT run_id FROM device_allocations", "2");
+}
+END_TEST
+
 START_TEST(a_database_in_memory_leaves_no_file)
 {
     assert_contains(SCHEDSIM_OK("run", BUSY, "--db", ":memory:"), "latency p99");
@@ -173,6 +181,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, totals_agree_with_rows);
     tcase_add_test(tests, one_seed_gives_identical_results_twice);
     tcase_add_test(tests, each_level_adds_rows_and_changes_no_total);
+    tcase_add_test(tests, the_summary_level_keeps_no_row_for_each_claim);
     tcase_add_test(tests, a_database_in_memory_leaves_no_file);
     tcase_add_test(tests, a_hostile_name_stays_text);
     tcase_add_loop_test(tests, a_mistake_is_named_and_stores_no_run, 0, COUNT_OF(mistakes));
