@@ -99,6 +99,10 @@ static bool read_hard_limit(struct decoder *decoder, const struct value *member,
                         "a quota cannot limit \"%s\": use a name such as requests.cpu, "
                         "limits.memory, pods, requests.nvidia.com/gpu or count/jobs.batch",
                         member->key);
+    if (strstr(member->key, "deviceclass.resource.k8s.io/") ||
+        after(member->key, "count/resourceclaims."))
+        manifest_note_not_modelled(decoder, member,
+                                   "a quota of devices or ResourceClaims: it holds no pod back");
     return value_read_quantity(member, limit->resource == SYMBOL_CPU, &limit->amount, error);
 }
 

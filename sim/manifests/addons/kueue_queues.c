@@ -139,10 +139,12 @@ static bool read_share(struct decoder *decoder, const struct value *spec,
 {
     const struct value *groups = value_get(spec, "resourceGroups");
     int64_t weight = THOUSANDTHS;
-    bool ok = field_read_symbol(decoder, field_of(parent), SYMBOL_EMPTY, &queue->cohort, error) &&
-              value_read_exact_quantity(value_at(spec, "fairSharing.weight"), &weight, error) &&
-              expect_at_most(groups, MOST_RESOURCE_GROUPS, error) &&
-              MANIFEST_READ_SLICE(decoder, groups, &queue->groups, read_group, NULL, error);
+    bool ok =
+        field_read_symbol(decoder, field_of(parent), SYMBOL_EMPTY, &queue->cohort, error) &&
+        manifest_expect_fields(decoder, value_get(spec, "fairSharing"), NAMES("weight"), error) &&
+        value_read_exact_quantity(value_at(spec, "fairSharing.weight"), &weight, error) &&
+        expect_at_most(groups, MOST_RESOURCE_GROUPS, error) &&
+        MANIFEST_READ_SLICE(decoder, groups, &queue->groups, read_group, NULL, error);
 
     queue->weight = (double)weight / THOUSANDTHS;
     return ok && check_groups(decoder, queue, groups, error);
@@ -159,6 +161,8 @@ static bool read_preemption(struct decoder *decoder, const struct value *preempt
     if (!manifest_expect_fields(
             decoder, preemption,
             NAMES("withinClusterQueue", "reclaimWithinCohort", "borrowWithinCohort"), error) ||
+        !manifest_expect_fields(decoder, borrowing.value, NAMES("policy", "maxPriorityThreshold"),
+                                error) ||
         !field_read_choice(field_get(field, "withinClusterQueue"),
                            NAMES("Never", "LowerPriority", "LowerOrNewerEqualPriority"), &within,
                            error) ||

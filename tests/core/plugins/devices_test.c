@@ -212,6 +212,17 @@ START_TEST(a_pod_that_lacks_its_template_is_never_tried)
 }
 END_TEST
 
+START_TEST(a_quota_of_devices_is_noted_as_not_modelled)
+{
+    struct story *story =
+        story_play("objects:\n- {kind: ResourceQuota, metadata: {name: q}, spec: {hard: "
+                   "{gpu.deviceclass.resource.k8s.io/devices: 1}}}\n");
+
+    ck_assert_int_eq(story_count_notes(story, "a quota of devices"), 1);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(a_dump_without_the_devices_of_its_pods_says_how_to_get_them)
 {
     struct story *story = story_play("objects:\n" NODE("n1", "8") POD_WITH(
@@ -324,6 +335,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pod_that_lacks_its_template_is_never_tried);
     tcase_add_test(tests, a_dump_without_the_devices_of_its_pods_says_how_to_get_them);
     tcase_add_test(tests, a_selector_that_errs_fails_every_attempt_and_the_run_ends);
+    tcase_add_test(tests, a_quota_of_devices_is_noted_as_not_modelled);
     tcase_add_test(tests, claims_and_slices_go_with_their_pods_and_nodes);
     tcase_add_loop_test(tests, a_bad_object_is_refused_with_its_cause, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_dump_is_not_refused_for_a_selector_outside_the_subset);

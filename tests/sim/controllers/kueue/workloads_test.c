@@ -285,6 +285,17 @@ START_TEST(what_kueue_would_refuse_is_bad_input)
 }
 END_TEST
 
+START_TEST(a_misspelt_field_of_a_queue_is_noted)
+{
+    struct story *story = story_play(
+        CLUSTER("4", "fairSharing: {wieght: 2}, preemption: {borrowWithinCohort: {polcy: Never}}"));
+
+    ck_assert_int_eq(story_count_notes(story, "did you mean \"weight\""), 1);
+    ck_assert_int_eq(story_count_notes(story, "did you mean \"policy\""), 1);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
@@ -301,5 +312,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_change_to_a_queue_brings_back_the_parked_a_second_later);
     tcase_add_loop_test(tests, a_hold_names_what_is_in_the_way, 0, COUNT_OF(waits));
     tcase_add_test(tests, a_traces_users_are_mapped_to_queues_and_its_victims_come_back);
+    tcase_add_test(tests, a_misspelt_field_of_a_queue_is_noted);
     tcase_add_loop_test(tests, what_kueue_would_refuse_is_bad_input, 0, COUNT_OF(refusals));
 }
