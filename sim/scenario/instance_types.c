@@ -10,8 +10,8 @@
 enum { NAME, CPU, MEMORY, PRICE, GPU, PODS, ZONE, CAPACITY_TYPE, ARCH, COLUMN_COUNT };
 
 static const struct table_layout layout = {
-    {"name|instanceType|type", "cpu|vcpu|vcpus|cpus", "memory", "price", "gpu|gpus", "pods", "zone",
-     "capacityType", "arch|architecture"},
+    {"name|instanceType|type", "cpu|vcpu|vcpus|cpus", "memory", "price", "gpu|gpus", "pods",
+     "zone|availabilityZone", "capacityType", "arch|architecture"},
     PRICE + 1,
 };
 

@@ -64,6 +64,17 @@ static void label_as_aws(struct catalogue *catalogue, struct instance_type *type
     if (sscanf(name, "%63[^.].%63s", family, size) != 2 ||
         sscanf(family, "%63[a-z]%63[0-9]", category, generation) != 2)
         return;
+
+    const char *traits = family + strlen(category) + strlen(generation);
+    int64_t gpus = resources_get(&type->capacity, SYMBOL_GPU);
+
+    /* `g` is for Graviton, of which a1 was the first. */
+    set_label(catalogue, type, ARCH_LABEL,
+              *traits == 'g' || strcmp(family, "a1") == 0 ? "arm64" : "amd64");
+    if (gpus) {
+        set_number(catalogue, type, "karpenter.k8s.aws/instance-gpu-count", gpus);
+        set_label(catalogue, type, "karpenter.k8s.aws/instance-gpu-manufacturer", "nvidia");
+    }
     set_label(catalogue, type, "karpenter.k8s.aws/instance-family", family);
     set_label(catalogue, type, "karpenter.k8s.aws/instance-category", category);
     set_label(catalogue, type, "karpenter.k8s.aws/instance-generation", generation);
@@ -87,6 +98,17 @@ static void label_as_kwok(struct catalogue *catalogue, struct instance_type *typ
     set_label(catalogue, type, "karpenter.kwok.sh/instance-cpu", cpu);
     set_label(catalogue, type, "karpenter.kwok.sh/instance-memory",
               value_text(value_get(resources, "memory"), ""));
+}
+
+static void set_arch(struct catalogue *catalogue, struct instance_type *type, const char *arch)
+{
+    static const char *const spellings[][2] = {{"amd64", "x86_64"}, {"arm64", "aarch64"}};
+
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (strcasecmp(arch, spellings[i][0]) == 0 || strcasecmp(arch, spellings[i][1]) == 0)
+            arch = spellings[i][0];
+    }
+    set_label(catalogue, type, ARCH_LABEL, arch);
 }
 
 /* Go reads JSON keys in any case, and KWOK's own files differ. */
@@ -164,6 +186,10 @@ static struct instance_type *read_type(struct catalogue *catalogue, const struct
         !value_read_quantity(value_get(amounts, "memory"), false, &size.memory_bytes, error) ||
         !value_read_quantity(value_get(amounts, "pods"), false, &pods, error))
         return NULL;
+    if (!size.cpu_milli || !pods) {
+        value_refuse(value_get(amounts, pods ? "cpu" : "pods"), error, "above 0");
+        return NULL;
+    }
     if (size.memory_bytes < LEAST_MEMORY_BYTES) {
         value_refuse(value_get(amounts, "memory"), error, "a size with its unit, such as 16Gi");
         return NULL;
@@ -202,11 +228,10 @@ static bool read_row(struct catalogue *catalogue, const struct value *row, struc
     resources_set(decoder->catalog, &size, SYMBOL_GPU, gpus);
 
     struct instance_type *type = read_type(catalogue, row, row, size, error);
-    const char *arch = value_text(value_get(row, "arch"), "");
 
     if (!type)
         return false;
-    set_label(catalogue, type, ARCH_LABEL, strcmp(arch, "x86_64") == 0 ? "amd64" : arch);
+    set_arch(catalogue, type, value_text(value_get(row, "arch"), ""));
     FOR_EACH (label, labels)
         type->labels = labels_with(decoder->catalog, type->labels, label->key, label->value);
     return read_price(row, symbol_text(decoder->catalog, type->name), &offering.price, error) &&
@@ -275,7 +300,7 @@ static bool read_kwok_type(struct catalogue *catalogue, const struct value *item
 
     type->allocatable.cpu_milli = MAX(type->capacity.cpu_milli - KWOK_RESERVED_MILLI, 0);
     type->allocatable.memory_bytes = type->capacity.memory_bytes - KWOK_RESERVED_BYTES;
-    set_label(catalogue, type, ARCH_LABEL, value_text(value_get(item, "architecture"), ""));
+    set_arch(catalogue, type, value_text(value_get(item, "architecture"), ""));
     label_as_kwok(catalogue, type, name, resources);
     FOR_EACH (offering, value_items(offerings)) {
         for (size_t i = 0; i < MAX(systems.count, 1); i++) {

@@ -60,7 +60,9 @@ void catalogue_sample(struct catalogue *catalogue, const struct node *node);
 /* NULL if the node names none, or one that is not known. */
 struct instance_type *catalogue_type_of(const struct catalogue *catalogue, const struct node *node);
 bool catalogue_is_spot(const struct catalogue *catalogue, const struct node *node);
-/* Of the offering that is most like the node; NO_PRICE if its type is not known. */
+/* The one that is most like the node, and its price: NULL and NO_PRICE if its type is not known. */
+const struct offering *catalogue_offering_of(const struct catalogue *catalogue,
+                                             const struct node *node);
 double catalogue_price_of(const struct catalogue *catalogue, const struct node *node);
 /* What the node counts for against a NodePool's limits. */
 struct resources catalogue_capacity_of(const struct catalogue *catalogue, const struct node *node);

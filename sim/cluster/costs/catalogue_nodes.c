@@ -35,12 +35,13 @@ bool catalogue_is_spot(const struct catalogue *catalogue, const struct node *nod
     return false;
 }
 
-double catalogue_price_of(const struct catalogue *catalogue, const struct node *node)
+const struct offering *catalogue_offering_of(const struct catalogue *catalogue,
+                                             const struct node *node)
 {
     enum { SAME_LABEL = 1, SAME_ZONE = 2, SAME_MARKET = 4 };
     const struct instance_type *type = catalogue_type_of(catalogue, node);
     bool is_spot = catalogue_is_spot(catalogue, node);
-    double price = NO_PRICE;
+    const struct offering *likest = NULL;
     int best = -1;
 
     for (size_t i = 0; type && i < type->offerings.count; i++) {
@@ -53,10 +54,17 @@ double catalogue_price_of(const struct catalogue *catalogue, const struct node *
 
         if (likeness > best) {
             best = likeness;
-            price = offering->price;
+            likest = offering;
         }
     }
-    return price;
+    return likest;
+}
+
+double catalogue_price_of(const struct catalogue *catalogue, const struct node *node)
+{
+    const struct offering *offering = catalogue_offering_of(catalogue, node);
+
+    return offering ? offering->price : NO_PRICE;
 }
 
 static struct resources own_capacity(const struct catalogue *catalogue, const struct node *node)
@@ -122,10 +130,10 @@ static void sample_type(struct catalogue *catalogue, struct instance_type *type,
                         const struct node *node)
 {
     type->is_sampled = true;
-    type->labels = with_labels_like(
-        catalogue->decoder->catalog, type->labels, node,
-        NAMES("kubernetes.io/instance-type", "aws/instance-", "amazonaws.com/instance-",
-              "kwok.sh/instance-", "azure.com/sku-", "kubernetes.io/arch", "kubernetes.io/os"));
+    type->labels = with_labels_like(catalogue->decoder->catalog, type->labels, node,
+                                    NAMES("kubernetes.io/instance-type", "aws/instance-",
+                                          "amazonaws.com/instance-", "kwok.sh/instance-",
+                                          "azure.com/sku-", "kubernetes.io/arch"));
     if (!catalogue->is_written || manifest_is_dumped(node->meta.manifest)) {
         type->allocatable = node->allocatable;
         type->capacity = own_capacity(catalogue, node);

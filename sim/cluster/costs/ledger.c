@@ -81,21 +81,29 @@ static void count_pod(struct ledger *ledger, const struct pod *pod, int sign)
         bill->requested[i] += sign * (double)resources_get(&pod->shape->requests, measures[i]);
 }
 
-static void note_doubts(const struct ledger *ledger, const struct bill *bill)
+static void note_doubts(const struct ledger *ledger, const struct node *node)
 {
     const struct world *world = ledger->world;
-    symbol type = labels_get(bill->node->labels, ledger->catalogue.names.instance_type);
-    struct origin origin = value_origin(bill->node->meta.manifest);
+    const struct catalogue *catalogue = &ledger->catalogue;
+    const struct offering *offering = catalogue_offering_of(catalogue, node);
+    symbol type = labels_get(node->labels, catalogue->names.instance_type);
+    struct origin origin = value_origin(node->meta.manifest);
+    bool is_spot = catalogue_is_spot(catalogue, node);
 
-    if (bill->price != NO_PRICE || !ledger->catalogue.is_written)
+    if (!catalogue->is_written)
         return;
     if (type == SYMBOL_ABSENT)
         notes_add(world->notes, NOTE_WARNING, origin, 1,
                   "nodes are left out of the cost, since they lack the label " INSTANCE_TYPE_LABEL);
-    else
+    else if (!offering)
         notes_add(world->notes, NOTE_WARNING, origin, 1,
                   "nodes are left out of the cost, since `instanceTypes` lacks %s",
                   world_text(world, type));
+    else if (is_spot != (offering->capacity_type == catalogue->names.spot))
+        notes_add(
+            world->notes, NOTE_WARNING, origin, 1,
+            "%s nodes are charged the %s price, since `instanceTypes` has no other for their type",
+            is_spot ? "spot" : "on-demand", is_spot ? "full" : "spot");
 }
 
 static void open_bill(struct ledger *ledger, const struct node *node, enum standing standing)
@@ -110,7 +118,7 @@ static void open_bill(struct ledger *ledger, const struct node *node, enum stand
     list_append(&ledger->bills, &bill->link);
     LIST_FOR_EACH (link, api_pods_on_node(ledger->world->api, node->name))
         count_pod(ledger, pod_on_node_at(link), 1);
-    note_doubts(ledger, bill);
+    note_doubts(ledger, node);
 }
 
 static struct cell label_cell(const struct world *world, const struct node *node, const char *key)

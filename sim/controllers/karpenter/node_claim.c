@@ -80,27 +80,6 @@ static void show(struct node_claim *claim, const struct launch_option *option)
     claim->shown = option;
 }
 
-bool options_are_varied(const struct fleet *fleet, const struct fleet_pool *pool,
-                        const struct option_list *options)
-{
-    bool is_varied = true;
-
-    FOR_EACH (requirement, pool->spec->requirements) {
-        struct key_list values = {0};
-
-        /* The cluster's own nodes show only a few of the types that it could have. */
-        if (!requirement->min_values || !fleet->catalogue->is_written ||
-            key_list_has(&pool->open_keys, requirement->key))
-            continue;
-        for (size_t i = 0; i < options->count && (int64_t)values.count < requirement->min_values;
-             i++)
-            key_list_add(&values, labels_get(options->items[i]->labels, requirement->key));
-        is_varied &= (int64_t)values.count >= requirement->min_values;
-        vector_free(&values);
-    }
-    return is_varied;
-}
-
 static void add_requests(struct node_claim *claim, const struct resources *requests)
 {
     claim->pod_count++;

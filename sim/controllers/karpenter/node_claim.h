@@ -38,8 +38,4 @@ bool node_claim_take(struct node_claim *claim, const struct probe *probe);
 /* Takes it out of the snapshot. */
 void node_claim_free(struct node_claim *claim);
 
-/* Whether so many kinds of node are left as the pool's `minValues` ask for. */
-bool options_are_varied(const struct fleet *fleet, const struct fleet_pool *pool,
-                        const struct option_list *options);
-
 #endif

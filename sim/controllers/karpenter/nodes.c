@@ -153,6 +153,20 @@ static bool is_of_earlier_template(const struct node *node, const struct karpent
                   annotation_of(spec, "karpenter.sh/nodepool-hash-version")) == 0;
 }
 
+static void note_startup_taints(const struct fleet_node *node)
+{
+    FOR_EACH (taint, node->node->taints) {
+        FOR_EACH (startup, node->pool->spec->startup_taints) {
+            if (taint->key == startup->key && taint->effect == startup->effect)
+                notes_add(node->fleet->world->notes, NOTE_WARNING,
+                          value_origin(node->node->meta.manifest), 1,
+                          "nodes still have the startup taint %s, and keep it; the real Karpenter "
+                          "would wait for them, and launch no others for the pods that they suit",
+                          world_text(node->fleet->world, taint->key));
+        }
+    }
+}
+
 static void join_pool(struct fleet_node *node, struct fleet_pool *pool)
 {
     const struct catalogue *catalogue = node->fleet->catalogue;
@@ -169,6 +183,7 @@ static void join_pool(struct fleet_node *node, struct fleet_pool *pool)
     node->termination_grace_ns = spec->termination_grace_ns;
     if (spec->is_idle)
         return;
+    note_startup_taints(node);
     check_drift(node, spec);
     draw_interruption(node);
     if (node->stage == NODE_LEAVING || manifest_is_terminating(node->node->meta.manifest))

@@ -11,8 +11,11 @@ struct listing {
     struct fleet *fleet;
     struct catalog *catalog;
     struct fleet_pool *pool;
-    struct key_list keys;      /* to be settled, the zone first */
-    struct key_list type_keys; /* that some type has */
+    struct key_list keys;         /* to be settled, the zone first */
+    struct key_list type_keys;    /* that some type has */
+    struct labels own_labels;     /* that Karpenter gives its nodes */
+    symbol system;                /* of its nodes, unless the catalogue or its requirements say */
+    VECTOR(struct label) aliases; /* a key, and the one whose value it has */
     const struct instance_type *type;
     const struct offering *offering;
     VECTOR(struct label) labels;
@@ -57,6 +60,8 @@ static void add_option(struct listing *listing)
     if (pool->lost_domain.key &&
         value_so_far(listing, pool->lost_domain.key) == pool->lost_domain.value)
         return;
+    FOR_EACH (alias, listing->aliases)
+        settle(listing, alias->key, value_so_far(listing, alias->value));
 
     struct launch_option *option = arena_alloc(&pool->arena, sizeof *option);
     struct label *labels =
@@ -97,10 +102,10 @@ static void consider_usual(const struct listing *listing, symbol key, struct key
             consider(listing, key, labels_get(*zone, key), values);
     } else if (key == catalogue->names.capacity_type) {
         consider(listing, key, catalogue->names.on_demand, values);
-    } else if (key == catalogue->names.arch || key == catalogue->names.system) {
-        consider(listing, key,
-                 symbol_intern(listing->catalog, key == catalogue->names.arch ? "amd64" : "linux"),
-                 values);
+    } else if (key == catalogue->names.arch) {
+        consider(listing, key, symbol_intern(listing->catalog, "amd64"), values);
+    } else if (key == catalogue->names.system) {
+        consider(listing, key, listing->system, values);
     }
 }
 
@@ -109,14 +114,14 @@ static struct key_list values_for(const struct listing *listing, symbol key)
 {
     const struct fleet_pool *pool = listing->pool;
     struct key_list values = {0};
-    bool is_required = false;
+    bool grants_wishes = key == listing->fleet->catalogue->names.capacity_type;
     bool is_asked_about = key == SYMBOL_ZONE;
 
     consider_usual(listing, key, &values);
     FOR_EACH (requirement, pool->spec->requirements) {
         if (requirement->key != key)
             continue;
-        is_required = true;
+        grants_wishes = true;
         if (requirement->test >= SELECT_GREATER_THAN) {
             consider_number(listing, key,
                             requirement->bound + (requirement->test == SELECT_LESS_THAN ? -1 : 1),
@@ -131,7 +136,7 @@ static struct key_list values_for(const struct listing *listing, symbol key)
         consider(listing, key, symbol_intern(listing->catalog, "any"), &values);
     FOR_EACH (wish, pool->wishes) {
         is_asked_about |= wish->key == key;
-        if (wish->key == key && wish->value != SYMBOL_ABSENT && is_required)
+        if (wish->key == key && wish->value != SYMBOL_ABSENT && grants_wishes)
             consider(listing, key, wish->value, &values);
     }
     values.count = is_asked_about ? values.count : MIN(values.count, 1);
@@ -216,7 +221,8 @@ static void add_offering(struct listing *listing)
     bool agrees = is_on_offer(listing);
 
     listing->labels.count = 0;
-    settle(listing, listing->fleet->pool_label, listing->pool->name);
+    FOR_EACH (label, listing->own_labels)
+        settle(listing, label->key, label->value);
     settle(listing, SYMBOL_ZONE, listing->offering->zone);
     settle(listing, names->capacity_type, listing->offering->capacity_type);
     settle(listing, names->system, listing->offering->system);
@@ -245,17 +251,45 @@ uint64_t option_site(const struct launch_option *option, const struct key_list *
     return site;
 }
 
+bool options_are_varied(const struct fleet *fleet, const struct fleet_pool *pool,
+                        const struct option_list *options)
+{
+    bool is_varied = true;
+
+    FOR_EACH (requirement, pool->spec->requirements) {
+        struct key_list values = {0};
+
+        /* The cluster's own nodes show only a few of the types that it could have. */
+        if (!requirement->min_values || !fleet->catalogue->is_written ||
+            key_list_has(&pool->open_keys, requirement->key))
+            continue;
+        for (size_t i = 0; i < options->count && (int64_t)values.count < requirement->min_values;
+             i++)
+            key_list_add(&values, labels_get(options->items[i]->labels, requirement->key));
+        is_varied &= (int64_t)values.count >= requirement->min_values;
+        vector_free(&values);
+    }
+    return is_varied;
+}
+
+static void start_keys(struct listing *listing)
+{
+    const struct catalogue_names *names = &listing->fleet->catalogue->names;
+
+    listing->keys.count = 0;
+    key_list_add(&listing->keys, SYMBOL_ZONE);
+    key_list_add(&listing->keys, names->capacity_type);
+    key_list_add(&listing->keys, names->arch);
+    key_list_add(&listing->keys, names->system);
+}
+
 static void place_markers(struct listing *listing)
 {
     struct fleet_pool *pool = listing->pool;
     struct map sites = {0};
     struct text name = {0};
 
-    listing->keys.count = 0;
-    key_list_add(&listing->keys, SYMBOL_ZONE);
-    key_list_add(&listing->keys, listing->fleet->catalogue->names.capacity_type);
-    key_list_add(&listing->keys, listing->fleet->catalogue->names.arch);
-    key_list_add(&listing->keys, listing->fleet->catalogue->names.system);
+    start_keys(listing);
     FOR_EACH (wish, pool->wishes)
         key_list_add(&listing->keys, wish->key);
     FOR_EACH (option, pool->options) {
@@ -278,6 +312,7 @@ static void place_markers(struct listing *listing)
 static void note_gaps(const struct listing *listing)
 {
     const struct fleet_pool *pool = listing->pool;
+    const struct catalogue_names *names = &listing->fleet->catalogue->names;
     struct notes *notes = listing->fleet->world->notes;
     struct origin origin = value_origin(pool->spec->meta.manifest);
 
@@ -290,11 +325,23 @@ static void note_gaps(const struct listing *listing)
                 notes, NOTE_INFO, origin, 1,
                 "NodePools choose by %s; instance types that do not give it are taken to suit",
                 key);
+        if (key_list_has(&pool->open_keys, requirement->key) &&
+            requirement->key == names->capacity_type &&
+            karpenter_pool_allows(pool->spec, listing->catalog, requirement->key, names->spot) &&
+            karpenter_pool_allows(pool->spec, listing->catalog, requirement->key, names->on_demand))
+            notes_add(notes, NOTE_WARNING, origin, 1,
+                      "NodePools allow spot, but instance types without a capacityType are "
+                      "launched on demand");
     }
     if (!pool->options.count && listing->fleet->catalogue->types.count)
         notes_add(notes, NOTE_WARNING, origin, 1,
                   "NodePool %s can launch nothing, since no known instance type meets its "
                   "requirements",
+                  pool->spec->meta.name);
+    if (pool->options.count && !options_are_varied(listing->fleet, pool, &pool->options))
+        notes_add(notes, NOTE_WARNING, origin, 1,
+                  "NodePool %s can launch nothing, since the known instance types are too few for "
+                  "its minValues",
                   pool->spec->meta.name);
     if (pool->options.count == MOST_OPTIONS)
         notes_add(notes, NOTE_WARNING, origin, 1,
@@ -302,15 +349,38 @@ static void note_gaps(const struct listing *listing)
                   pool->spec->meta.name, MOST_OPTIONS);
 }
 
+static void find_common_labels(struct listing *listing)
+{
+    const struct fleet *fleet = listing->fleet;
+    struct catalog *catalog = listing->catalog;
+    symbol yes = symbol_intern(catalog, "true");
+    struct label own[] = {
+        {fleet->pool_label, listing->pool->name},
+        {symbol_intern(catalog, "karpenter.sh/registered"), yes},
+        {symbol_intern(catalog, "karpenter.sh/initialized"), yes},
+    };
+
+    listing->own_labels = labels_intern(catalog, own, COUNT_OF(own));
+    for (const struct label_alias *alias = label_aliases; alias->key; alias++)
+        vector_push(&listing->aliases, (struct label){symbol_intern(catalog, alias->key),
+                                                      symbol_intern(catalog, alias->current_key)});
+    /* The pool's node class decides that, and only its nodes show how. */
+    listing->system = symbol_intern(catalog, "linux");
+    FOR_EACH (node, fleet->nodes) {
+        symbol system = labels_get((*node)->node->labels, fleet->catalogue->names.system);
+
+        if ((*node)->pool == listing->pool && system != SYMBOL_ABSENT)
+            listing->system = system;
+    }
+}
+
 static void list_options(struct fleet *fleet, struct fleet_pool *pool)
 {
     const struct catalogue *catalogue = fleet->catalogue;
     struct listing listing = {fleet, fleet->world->catalog, pool};
 
-    key_list_add(&listing.keys, SYMBOL_ZONE);
-    key_list_add(&listing.keys, catalogue->names.capacity_type);
-    key_list_add(&listing.keys, catalogue->names.arch);
-    key_list_add(&listing.keys, catalogue->names.system);
+    find_common_labels(&listing);
+    start_keys(&listing);
     FOR_EACH (requirement, pool->spec->requirements) {
         if (requirement->key != SYMBOL_HOSTNAME)
             key_list_add(&listing.keys, requirement->key);
@@ -333,6 +403,7 @@ static void list_options(struct fleet *fleet, struct fleet_pool *pool)
     pool->has_noted_gaps = true;
     vector_free(&listing.keys);
     vector_free(&listing.type_keys);
+    vector_free(&listing.aliases);
     vector_free(&listing.labels);
 }
 
@@ -360,7 +431,7 @@ void options_refresh(struct fleet *fleet)
         pool->has_options = true;
         pool->catalogue_revision = fleet->catalogue->revision;
         pool->lost_domain = lost;
-        if (!pool->spec->is_idle)
+        if (!pool->spec->is_idle && !pool->spec->is_unready)
             list_options(fleet, pool);
     }
 }
@@ -396,6 +467,49 @@ void list_topology_keys(const struct pod_shape *shape, struct key_list *keys)
         if (constraint->hard)
             add_topology_key(keys, constraint->topology_key);
     }
+}
+
+static bool none_has(const struct fleet *fleet, symbol key)
+{
+    bool has_options = false;
+
+    FOR_EACH (pool, fleet->pools) {
+        has_options |= (*pool)->options.count > 0;
+        FOR_EACH (option, (*pool)->options) {
+            if (labels_get((*option)->labels, key) != SYMBOL_ABSENT)
+                return false;
+        }
+    }
+    return has_options;
+}
+
+void options_tell_missing_label(const struct fleet *fleet, const struct pod_shape *shape,
+                                struct text *text)
+{
+    const struct node_terms *terms = &shape->node_affinity.required;
+    struct key_list needed = {0};
+
+    FOR_EACH (label, shape->node_selector)
+        add_topology_key(&needed, label->key);
+    FOR_EACH (requirement, terms->count == 1 ? terms->items[0].labels : (struct selector){0}) {
+        if (requirement->test != SELECT_NOT_IN && requirement->test != SELECT_DOES_NOT_EXIST)
+            add_topology_key(&needed, requirement->key);
+    }
+    FOR_EACH (constraint, shape->spread) {
+        if (constraint->hard)
+            add_topology_key(&needed, constraint->topology_key);
+    }
+    FOR_EACH (key, needed) {
+        const char *name = world_text(fleet->world, *key);
+
+        if (!none_has(fleet, *key))
+            continue;
+        text_printf(text, ": none would have the label %s", name);
+        if (*key == SYMBOL_ZONE || *key == SYMBOL_REGION || describes_types(name))
+            text_append(text, ", which the instance types do not give");
+        break;
+    }
+    vector_free(&needed);
 }
 
 void options_hear(struct fleet *fleet, const struct pod_shape *shape)

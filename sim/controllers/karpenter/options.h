@@ -17,6 +17,13 @@ void options_hear(struct fleet *fleet, const struct pod_shape *shape);
 /* Takes the markers out of the snapshot too. */
 void options_free(struct fleet *fleet, struct fleet_pool *pool);
 
+/* Appends `: none would have the label KEY`, if the pod needs one that no option has. */
+void options_tell_missing_label(const struct fleet *fleet, const struct pod_shape *shape,
+                                struct text *text);
+/* Whether so many kinds of node are left as the pool's `minValues` ask for. */
+bool options_are_varied(const struct fleet *fleet, const struct fleet_pool *pool,
+                        const struct option_list *options);
+
 /* Appends those of its topology keys that `keys` lacks, other than the hostname. */
 void list_topology_keys(const struct pod_shape *shape, struct key_list *keys);
 /* Equal for options that agree on these labels. */

@@ -300,6 +300,18 @@ static const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const str
     return NULL;
 }
 
+static void tell_lack(const struct fleet *fleet, const struct pod *pod, struct text *text)
+{
+    text_append(text, "no NodePool has a suitable node");
+    if (!fleet->catalogue->is_written)
+        text_append(text, " among the types that the cluster has now");
+    options_tell_missing_label(fleet, pod->shape, text);
+    FOR_EACH (pool, fleet->pools) {
+        if ((*pool)->spec->is_unready)
+            text_printf(text, "; NodePool %s is not Ready", (*pool)->spec->meta.name);
+    }
+}
+
 bool provisioning_tell_refusal(struct provisioning *provisioning, const struct pod *pod,
                                struct text *text)
 {
@@ -317,9 +329,7 @@ bool provisioning_tell_refusal(struct provisioning *provisioning, const struct p
     else if (pool)
         text_printf(text, "NodePool %s is at its limits", pool->spec->meta.name);
     else
-        text_printf(text, "no NodePool has a suitable node%s",
-                    fleet->catalogue->is_written ? ""
-                                                 : " among the types that the cluster has now");
+        tell_lack(fleet, pod, text);
     return true;
 }
 

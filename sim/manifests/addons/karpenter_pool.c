@@ -4,6 +4,7 @@
  */
 #include "sim/manifests/addons/karpenter_pool.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ enum {
     HEAVIEST = 100,
     MOST_BUDGETS = 50,
     MOST_MIN_VALUES = 50,
+    LONGEST_LABEL_WORD = 63,
     DEFAULT_PERCENT = 10
 };
 enum { ALL_REASONS = (1 << BUDGET_REASON_COUNT) - 1 };
@@ -40,6 +42,11 @@ static bool matches(const char *pattern, const char *text)
 
     regfree(&compiled);
     return found;
+}
+
+static bool is_of_beta(const struct karpenter_pool *pool)
+{
+    return strstr(value_text(value_get(pool->meta.manifest, "apiVersion"), ""), "beta");
 }
 
 static bool refuse_unless_dumped(struct decoder *decoder, const struct karpenter_pool *pool,
@@ -70,26 +77,51 @@ static bool read_duration(const struct value *value, bool may_be_never, int64_t 
 
 static const char *current_name_of(const char *key)
 {
-    static const char *const renamed[][2] = {
-        {"failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"},
-        {"failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"},
-        {"beta.kubernetes.io/arch", ARCH_LABEL},
-        {"beta.kubernetes.io/os", OS_LABEL},
-        {"beta.kubernetes.io/instance-type", INSTANCE_TYPE_LABEL},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
-        if (strcmp(key, renamed[i][0]) == 0)
-            return renamed[i][1];
+    for (const struct label_alias *alias = label_aliases; alias->key; alias++) {
+        if (strcmp(key, alias->key) == 0)
+            return alias->current_key;
     }
     return key;
+}
+
+static bool is_label_word(const char *text)
+{
+    size_t length = strlen(text);
+
+    for (size_t i = 0; i < length; i++) {
+        if (!isalnum((unsigned char)text[i]) && (!i || i == length - 1 || !strchr("-_.", text[i])))
+            return false;
+    }
+    return length <= LONGEST_LABEL_WORD;
+}
+
+/* A value such as `m5.*` or `c,m` would quietly match nothing. */
+static bool check_label_value(struct decoder *decoder, const struct karpenter_pool *pool,
+                              const struct value *value, struct error *error)
+{
+    return is_label_word(value_text(value, "")) ||
+           refuse_unless_dumped(decoder, pool, value,
+                                "a label's value has up to 63 letters and digits, and only - _ . "
+                                "between them",
+                                error);
+}
+
+static bool check_key(const struct value *place, const char *key, struct error *error)
+{
+    const char *slash = strchr(key, '/');
+    const char *name = slash ? slash + 1 : key;
+
+    return (*name && is_label_word(name) && (!slash || matches("^[a-z0-9][-a-z0-9.]*/", key))) ||
+           error_at(error, value_origin(place), "\"%s\" is no key such as example.com/name", key);
 }
 
 static bool check_label_key(struct decoder *decoder, const struct karpenter_pool *pool,
                             const struct value *place, const char *key, struct error *error)
 {
+    if (!check_key(place, key, error))
+        return false;
     return strcmp(key, CAPACITY_TYPE_LABEL) == 0 ||
-           !matches("^(karpenter\\.sh/.*|kubernetes\\.io/hostname)$", key) ||
+           !matches("^((.*\\.)?karpenter\\.sh/.*|kubernetes\\.io/hostname)$", key) ||
            refuse_unless_dumped(decoder, pool, place,
                                 "only Karpenter may set kubernetes.io/hostname, and the labels of "
                                 "karpenter.sh other than capacity-type",
@@ -158,6 +190,10 @@ static bool read_requirement(struct decoder *decoder, const struct value *item, 
     if (test >= SELECT_GREATER_THAN)
         return read_bound(item, test, requirement, error);
     requirement->test = (enum selector_operator)test;
+    FOR_EACH (value, value_items(value_get(item, "values"))) {
+        if (!check_label_value(decoder, pool, value, error))
+            return false;
+    }
     return test != SELECT_IN || check_values(decoder, pool, item, requirement, error);
 }
 
@@ -217,20 +253,24 @@ static bool read_disruption(struct decoder *decoder, const struct value *disrupt
     static const struct node_budget default_budget = {{DEFAULT_PERCENT, true}, ALL_REASONS, NEVER};
     const struct value *budgets = value_get(disruption, "budgets");
     const struct value *written = value_get(disruption, "consolidationPolicy");
-    bool is_of_beta = strcmp(value_text(written, ""), "WhenUnderutilized") == 0 &&
-                      strstr(value_text(value_get(pool->meta.manifest, "apiVersion"), ""), "beta");
+    const struct value *expiry = value_get(disruption, "expireAfter");
+    bool is_old_default =
+        is_of_beta(pool) && strcmp(value_text(written, ""), "WhenUnderutilized") == 0;
     int policy = WHEN_EMPTY_OR_UNDERUTILIZED;
 
     pool->consolidate_after_ns = 0;
+    if (expiry && !is_of_beta(pool))
+        return error_at(error, value_origin(expiry),
+                        "in karpenter.sh/v1, expireAfter belongs in spec.template.spec");
     if (!manifest_expect_fields(
             decoder, disruption,
             NAMES("consolidationPolicy", "consolidateAfter", "budgets", "expireAfter"), error) ||
-        !value_read_choice(is_of_beta ? NULL : written,
+        !value_read_choice(is_old_default ? NULL : written,
                            NAMES("WhenEmptyOrUnderutilized", "WhenEmpty", "Balanced"), &policy,
                            error) ||
         !read_duration(value_get(disruption, "consolidateAfter"), true, &pool->consolidate_after_ns,
                        error) ||
-        !read_duration(value_get(disruption, "expireAfter"), true, &pool->expire_after_ns, error) ||
+        !read_duration(expiry, true, &pool->expire_after_ns, error) ||
         !MANIFEST_READ_SLICE(decoder, budgets, &pool->budgets, read_budget, pool, error))
         return false;
     pool->policy = (enum consolidation_policy)policy;
@@ -287,13 +327,35 @@ static uint64_t digest_of(const struct value *value)
     return sum;
 }
 
+static bool read_taints(struct decoder *decoder, const struct value *spec,
+                        struct karpenter_pool *pool, struct error *error)
+{
+    const struct value *lists[] = {value_get(spec, "taints"), value_get(spec, "startupTaints")};
+    struct taints *taints[] = {&pool->taints, &pool->startup_taints};
+    struct map seen = {0};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (!manifest_read_taints(decoder, lists[i], taints[i], error))
+            break;
+        FOR_EACH (taint, *taints[i]) {
+            check_key(lists[i], symbol_text(decoder->catalog, taint->key), error);
+            if (map_put(&seen, (uint64_t)taint->key << 32 | taint->effect, &seen))
+                refuse_unless_dumped(decoder, pool, lists[i],
+                                     "a taint's key and effect may stand only once among the "
+                                     "taints and startupTaints",
+                                     error);
+        }
+    }
+    map_free(&seen);
+    return !error_is_set(error);
+}
+
 static bool read_template(struct decoder *decoder, const struct value *template,
                           struct karpenter_pool *pool, struct error *error)
 {
     const struct value *spec = value_get(template, "spec");
     const struct value *labels = value_at(template, "metadata.labels");
     const struct value *annotations = value_at(template, "metadata.annotations");
-    struct taints startup_taints = {0};
 
     pool->expire_after_ns = DEFAULT_EXPIRY_NS;
     pool->termination_grace_ns = NEVER;
@@ -304,19 +366,33 @@ static bool read_template(struct decoder *decoder, const struct value *template,
         !manifest_read_labels(decoder, labels, &pool->labels, error))
         return false;
     FOR_EACH (label, value_items(labels)) {
-        if (!check_label_key(decoder, pool, label, label->key, error))
+        if (!check_label_key(decoder, pool, label, label->key, error) ||
+            !check_label_value(decoder, pool, label, error))
             return false;
     }
     manifest_note_not_modelled(decoder, value_get(spec, "kubelet"),
                                "a NodePool's kubelet settings");
-    return manifest_read_taints(decoder, value_get(spec, "taints"), &pool->taints, error) &&
-           manifest_read_taints(decoder, value_get(spec, "startupTaints"), &startup_taints,
-                                error) &&
+    return read_taints(decoder, spec, pool, error) &&
            MANIFEST_READ_SLICE(decoder, value_get(spec, "requirements"), &pool->requirements,
                                read_requirement, pool, error) &&
            read_duration(value_get(spec, "expireAfter"), true, &pool->expire_after_ns, error) &&
            read_duration(value_get(spec, "terminationGracePeriod"), false,
                          &pool->termination_grace_ns, error);
+}
+
+/* A change to the spec is taken to mend it. */
+static void read_readiness(struct decoder *decoder, struct field manifest,
+                           struct karpenter_pool *pool)
+{
+    const struct value *ready =
+        manifest_find_item(value_at(manifest.value, "status.conditions"), "type", "Ready");
+
+    pool->is_unready = field_get(manifest, "status").mention &&
+                       strcmp(value_text(value_get(ready, "status"), ""), "False") == 0;
+    if (pool->is_unready)
+        notes_add(decoder->notes, NOTE_WARNING, value_origin(ready), 1,
+                  "NodePool %s launches nothing, since it is not Ready: %s", pool->meta.name,
+                  value_text(value_get(ready, "message"), "its status says so"));
 }
 
 static bool read_pool(struct decoder *decoder, struct field manifest, void *object,
@@ -327,6 +403,8 @@ static bool read_pool(struct decoder *decoder, struct field manifest, void *obje
     const struct value *template = value_get(spec, "template");
     const struct value *replicas = value_get(spec, "replicas");
 
+    if (field_get(manifest, "spec").mention || field_get(manifest, "status").mention)
+        read_readiness(decoder, manifest, pool);
     if (!field_get(manifest, "spec").mention)
         return true;
     pool->weight = 0;

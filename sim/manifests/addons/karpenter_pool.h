@@ -12,6 +12,14 @@
 #define OS_LABEL "kubernetes.io/os"
 #define DO_NOT_DISRUPT_KEY "karpenter.sh/do-not-disrupt"
 
+/* A label that Karpenter reads as another. Nodes have both. */
+struct label_alias {
+    const char *key; /* NULL ends the list */
+    const char *current_key;
+};
+
+extern const struct label_alias label_aliases[];
+
 struct pool_requirement {
     symbol key;
     enum selector_operator test; /* Gte and Lte are read as Gt and Lt of the next number */
@@ -35,12 +43,14 @@ struct karpenter_pool {
     struct object meta;
     /* It launches no node and disrupts none by itself: it has no template, or is recorded. */
     bool is_idle;
+    bool is_unready; /* by its status, as when its node class is missing: it launches no node */
     int64_t weight;
     struct scalars limits; /* in written order, with zero amounts; millicores for cpu */
 
     /* The template. */
     struct labels labels;
     struct taints taints;
+    struct taints startup_taints;
     SLICE(struct pool_requirement) requirements;
     bool protects_nodes;     /* by do-not-disrupt */
     int64_t expire_after_ns; /* or NEVER, like the next */

@@ -2,6 +2,16 @@
 #include "core/base/clock.h"
 #include "sim/manifests/addons/karpenter_pool.h"
 
+const struct label_alias label_aliases[] = {
+    {"failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"},
+    {"failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"},
+    {"topology.ebs.csi.aws.com/zone", "topology.kubernetes.io/zone"},
+    {"beta.kubernetes.io/arch", ARCH_LABEL},
+    {"beta.kubernetes.io/os", OS_LABEL},
+    {"beta.kubernetes.io/instance-type", INSTANCE_TYPE_LABEL},
+    {NULL},
+};
+
 static bool meets(const struct pool_requirement *requirement, const struct catalog *catalog,
                   symbol value)
 {

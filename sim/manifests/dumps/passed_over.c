@@ -10,6 +10,7 @@
 static const struct {
     const char *kind;
     const char *effect;
+    const char *word; /* if any, the object has its effect only if it mentions this */
 } effects[] = {
     {"CSIStorageCapacity", "volumes are provisioned whatever room is left"},
     {"VerticalPodAutoscaler", "requests stay as they are"},
@@ -22,8 +23,14 @@ static const struct {
     {"ClusterResourceQuota", "it refuses no pod"},
     {"ProvisioningRequest", "it adds no node"},
     {"MachineAutoscaler", "it adds no node"},
-    {"MutatingAdmissionPolicy", "it changes no new pod"},
-    {"MutatingWebhookConfiguration", "a new pod gets only what its siblings in the dump show"},
+    {"MutatingAdmissionPolicy", "it changes no new pod", "pods"},
+    {"MutatingWebhookConfiguration", "a new pod gets only what its siblings in the dump show",
+     "pods"},
+    {"Provisioner", "it adds no node, as a NodePool would"},
+    {"NodeOverlay", "prices and sizes stay as they are"},
+    {"NodeClaim", "a node drifts only from its NodePool", "Drifted"},
+    {"EC2NodeClass", "new nodes have their type's room, whatever its kubelet settings", "kubelet"},
+    {"AKSNodeClass", "new nodes take as many pods as their type does", "maxPods"},
 };
 
 static bool mentions(const struct value *value, const char *word)
@@ -39,12 +46,11 @@ static const char *effect_of(const struct value *manifest, const char *kind)
 {
     if (holds_scheduler_config(manifest))
         return "the scheduler configuration here counts only if scheduler.config names it";
-    if (strstr(kind, "Mutating") == kind && !mentions(manifest, "pods"))
-        return NULL;
     if (strcmp(value_text(value_at(manifest, "spec.updatePolicy.updateMode"), ""), "Off") == 0)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(effects); i++) {
-        if (strcmp(effects[i].kind, kind) == 0)
+        if (strcmp(effects[i].kind, kind) == 0 &&
+            (!effects[i].word || mentions(manifest, effects[i].word)))
             return effects[i].effect;
     }
     return NULL;

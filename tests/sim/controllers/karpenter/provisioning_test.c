@@ -14,6 +14,13 @@
 #define MARKETS \
     CLUSTER_OF(TYPE("2", "2", "capacityType: on-demand") TYPE("2", "1.5", "capacityType: spot") \
                TYPE("4", "3", "capacityType: on-demand") TYPE("4", "1", "capacityType: spot"))
+#define AWS_TYPE(name, price, more) "- {name: " name ", cpu: 2, memory: 8Gi, price: " price ", " more "}\n"
+#define AWS_CLUSTER \
+    CLUSTER_OF(AWS_TYPE("m6g.large", "1", "") AWS_TYPE("g4dn.large", "2", "gpu: 1") AWS_TYPE("m6i.large", "3", ""))
+#define SELECTING(name, label) POD_WITH(name, "1", "", "nodeSelector: {" label "}")
+#define UNREADY_POOL \
+    "- {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {template: {spec: {}}}, " \
+    "status: {conditions: [{type: Ready, status: \"False\", message: no node class}]}}\n"
 #define LATER(at, manifest) "events:\n- {at: " at ", create: " manifest "}\n"
 
 static const struct situation situations[] = {
@@ -115,6 +122,51 @@ static const struct situation situations[] = {
          "{matchExpressions: [{key: " TYPE_LABEL ", operator: In, values: [c2]}]}]}}}"), "+c8"},
     {"a pod that preempts gets no node, and its victim does",
      CLUSTER STILL_POOL("") NODE("n1", "4") SITTER("a", "n1", "2") POD_WITH("b", "4", "", "priority: 9"), "+c2"},
+    {"an AWS type's name tells its architecture",
+     AWS_CLUSTER STILL_POOL(REQUIRE("kubernetes.io/arch", "In", "amd64")) POD("a", "1"), "+g4dn.large"},
+    {"to pods too", AWS_CLUSTER STILL_POOL("") SELECTING("a", "kubernetes.io/arch: arm64"), "+m6g.large"},
+    {"an architecture has several spellings",
+     CLUSTER_OF(TYPE("2", "1", "arch: X86_64") TYPE("4", "2", "arch: aarch64")) STILL_POOL("")
+     SELECTING("a", "kubernetes.io/arch: arm64"), "+c4"},
+    {"a pool may rule out GPUs by their count",
+     AWS_CLUSTER STILL_POOL(REQUIRE("karpenter.k8s.aws/instance-gpu-count", "DoesNotExist", ""))
+     SELECTING("a", "kubernetes.io/arch: amd64"), "+m6i.large"},
+    {"a pod may ask for spot where nothing rules it out", CLUSTER STILL_POOL("") SELECTING("a", MARKET ": spot"), "+c2/spot"},
+    {"beta labels stand for today's",
+     ZONED_CLUSTER STILL_POOL("") SELECTING("a", "beta.kubernetes.io/os: linux, failure-domain.beta.kubernetes.io/zone: b"), "+c2/b"},
+    {"so does the zone of EBS", ZONED_CLUSTER STILL_POOL("") SELECTING("a", "topology.ebs.csi.aws.com/zone: c"), "+c2/c"},
+    {"a DaemonSet for initialised nodes is counted",
+     CLUSTER STILL_POOL("") AGENT("1500m", "nodeSelector: {karpenter.sh/initialized: \"true\"}") POD("a", "1"), "+c4"},
+    {"a type that runs Windows in one pool runs Linux in another",
+     CLUSTER STILL_POOL("") NAMED_POOL("q", "", "") POOL_NODE("n1", "p", "2", "kubernetes.io/os: windows", "")
+     SITTER("a", "n1", "2") SELECTING("b", "kubernetes.io/os: linux") SELECTING("c", "kubernetes.io/os: windows"), "+c2 +c2@q"},
+    {"a pool that is not Ready launches nothing", CLUSTER UNREADY_POOL POD("a", "1"), "1 pending"},
+    {"until it is changed",
+     CLUSTER UNREADY_POOL POD("a", "1")
+     "events: [{at: 1m, patch: {kind: NodePool, name: p}, with: {spec: {weight: 2}}}]\n", "+c2"},
+};
+
+static const struct {
+    const char *yaml;
+    const char *note;
+} doubts[] = {
+    {CLUSTER STILL_POOL("") WEB("2", "1", SPREAD(ZONE, "app: web")),
+     "none would have the label " ZONE ", which the instance types do not give"},
+    {CLUSTER STILL_POOL("") SELECTING("a", "team: x"), "none would have the label team"},
+    {CLUSTER STILL_POOL(MIN_TYPES("4")) POD("a", "1"), "too few for its minValues"},
+    {CLUSTER UNREADY_POOL, "since it is not Ready: no node class"},
+    {CLUSTER UNREADY_POOL POD("a", "1"), "a suitable node; NodePool p is not Ready"},
+    {CLUSTER STILL_POOL(REQUIRE(MARKET, "In", "spot")) POD("a", "1"), "spot nodes are charged the full price"},
+    {CLUSTER_OF(TYPE("2", "1", "capacityType: spot")) OWN_NODE("n1", "2"), "on-demand nodes are charged the spot price"},
+    {CLUSTER STILL_POOL(REQUIRE(MARKET, "In", "spot, on-demand")) POD("a", "1"), "are launched on demand"},
+    {CLUSTER STILL_POOL("startupTaints: &t [{key: k, effect: NoSchedule}]")
+     "- {apiVersion: v1, kind: Node, metadata: {name: n1, labels: {karpenter.sh/nodepool: p}}, spec: {taints: *t}}\n",
+     "still have the startup taint k"},
+    {CLUSTER "- {apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: c}, spec: {kubelet: {maxPods: 3}}}\n",
+     "whatever its kubelet settings"},
+    {CLUSTER "- {apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: c}, status: {conditions: [{type: Drifted}]}}\n",
+     "drifts only from its NodePool"},
+    {CLUSTER "- {apiVersion: karpenter.sh/v1alpha1, kind: NodeOverlay, metadata: {name: c}}\n", "prices and sizes stay"},
 };
 /* clang-format on */
 
@@ -162,8 +214,18 @@ START_TEST(a_pod_left_pending_is_told_why)
 }
 END_TEST
 
+START_TEST(what_could_make_the_answer_wrong_is_noted)
+{
+    struct story *story = story_play(doubts[_i].yaml);
+
+    ck_assert_msg(story_count_notes(story, doubts[_i].note) > 0, "no note: %s", doubts[_i].note);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, what_could_make_the_answer_wrong_is_noted, 0, COUNT_OF(doubts));
     tcase_add_loop_test(tests, karpenter_launches_what_it_says_it_does, 0, COUNT_OF(situations));
     tcase_add_test(tests, a_node_is_paid_for_from_its_launch);
     tcase_add_test(tests, without_a_catalogue_the_types_are_those_of_the_nodes);
