@@ -4,7 +4,7 @@
 #include "core/base/hash.h"
 #include "sim/controllers/workloads.h"
 
-enum { MOST_DISPLACED_NAMED = 5 };
+enum { MOST_WORKLOADS_NAMED = 5 };
 
 static uint64_t hash_of(const struct health *health)
 {
@@ -51,6 +51,7 @@ static struct health health_of(const struct world *world, const struct workload_
         .fewest_ready = status->fewest_ready,
         .active = status->active,
         .ends_by_itself = status->object && status->object->pod_duration_ns != NEVER,
+        .revision = status->object ? status->object->revision : 0,
         .object = status->object,
     };
 }
@@ -202,7 +203,7 @@ void describe_workload(struct text *text, const struct catalog *catalog,
                 symbol_text(catalog, health->namespace), health->name);
 }
 
-static int most_displaced_first(const void *left, const void *right)
+static int most_active_first(const void *left, const void *right)
 {
     const struct health *a = *(const struct health *const *)left;
     const struct health *b = *(const struct health *const *)right;
@@ -210,35 +211,66 @@ static int most_displaced_first(const void *left, const void *right)
     return a->active != b->active ? COMPARE(b->active, a->active) : strcmp(a->name, b->name);
 }
 
+/* A tally is a census whose `active` counts the pods to tell of. */
+static void tally_add(struct health_census *tally, struct health like, int32_t pods)
+{
+    struct health *known = find(tally, &like);
+
+    like.active = 0;
+    (known ? known : add(tally, like))->active += pods;
+}
+
+/* Frees the tally. */
+static void describe_tally(struct text *text, const struct catalog *catalog,
+                           struct health_census *tally)
+{
+    size_t named = MIN(tally->count, MOST_WORKLOADS_NAMED);
+
+    vector_sort(tally, most_active_first);
+    for (size_t i = 0; i < named; i++) {
+        describe_separator(text, i, named + (tally->count > named));
+        if (!health_is_of_kind(tally->items[i], catalog, KIND_POD)) {
+            describe_count(text, tally->items[i]->active, "pod");
+            text_append(text, " of ");
+        }
+        describe_workload(text, catalog, tally->items[i], ' ');
+    }
+    if (tally->count > named) {
+        text_append(text, " and pods of ");
+        describe_count(text, (int64_t)(tally->count - named), "more workload");
+    }
+    health_census_free(tally);
+}
+
 void describe_displaced(struct text *text, const struct live_cluster *cluster)
 {
     const struct world *world = cluster->world;
-    struct health_census victims = {0}; /* `active` counts them */
+    struct health_census tally = {0};
 
     FOR_EACH (displaced, cluster->displaced) {
         struct workload_status status = {displaced->namespace, displaced->workload};
-        struct health like = status.name.kind ? health_of(world, &status)
-                                              : health_of_lone_pod(world, displaced->pod);
-        struct health *known = find(&victims, &like);
 
-        like.active = 0;
-        (known ? known : add(&victims, like))->active++;
+        tally_add(&tally,
+                  status.name.kind ? health_of(world, &status)
+                                   : health_of_lone_pod(world, displaced->pod),
+                  1);
     }
-    vector_sort(&victims, most_displaced_first);
+    describe_tally(text, world->catalog, &tally);
+}
 
-    size_t named = MIN(victims.count, MOST_DISPLACED_NAMED);
+void describe_missing(struct text *text, const struct live_cluster *cluster,
+                      const struct health_census *before)
+{
+    struct health_census now = {0};
+    struct health_census tally = {0};
 
-    for (size_t i = 0; i < named; i++) {
-        describe_separator(text, i, named + (victims.count > named));
-        if (!health_is_of_kind(victims.items[i], world->catalog, KIND_POD)) {
-            describe_count(text, victims.items[i]->active, "pod");
-            text_append(text, " of ");
-        }
-        describe_workload(text, world->catalog, victims.items[i], ' ');
+    health_census_take(&now, cluster, TROUBLED_WORKLOADS);
+    FOR_EACH (health, now) {
+        int32_t missing = health_shortfall(*health) - health_shortfall(find(before, *health));
+
+        if (missing > 0)
+            tally_add(&tally, **health, missing);
     }
-    if (victims.count > named) {
-        text_append(text, " and pods of ");
-        describe_count(text, (int64_t)(victims.count - named), "more workload");
-    }
-    health_census_free(&victims);
+    describe_tally(text, &cluster->catalog, &tally);
+    health_census_free(&now);
 }

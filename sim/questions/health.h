@@ -18,6 +18,7 @@ struct health {
     int32_t pending;
     int32_t held_pods;   /* that admission keeps from being */
     bool ends_by_itself; /* its pods have a duration */
+    uint64_t revision;   /* of its template; 0 without one */
 
     /* These last until the cluster next changes. */
     const struct workload *object; /* or NULL */
@@ -61,5 +62,8 @@ void describe_workload(struct text *text, const struct catalog *catalog,
                        const struct health *health, char separator);
 /* Appends `2 pods of Job batch/etl and pod a/b`, for the pods preempted since the watch began. */
 void describe_displaced(struct text *text, const struct live_cluster *cluster);
+/* The same for the Ready pods that workloads lack now, and did not `before`. */
+void describe_missing(struct text *text, const struct live_cluster *cluster,
+                      const struct health_census *before);
 
 #endif

@@ -11,6 +11,8 @@
 /* How long a change is given to settle. A restless cluster would use all of it, so it gets less. */
 #define LONGEST_SETTLING_NS (7 * DAY_NS)
 #define RESTLESS_SETTLING_NS (30 * MINUTE_NS)
+/* Where the events that a question makes up count as written. */
+#define OWN_EVENTS "a what-if"
 
 static void note_victim(struct live_cluster *cluster, const struct pod *victim)
 {
@@ -202,7 +204,7 @@ bool live_cluster_settle(struct live_cluster *cluster, struct error *error)
 bool live_cluster_play(struct live_cluster *cluster, const struct value *events,
                        struct error *error)
 {
-    return simulation_play_events(cluster->simulation, events, error) &&
+    return simulation_play_events(cluster->simulation, events, OWN_EVENTS, error) &&
            live_cluster_settle(cluster, error);
 }
 
@@ -216,7 +218,7 @@ bool live_cluster_play_until_quiet(struct live_cluster *cluster, const struct va
                                    struct error *error)
 {
     return simulation_play_events(cluster->simulation, value_appended(&cluster->arena, NULL, event),
-                                  error) &&
+                                  OWN_EVENTS, error) &&
            play_on(cluster, UNTIL_QUIET, error);
 }
 

@@ -411,24 +411,10 @@ void simulation_end_input(struct simulation *simulation)
     feed_drop_all(&simulation->feed);
 }
 
-/* By way of their text, so that what is played is what a user would be given to paste. */
-static struct scenario *scenario_of_events(const struct value *events, struct error *error)
-{
-    struct text setting = {0};
-
-    text_append(&setting, "events=");
-    value_write_json(events, &setting);
-
-    struct scenario *scenario = scenario_load(NULL, NAMES(text_string(&setting)), 1, error);
-
-    text_free(&setting);
-    return scenario;
-}
-
 bool simulation_play_events(struct simulation *simulation, const struct value *events,
-                            struct error *error)
+                            const char *place, struct error *error)
 {
-    struct scenario *scenario = scenario_of_events(events, error);
+    struct scenario *scenario = scenario_of_events(events, place, error);
     struct feed feed = {0};
     const struct operation *operation;
 

@@ -53,9 +53,12 @@ bool simulation_play(struct simulation *simulation, enum play_goal goal, int64_t
 bool simulation_is_settled(const struct simulation *simulation);
 /* Drops what the scenario has yet to bring. */
 void simulation_end_input(struct simulation *simulation);
-/* Plays on to the last of these scenario events. Their paths start from the working directory. */
+/*
+ * Plays on to the last of these scenario events. Their paths start from the working directory, and
+ * their errors are at `place`.
+ */
 bool simulation_play_events(struct simulation *simulation, const struct value *events,
-                            struct error *error);
+                            const char *place, struct error *error);
 struct world *simulation_world(struct simulation *simulation);
 
 #endif

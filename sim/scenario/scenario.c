@@ -163,6 +163,20 @@ struct scenario *scenario_load(const char *path, const char *const *overrides,
     return finish(scenario, NULL, overrides, override_count, error);
 }
 
+/* By way of their text, so that what is played is what a user would be given to paste. */
+struct scenario *scenario_of_events(const struct value *events, const char *place,
+                                    struct error *error)
+{
+    struct scenario *scenario = scenario_new(NULL);
+    struct text text = {0};
+
+    text_append(&text, "events: ");
+    value_write_json(events, &text);
+    scenario->root = document_parse_value(&scenario->arena, place, text_string(&text), error);
+    text_free(&text);
+    return finish(scenario, NULL, NULL, 0, error);
+}
+
 struct scenario *scenario_derive(const struct scenario *base, const char *const *overrides,
                                  size_t override_count, struct error *error)
 {

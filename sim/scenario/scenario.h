@@ -29,6 +29,9 @@ struct scenario {
 /* `overrides` are KEY=VALUE as for --set. Without a `path` the scenario starts empty. */
 struct scenario *scenario_load(const char *path, const char *const *overrides,
                                size_t override_count, struct error *error);
+/* A scenario of these events alone, which count as written at `place`. */
+struct scenario *scenario_of_events(const struct value *events, const char *place,
+                                    struct error *error);
 /* `base` with more overrides. It shares the parsed files, so `base` must outlive it. */
 struct scenario *scenario_derive(const struct scenario *base, const char *const *overrides,
                                  size_t override_count, struct error *error);

@@ -70,6 +70,51 @@ START_TEST(only_what_gets_worse_is_a_finding)
 }
 END_TEST
 
+#define SMALL_WEB TWO_ZONES DEPLOYMENT("web", "2", "1", "")
+
+static const struct {
+    const char *objects;
+    const char *edit; /* NULL for a drain */
+    const char *words;
+} silences[] = {
+    {TWO_ZONES DEPLOYMENT("web", "3", "3", ""), WEB(NO_GAP, "30", ""),
+     "warning: Deployment default/web is left with 2 of its 3 pods Ready, which is no worse"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "9", ""), NULL, "is left with 0 of its 2 pods Ready"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "3", ""), NULL,
+     "no other node takes 1 pod of Deployment default/web"},
+    {SMALL_WEB, WEB("paused: true", "30", ""), "keeps old pods, since it is paused"},
+    {SMALL_WEB, WEB("replicas: 0", "1", ""), "scales Deployment default/web from 2 to 0"},
+    {SMALL_WEB, WORKLOAD_MANIFEST("Deployment", "wbe", "", "1", ""),
+     "creates Deployment default/wbe"},
+    {SMALL_WEB, "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}", "starts no rollout"},
+    {SMALL_WEB,
+     "{apiVersion: batch/v1, kind: CronJob, metadata: {name: n}, spec: {schedule: '@daily', "
+     "jobTemplate: {spec: {template: {spec: {" CONTAINERS("30") "}}}}}}",
+     "a CronJob's Jobs are not played"},
+};
+
+START_TEST(a_safe_answer_says_what_it_does_not_vouch_for)
+{
+    write_cluster(silences[_i].objects);
+    write_file(EDIT, silences[_i].edit ? silences[_i].edit : "");
+
+    struct outcome outcome =
+        SCHEDSIM("check", CLUSTER, silences[_i].edit ? "--apply=" EDIT : "--drain");
+
+    ck_assert_int_eq(outcome.status, EXIT_DONE);
+    assert_contains(*outcome.err ? outcome.err : outcome.out, silences[_i].words);
+}
+END_TEST
+
+START_TEST(an_outage_without_a_rollout_is_not_blamed_on_one)
+{
+    write_cluster(TWO_ZONES DEPLOYMENT("web", "2", "1", IN_A));
+    write_file(EDIT, "kind: List\nitems:\n" ZONAL_NODE("a1", "a", "4",
+                                                       "taints: [{key: k, effect: NoExecute}]"));
+    assert_contains(SCHEDSIM("check", CLUSTER, "--apply", EDIT).out, "Ready pods off their nodes");
+}
+END_TEST
+
 START_TEST(a_loss_is_played_on_what_was_applied)
 {
     write_cluster(TWO_ZONES DEPLOYMENT("web", "2", "1", ""));
@@ -148,6 +193,9 @@ void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
     tcase_add_loop_test(tests, only_what_gets_worse_is_a_finding, 0, COUNT_OF(cases));
+    tcase_add_loop_test(tests, a_safe_answer_says_what_it_does_not_vouch_for, 0,
+                        COUNT_OF(silences));
+    tcase_add_test(tests, an_outage_without_a_rollout_is_not_blamed_on_one);
     tcase_add_test(tests, a_loss_is_played_on_what_was_applied);
     tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
     tcase_add_test(tests, only_what_differs_between_releases_names_one);

@@ -7,16 +7,21 @@ static bool run_checks(const struct arguments *arguments, struct checked_cluster
                        struct error *error)
 {
     struct live_cluster *cluster = &checked->cluster;
+    struct health_census at_first = {0};
     struct words files = {0};
     struct words domains = {0};
     bool ok = check_is_possible(cluster, error);
 
     arguments_values(arguments, "--apply", &files);
     arguments_values(arguments, "--lose", &domains);
+    health_census_take(&at_first, cluster, TROUBLED_WORKLOADS);
     FOR_EACH (path, files)
         ok = ok && check_apply(cluster, *path, &checked->outcomes, error);
+    if (ok)
+        outcome_list_standing(&checked->standing, cluster, &at_first);
     FOR_EACH (by, domains)
         ok = ok && check_lose(cluster, *by, &checked->outcomes, error);
+    health_census_free(&at_first);
     vector_free(&files);
     vector_free(&domains);
     return ok && (!arguments_have(arguments, "--drain") ||
@@ -45,11 +50,8 @@ static void answer(struct question *question, struct error *error)
             check_count_problems(&report))
             error->status = EXIT_FINDING;
     }
-    FOR_EACH (checked, report) {
-        outcomes_free(&(*checked)->outcomes);
-        live_cluster_free(&(*checked)->cluster);
-        free(*checked);
-    }
+    FOR_EACH (checked, report)
+        checked_cluster_destroy(*checked);
     vector_free(&report);
 }
 

@@ -21,7 +21,10 @@ struct checked_cluster {
     struct live_cluster cluster;
     const char *release; /* NULL unless there are several */
     struct check_outcomes outcomes;
+    struct check_outcome standing; /* see `outcome_list_standing`; as the files left it */
 };
+
+void checked_cluster_destroy(struct checked_cluster *checked);
 
 struct check_report {
     VECTOR_OF(struct checked_cluster *);

@@ -2,30 +2,35 @@
 #include "results/text/table.h"
 #include "sim/questions/check/check.h"
 
-static void write_finding(const struct checked_cluster *checked,
-                          const struct check_outcome *outcome, const struct problem *problem,
-                          struct json_writer *json)
+static void open_entry(const struct checked_cluster *checked, const struct check_outcome *outcome,
+                       struct json_writer *json)
 {
     json_open_object(json, NULL);
     if (checked->release)
         json_string(json, "release", checked->release);
-    json_string(json, "check", check_type_name(outcome->check));
-    json_string(json, "subject", outcome->subject);
-    json_string(json, "workload", *problem->workload ? problem->workload : NULL);
-    json_string(json, "problem", problem_type_name(problem->type));
-    json_string(json, "effect", problem->effect);
-    json_string(json, "cause", problem->cause);
-    json_close_object(json);
+    if (outcome->subject) {
+        json_string(json, "check", check_type_name(outcome->check));
+        json_string(json, "subject", outcome->subject);
+    }
+}
+
+static void write_problems(const struct checked_cluster *checked,
+                           const struct check_outcome *outcome, struct json_writer *json)
+{
+    FOR_EACH (problem, outcome->problems) {
+        open_entry(checked, outcome, json);
+        json_string(json, "workload", *problem->workload ? problem->workload : NULL);
+        json_string(json, "problem", problem_type_name(problem->type));
+        json_string(json, "effect", problem->effect);
+        json_string(json, "cause", problem->cause);
+        json_close_object(json);
+    }
 }
 
 static void write_outcome(const struct checked_cluster *checked,
                           const struct check_outcome *outcome, struct json_writer *json)
 {
-    json_open_object(json, NULL);
-    if (checked->release)
-        json_string(json, "release", checked->release);
-    json_string(json, "check", check_type_name(outcome->check));
-    json_string(json, "subject", outcome->subject);
+    open_entry(checked, outcome, json);
     json_integer(json, "findings", (int64_t)outcome->problems.count);
     json_integer(json, "pods_placed", outcome->pods_placed);
     json_integer(json, "settled_after_ns", outcome->duration_ns);
@@ -38,11 +43,13 @@ void check_write_json(const struct check_report *report, struct json_writer *jso
     json_bool(json, "ok", !check_count_problems(report));
     json_open_array(json, "findings");
     FOR_EACH (checked, *report) {
-        FOR_EACH (outcome, (*checked)->outcomes) {
-            FOR_EACH (problem, outcome->problems)
-                write_finding(*checked, outcome, problem, json);
-        }
+        FOR_EACH (outcome, (*checked)->outcomes)
+            write_problems(*checked, outcome, json);
     }
+    json_close_array(json);
+    json_open_array(json, "short_already");
+    FOR_EACH (checked, *report)
+        write_problems(*checked, &(*checked)->standing, json);
     json_close_array(json);
     json_open_array(json, "played");
     FOR_EACH (checked, *report) {

@@ -67,6 +67,9 @@ static void tell_why_down(const struct judgement *judgement, struct text *cause)
     if (preempted) {
         describe_count(cause, preempted, "pod");
         text_printf(cause, " of it %s preempted.", plural(preempted, "is", "are"));
+    } else if (judgement->outcome->check == CHECK_APPLY &&
+               judgement->after->revision == judgement->before->revision) {
+        text_append(cause, "what the file changes takes all of its Ready pods off their nodes.");
     } else if (judgement->outcome->check == CHECK_APPLY) {
         text_printf(cause, "its old pods all go before a new one is Ready, as %s allows.",
                     workload && workload->update.strategy == UPDATE_RECREATE
@@ -104,19 +107,14 @@ static int32_t count_unstarted(const struct health *health)
     return health ? health->pending + health->held_pods : 0;
 }
 
-static void judge_short(const struct judgement *judgement)
+static void add_shortfall(const struct judgement *judgement)
 {
     const struct health *after = judgement->after;
-    bool is_short = health_shortfall(after) > health_shortfall(judgement->before);
-    bool is_stuck = judgement->outcome->check == CHECK_APPLY && !health_shortfall(after) &&
-                    count_unstarted(after) > count_unstarted(judgement->before) && after->desired;
     struct text effect = {0};
     struct text cause = {0};
 
-    if (!is_short && !is_stuck)
-        return;
-    if (is_stuck)
-        text_append(&effect, "does not finish its rollout, although enough pods stay Ready");
+    if (!health_shortfall(after))
+        text_append(&effect, "keeps its old pods and never finishes its rollout");
     else if (after->desired == 1)
         text_append(&effect, "is left without a Ready pod");
     else
@@ -126,7 +124,40 @@ static void judge_short(const struct judgement *judgement)
         text_append(&cause, "it is preempted, and then: ");
     tell_why_short(judgement->cluster, after, &cause);
     add_problem(judgement, PROBLEM_SHORT,
-                is_stuck ? count_unstarted(after) : health_shortfall(after), &effect, &cause);
+                health_shortfall(after) ? health_shortfall(after) : count_unstarted(after), &effect,
+                &cause);
+}
+
+static bool is_stuck(const struct health *health)
+{
+    return health && health->desired && !health_shortfall(health) && count_unstarted(health);
+}
+
+static bool is_shorter(const struct judgement *judgement)
+{
+    const struct health *before = judgement->before;
+    const struct health *after = judgement->after;
+
+    return health_shortfall(after) > health_shortfall(before) ||
+           (judgement->outcome->check == CHECK_APPLY && is_stuck(after) &&
+            count_unstarted(after) > count_unstarted(before));
+}
+
+void outcome_list_standing(struct check_outcome *outcome, struct live_cluster *cluster,
+                           const struct health_census *before)
+{
+    struct health_census now = {0};
+
+    outcome->check = CHECK_APPLY;
+    health_census_take(&now, cluster, TROUBLED_WORKLOADS);
+    FOR_EACH (health, now) {
+        struct judgement judgement = {outcome, cluster, health_census_find(before, *health),
+                                      *health};
+
+        if ((health_shortfall(*health) || is_stuck(*health)) && !is_shorter(&judgement))
+            add_shortfall(&judgement);
+    }
+    health_census_free(&now);
 }
 
 /* A lone pod that has gone, and a Job that has given up, no longer want anything. */
@@ -163,7 +194,8 @@ void outcome_judge(struct check_outcome *outcome, struct live_cluster *cluster,
                                       *health};
 
         judge_down(&judgement);
-        judge_short(&judgement);
+        if (is_shorter(&judgement))
+            add_shortfall(&judgement);
     }
     FOR_EACH (health, *before) {
         bool can_end = health_is_of_kind(*health, &cluster->catalog, KIND_POD) ||

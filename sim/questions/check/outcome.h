@@ -35,6 +35,9 @@ struct check_outcomes {
 /* Once the cluster has settled: fills in what has got worse since `before` and the watch began. */
 void outcome_judge(struct check_outcome *outcome, struct live_cluster *cluster,
                    const struct health_census *before);
+/* Fills in the problems that `before` had too, and that are no worse now: these are no findings. */
+void outcome_list_standing(struct check_outcome *outcome, struct live_cluster *cluster,
+                           const struct health_census *before);
 /* Out of a what-if. Neither passes `check` or `subject`. */
 void outcome_write(const struct check_outcome *outcome, struct reply *reply);
 void outcome_read(struct check_outcome *outcome, struct arena *arena, struct reply *reply);

@@ -5,7 +5,13 @@
 #include "sim/questions/check/check.h"
 #include "sim/questions/usage_map.h"
 
-enum { MOST_TROUBLES_SHOWN = 15, MOST_SUBJECTS_NAMED = 4, MOST_ROWS = 12, MOST_LINES = 8 };
+enum {
+    MOST_TROUBLES_SHOWN = 15,
+    MOST_STANDING_SHOWN = 3,
+    MOST_SUBJECTS_NAMED = 4,
+    MOST_ROWS = 12,
+    MOST_LINES = 8
+};
 
 /* One problem of one workload under one kind of check. */
 struct trouble {
@@ -107,19 +113,23 @@ static int worst_first(const void *left, const void *right)
     return COMPARE(a->order, b->order);
 }
 
+static void tell_effect(const struct problem *problem, struct text *text)
+{
+    const char *workload = problem->workload;
+    int kind_length = (int)strcspn(workload, "/");
+
+    if (*workload)
+        text_printf(text, "%.*s %s ", kind_length, workload, workload + kind_length + 1);
+    text_printf(text, "%s%s", *workload ? "" : "Something ", problem->effect);
+}
+
 static void tell_headline(const struct trouble *trouble, struct text *text)
 {
     static const char *const verbs[] = {"applied", "lost", "drained"};
-    const char *workload = trouble->worst->workload;
-    int kind_length = (int)strcspn(workload, "/");
 
     if (trouble->only_on)
         text_printf(text, "On %s, ", trouble->only_on);
-    if (*workload)
-        text_printf(text, "%.*s %s %s", kind_length, workload, workload + kind_length + 1,
-                    trouble->worst->effect);
-    else
-        text_append(text, "Something blocks the drain");
+    tell_effect(trouble->worst, text);
     if (trouble->worst->type == PROBLEM_BLOCKED)
         text_printf(text, " of %s", trouble->worst_subject);
     else
@@ -138,6 +148,15 @@ static void tell_headline(const struct trouble *trouble, struct text *text)
     text_append(text, others ? ")." : ".");
 }
 
+static void add_rest(size_t count, enum severity severity, struct document *document)
+{
+    const char *headline =
+        document_printf(document, "%zu more like these; --json has them all.", count);
+
+    if (count)
+        document_add_finding(document, (struct finding){severity, .headline = headline});
+}
+
 static void add_findings(const struct troubles *troubles, struct document *document)
 {
     size_t shown = MIN(troubles->count, MOST_TROUBLES_SHOWN);
@@ -154,12 +173,26 @@ static void add_findings(const struct troubles *troubles, struct document *docum
                              problem->workload, text_string(&headline),
                              document_printf(document, "Why: %s", problem->cause)});
     }
-    if (troubles->count > shown)
+    add_rest(troubles->count - shown, SEVERITY_PROBLEM, document);
+    text_free(&headline);
+}
+
+static void add_standing(const struct check_outcome *standing, struct document *document)
+{
+    size_t shown = MIN(standing->problems.count, MOST_STANDING_SHOWN);
+    struct text headline = {0};
+
+    for (size_t i = 0; i < shown; i++) {
+        const struct problem *problem = &standing->problems.items[i];
+
+        text_clear(&headline);
+        tell_effect(problem, &headline);
+        text_append(&headline, ", which is no worse than before.");
         document_add_finding(
-            document, (struct finding){SEVERITY_PROBLEM,
-                                       .headline = document_printf(
-                                           document, "%zu more like these; --json has them all.",
-                                           troubles->count - shown)});
+            document, (struct finding){SEVERITY_WARNING, problem->workload, text_string(&headline),
+                                       document_printf(document, "Why: %s", problem->cause)});
+    }
+    add_rest(standing->problems.count - shown, SEVERITY_WARNING, document);
     text_free(&headline);
 }
 
@@ -234,6 +267,12 @@ static int most_telling_first(const void *left, const void *right)
     return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
+static const char *label_of(const struct check_outcome *outcome, struct document *document)
+{
+    return document_printf(document, "%s %s", check_type_name(outcome->check),
+                           document_keep(document, outcome->subject, MOST_CELL_BYTES));
+}
+
 static void add_table(const struct check_outcome *const *outcomes, size_t count, const char *name,
                       const char *title, struct document *document)
 {
@@ -244,14 +283,12 @@ static void add_table(const struct check_outcome *const *outcomes, size_t count,
                                                     .rest = "see --json"});
 
     sheet_add_column(sheet, "check", "check", COLUMN_PLAIN);
-    sheet_add_column(sheet, "subject", "of", COLUMN_PLAIN);
     sheet_add_column(sheet, "findings", "findings", COLUMN_PLAIN);
     sheet_add_column(sheet, "pods_placed", "pods placed", COLUMN_PLAIN);
     sheet_add_column(sheet, "settled_after_ns", "settled after", COLUMN_PLAIN);
-    sheet_add_column(sheet, "remark", "", COLUMN_PLAIN);
+    sheet_add_column(sheet, "remark", "remarks", COLUMN_PLAIN);
     for (size_t i = 0; i < MIN(count, MOST_ROWS); i++) {
-        sheet_add_text(sheet, check_type_name(outcomes[i]->check));
-        sheet_add_text(sheet, document_keep(document, outcomes[i]->subject, MOST_CELL_BYTES));
+        sheet_add_text(sheet, label_of(outcomes[i], document));
         sheet_add_number(sheet, UNIT_NUMBER, (double)outcomes[i]->problems.count);
         sheet_add_number(sheet, UNIT_NUMBER, (double)outcomes[i]->pods_placed);
         sheet_add_number(sheet, UNIT_NANOSECONDS, (double)outcomes[i]->duration_ns);
@@ -270,9 +307,9 @@ static void add_chart(const struct check_outcome *const *outcomes, size_t count,
     for (size_t i = 0; i < count; i++) {
         const struct check_outcome *outcome = outcomes[i];
 
-        series[i] = (struct stepped_series){
-            document_printf(document, "%s %s", check_type_name(outcome->check), outcome->subject),
-            outcome->ready_history.items, outcome->ready_history.count};
+        series[i] =
+            (struct stepped_series){label_of(outcome, document), outcome->ready_history.items,
+                                    outcome->ready_history.count};
         end_ns = MAX(end_ns, outcome->duration_ns + SECOND_NS);
     }
     document_add_steps(document,
@@ -293,7 +330,7 @@ static void add_played(const struct checked_cluster *checked, struct document *d
     FOR_EACH (outcome, checked->outcomes)
         vector_push(&sorted, outcome);
     vector_sort(&sorted, most_telling_first);
-    document_begin_section(document, name, title);
+    document_begin_section(document, name, *release ? release : "Checks");
     add_table(sorted.items, sorted.count, name, title, document);
     add_chart(sorted.items, sorted.count, name, document);
     vector_free(&sorted);
@@ -325,6 +362,7 @@ void check_present(const struct check_report *report, struct document *document)
                             differing ? "The releases differ: see the findings that name one."
                                       : "The findings are the same on each release.");
     add_findings(&troubles, document);
+    add_standing(&report->items[0]->standing, document);
     document_add_usage(document, &report->items[0]->cluster, NULL, NULL);
     FOR_EACH (trouble, troubles)
         trouble_free(*trouble);

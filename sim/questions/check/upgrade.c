@@ -72,9 +72,12 @@ static void blame(struct live_cluster *cluster, const struct drain *drain,
     health_census_free(&census);
 }
 
-static const char *tell_delays(struct live_cluster *cluster, const struct drain *drain)
+/* While the node is still out. */
+static const char *tell_course(struct live_cluster *cluster, const struct drain *drain,
+                               const struct health_census *before)
 {
     struct text text = {0};
+    struct text missing = {0};
 
     text_append(&text, drain->counts.sent ? "drained in " : "nothing to evict");
     if (drain->counts.sent)
@@ -85,6 +88,10 @@ static const char *tell_delays(struct live_cluster *cluster, const struct drain 
         text_append(&text, " holds it up for ");
         format_value(&text, UNIT_NANOSECONDS, (double)(*blocker)->time.total_ns);
     }
+    describe_missing(&missing, cluster, before);
+    if (missing.count)
+        text_printf(&text, "; no other node takes %s", text_string(&missing));
+    text_free(&missing);
     return live_cluster_keep(cluster, &text);
 }
 
@@ -96,7 +103,8 @@ static const struct drain *latest_drain(const struct world *world, size_t *known
 }
 
 static bool upgrade(struct live_cluster *cluster, const struct node *node, size_t *drains_known,
-                    struct check_outcome *outcome, struct error *error)
+                    const struct health_census *before, struct check_outcome *outcome,
+                    struct error *error)
 {
     symbol name = node->name;
     bool was_cordoned = node->unschedulable;
@@ -110,10 +118,11 @@ static bool upgrade(struct live_cluster *cluster, const struct node *node, size_
     if (drain->outcome == DRAIN_OPEN && !live_cluster_settle(cluster, error))
         return false;
     if (drain->outcome == DRAIN_OPEN || drain->outcome == DRAIN_FAILED) {
+        outcome->remark = "the drain never ends, and is given up";
         blame(cluster, drain, outcome);
         drain_give_up(cluster->world, *drains_known - 1);
     } else {
-        outcome->remark = tell_delays(cluster, drain);
+        outcome->remark = tell_course(cluster, drain, before);
     }
     node = api_node(cluster->world->api, name);
     return !node || was_cordoned ||
@@ -145,7 +154,7 @@ bool check_drain(struct live_cluster *cluster, struct check_outcomes *outcomes, 
         if (!node || error_is_set(error))
             continue;
         health_census_take(&census, cluster, EVERY_WORKLOAD);
-        if (upgrade(cluster, node, &drains_known, &outcome, error))
+        if (upgrade(cluster, node, &drains_known, &census, &outcome, error))
             outcome_judge(&outcome, cluster, &census);
         vector_push(outcomes, outcome);
         health_census_free(&census);
