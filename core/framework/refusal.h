@@ -21,6 +21,7 @@ enum obstacle {
     /* From here on the node is closed to the pod, whatever runs in the cluster. */
     OBSTACLE_CORDON,
     OBSTACLE_TAINT,         /* `subject` is its key */
+    OBSTACLE_NO_RESOURCE,   /* it offers none of the extended resource `subject` */
     OBSTACLE_NO_TOPOLOGY,   /* the node lacks the label that the pod spreads by */
     OBSTACLE_NODE_SELECTOR, /* `subject` is the label */
     OBSTACLE_NODE_AFFINITY,

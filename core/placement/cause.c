@@ -24,6 +24,7 @@ static const struct {
     [OBSTACLE_ATTACH_LIMIT] = {"no more volumes can be attached"},
     [OBSTACLE_CORDON] = {"a cordon"},
     [OBSTACLE_TAINT] = {"the untolerated taint ", true},
+    [OBSTACLE_NO_RESOURCE] = {"no ", true},
     [OBSTACLE_NO_TOPOLOGY] = {"no label for its topology spread over ", true},
     [OBSTACLE_NODE_SELECTOR] = {"no match for its nodeSelector on ", true},
     [OBSTACLE_NODE_AFFINITY] = {"no match for its node affinity"},

@@ -110,6 +110,15 @@ void snapshot_forget_placed(struct snapshot *snapshot, const struct pod *pod)
     cache_remove_pod(&snapshot->cache, pod->meta.uid);
 }
 
+struct pod *snapshot_new_pod(struct snapshot *snapshot, const char *name,
+                             const struct pod_shape *shape)
+{
+    struct pod *pod = pod_new(name, shape_retain(shape));
+
+    pod->meta.uid = FIRST_IMAGINED_UID + snapshot->imagined_pods++;
+    return pod;
+}
+
 void snapshot_imagine_node(struct snapshot *snapshot, const struct node *node)
 {
     cache_put_node(&snapshot->cache, node);
@@ -119,9 +128,9 @@ void snapshot_imagine_node(struct snapshot *snapshot, const struct node *node)
         if (!daemon_set->template)
             continue;
 
-        struct pod *daemon = pod_new(daemon_set->meta.name, shape_retain(daemon_set->template));
+        struct pod *daemon =
+            snapshot_new_pod(snapshot, daemon_set->meta.name, daemon_set->template);
 
-        daemon->meta.uid = FIRST_IMAGINED_UID + snapshot->imagined_pods++;
         if (snapshot_fits(snapshot, daemon, node->name))
             snapshot_imagine_placed(snapshot, daemon, node->name);
         object_release(daemon);

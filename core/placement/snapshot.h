@@ -26,6 +26,9 @@ void snapshot_destroy(struct snapshot *snapshot);
 /* A change of any kind. It takes the place of what was imagined for that node or pod. */
 void snapshot_observe(struct snapshot *snapshot, const void *old, const void *new);
 
+/* A pod that exists only here, for the caller to release. */
+struct pod *snapshot_new_pod(struct snapshot *snapshot, const char *name,
+                             const struct pod_shape *shape);
 /* Adds a node, with a pod of each DaemonSet that fits it. */
 void snapshot_imagine_node(struct snapshot *snapshot, const struct node *node);
 /* Takes off those DaemonSet pods, when real ones are about to come. */

@@ -30,6 +30,23 @@
     "[{name: card, exactly: {deviceClassName: gpu, " request "}}]}}}}\n"
 #define CLAIMANT(name, metadata) \
     POD_WITH(name, "1", metadata, "resourceClaims: [{name: c, resourceClaimTemplateName: t}]")
+#define ASKING(name, containers) \
+    "- {apiVersion: v1, kind: Pod, metadata: {name: " name "}, spec: {" containers "}}\n"
+#define ASKS(name, cpu) "{name: " name ", resources: {requests: {cpu: " cpu "}}}"
+#define GPU_NODE                                                        \
+    "- {apiVersion: v1, kind: Node, metadata: {name: g}, spec: {" TAINT \
+    "}, status: {allocatable: "                                         \
+    "{cpu: 4, pods: 9, example.com/gpu: 1}}}\n"
+#define TWO_LIMITS                                                                                 \
+    "- {apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: 1, "      \
+    "requests.memory: 5Gi}}}\n"                                                                    \
+    "- {apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, " \
+    "defaultRequest: {memory: 4500M}}]}}\n"
+#define FULL_POOL                                                                            \
+    "- {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {template: " \
+    "{spec: "                                                                                \
+    "{}}, limits: {cpu: 2}}}\n"
+#define APPLIED(manifest) "events: [{at: 1m, apply: " manifest "}]\n"
 #define IN_GANG "labels: {scheduling.x-k8s.io/pod-group: g}"
 
 static const struct {
@@ -86,7 +103,34 @@ static const struct {
      "none for request card with the selector `device.attributes.d.cores > 8`", NULL},
     {TWO_ZONES ONE_GPU("") GANG("2") CLAIMANT("m1", IN_GANG)
          CLAIMANT("m2", IN_GANG) "scheduler: {gangs: {mode: oneCycle}}\n",
-     "1 of its 2 fit", NULL},
+     "1 of its 2 fit", "add 1 node like a1 (a): places 2 of 2"},
+    {TWO_ZONES ONE_GPU("") CLAIMANT("w1", "") CLAIMANT("w2", "") CLAIMANT("w3", ""), "none is free",
+     "add 2 nodes like a1 (a): places 2 of 2"},
+    {FULL_POOL POD("web", "3") "instanceTypes: [{name: c4, cpu: 4, memory: 8Gi, price: 1}]\n",
+     "NodePool p is at its limits",
+     "lift the limits of NodePool p: places 1 of 1, and Karpenter launches 1 node"},
+    {TWO_ZONES GPU_NODE ASKING(
+         "ml", "containers: [{name: c, resources: {limits: {example.com/gpu: 1}}}]"),
+     "the untolerated taint team, on g, the only node that comes near", "tolerate team=ml"},
+    {TWO_ZONES ASKING("web",
+                      "containers: [" ASKS("a", "4") ", " ASKS("b", "4") ", " ASKS("c", "4") "]"),
+     "8 CPUs short", "ask for 4 CPUs: places 1 of 1"},
+    {TWO_ZONES ASKING("web",
+                      "containers: [" ASKS("a", "1") "], initContainers: [{name: s, restartPolicy: "
+                                                     "Always, resources: {requests: {cpu: 5}}}]"),
+     "2 CPUs short", "ask for 4 CPUs: places 1 of 1"},
+    {TWO_ZONES DEPLOYMENT("web", "2", "3", "")
+         APPLIED(WORKLOAD_MANIFEST("Deployment", "web", "", "3500m", "")),
+     "not enough CPU", "set maxUnavailable to 1: places 1 of 1"},
+    {TWO_ZONES DEPLOYMENT("web", "3", "1", POD_TERM("podAntiAffinity", "web", ZONE_KEY)),
+     "its own anti-affinity", "set maxUnavailable to 2, and make the pod anti-affinity preferred"},
+    {TWO_ZONES "- " WORKLOAD_MANIFEST("StatefulSet", "db", "replicas: 5", "3", "") "\n",
+     "the StatefulSet holds back 2 more pods", "add 3 nodes"},
+    {TWO_ZONES "- " WORKLOAD_MANIFEST("Deployment", "web",
+                                      "replicas: 3, strategy: {type: Recreate}", "3", "") "\n",
+     "not enough CPU", "ask for 1 CPU: places 1 of 1; the workload has no Ready pod for a time"},
+    {TWO_ZONES TWO_LIMITS DEPLOYMENT("web", "3", "1", ""), "ResourceQuota default/team",
+     "to 13Gi: starts 2 of 2"},
     {TWO_ZONES CPU_QUOTA("2") DEPLOYMENT("web", "4", "1", ""), "ResourceQuota default/team",
      "raise requests.cpu of ResourceQuota team to 4: starts 2 of 2"},
 };
@@ -132,6 +176,31 @@ START_TEST(a_preemption_that_only_moves_the_wait_is_no_fix)
 }
 END_TEST
 
+START_TEST(a_lower_request_raises_none)
+{
+    write_cluster(TWO_ZONES ASKING(
+        "web", "containers: [" ASKS("a", "1") "], initContainers: [" ASKS("i", "6") "]"));
+
+    const char *answer = SCHEDSIM_OK("diagnose", CLUSTER);
+
+    assert_contains(answer, "{\"name\":\"a\",\"resources\":{\"requests\":{\"cpu\":1}}}");
+    assert_contains(answer, "{\"name\":\"i\",\"resources\":{\"requests\":{\"cpu\":\"4\"}}}");
+}
+END_TEST
+
+START_TEST(a_node_that_is_leaving_is_replaced_and_not_tolerated)
+{
+    write_cluster(ZONAL_NODE("a1", "a", "4",
+                             "taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}]")
+                      POD("web", "1"));
+
+    const char *answer = SCHEDSIM_OK("diagnose", CLUSTER);
+
+    assert_contains(answer, "Fix: add 1 node like a1");
+    ck_assert_ptr_null(strstr(answer, "tolerations"));
+}
+END_TEST
+
 START_TEST(one_pod_can_be_asked_about)
 {
     write_cluster(TWO_ZONES POD("big", "9") POD("bigger", "10") POD("small", "1"));
@@ -172,6 +241,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_cause_names_what_is_in_the_way_and_a_fix_does_what_it_claims, 0,
                         COUNT_OF(cases));
     tcase_add_test(tests, a_preemption_that_only_moves_the_wait_is_no_fix);
+    tcase_add_test(tests, a_lower_request_raises_none);
+    tcase_add_test(tests, a_node_that_is_leaving_is_replaced_and_not_tolerated);
     tcase_add_test(tests, one_pod_can_be_asked_about);
     tcase_add_test(tests, explain_and_why_give_the_same_cause);
     tcase_add_test(tests, a_question_leaves_no_file_unless_asked);

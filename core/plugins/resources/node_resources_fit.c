@@ -105,6 +105,8 @@ static void explain(void *self, const struct pod *pod, node_slot slot, unsigned 
                             ? cache_scalar(cache, name)->requested.items[slot]
                             : (int64_t)MIN(load->requested[reason - FIT_CPU], LARGEST_AMOUNT);
 
+    if (reason >= FIT_FIRST_SCALAR && !resources_get(&node->allocatable, name))
+        refusal->obstacle = OBSTACLE_NO_RESOURCE;
     refusal->wanted = resources_get(&pod->shape->requests, name);
     refusal->free = MAX(resources_get(&node->allocatable, name) - requested, 0);
     if (refusal->words)

@@ -153,3 +153,10 @@ const char *quota_silent_container(const struct catalog *catalog, const struct h
     }
     return NULL;
 }
+
+symbol quota_unit(const struct hard_limit *limit)
+{
+    if (limit->measure == QUOTA_REQUESTS || limit->measure == QUOTA_LIMITS)
+        return limit->resource;
+    return limit->measure == QUOTA_STORAGE ? SYMBOL_EPHEMERAL_STORAGE : SYMBOL_PODS;
+}

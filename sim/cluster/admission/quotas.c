@@ -262,13 +262,6 @@ static struct share share_of(const struct quotas *quotas, const struct account *
                           world_text(world, owner.name), holder->used[index]};
 }
 
-static symbol unit_of(const struct hard_limit *limit)
-{
-    if (limit->measure == QUOTA_REQUESTS || limit->measure == QUOTA_LIMITS)
-        return limit->resource;
-    return limit->measure == QUOTA_STORAGE ? SYMBOL_EPHEMERAL_STORAGE : SYMBOL_PODS;
-}
-
 static void explain_limit(const struct quotas *quotas, const struct account *account, size_t index,
                           int64_t asked, struct barrier *barrier)
 {
@@ -279,7 +272,7 @@ static void explain_limit(const struct quotas *quotas, const struct account *acc
 
     barrier_name(barrier, quotas->world->catalog, &account->quota->meta);
     barrier->resource = limit->name;
-    barrier->unit = unit_of(limit);
+    barrier->unit = quota_unit(limit);
     barrier->asked = asked;
     barrier->used = used_now(quotas, account, index);
     barrier->limit = limit->amount;

@@ -266,6 +266,14 @@ bool karpenter_tell_refusal(const struct world *world, const struct pod *pod, st
            provisioning_tell_refusal(world->fleet->provisioning, pod, text);
 }
 
+const struct object *karpenter_pool_at_limit(const struct world *world, const struct pod *pod)
+{
+    const struct fleet_pool *pool =
+        world->fleet->snapshot ? pool_at_limit_for(world->fleet, pod) : NULL;
+
+    return pool ? &pool->spec->meta : NULL;
+}
+
 int64_t karpenter_launches(const struct world *world)
 {
     return world->fleet->launched;

@@ -275,8 +275,7 @@ void provisioning_destroy(struct provisioning *provisioning)
     free(provisioning);
 }
 
-/* The first pool that would have a node for the pod, were it not for its limits; or NULL. */
-static const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod *pod)
+const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod *pod)
 {
     options_refresh(fleet);
 

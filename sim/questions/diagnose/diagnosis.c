@@ -44,6 +44,15 @@ static void group_destroy(struct pending_group *group)
     free(group);
 }
 
+int32_t group_count_followers(const struct pending_group *group)
+{
+    const struct workload *workload = group->workload ? group->workload->object : NULL;
+
+    if (!workload || workload->meta.kind != KIND_STATEFUL_SET || workload->parallel)
+        return 0;
+    return MAX(group->workload->desired - group->workload->active, 0);
+}
+
 static struct pending_group *group_by_cause(struct grouping *grouping,
                                             const struct pod_entry *entry)
 {
@@ -56,6 +65,11 @@ static struct pending_group *group_by_cause(struct grouping *grouping,
     if (health && !health_is_of_kind(health, &cluster->catalog, KIND_POD))
         group->workload = health;
     tell_why_pending(cluster, entry->pod, true, &group->survey, &cause);
+    if (group_count_followers(group)) {
+        text_append(&cause, "Until it is Ready, the StatefulSet holds back ");
+        describe_count(&cause, group_count_followers(group), "more pod");
+        text_append(&cause, ".\n");
+    }
     group->cause = live_cluster_keep(cluster, &cause);
 
     uint64_t key = key_of(cluster, entry->pod, group);

@@ -34,6 +34,9 @@ struct pending_group {
     bool fixes_tried;
 };
 
+/* The pods that a StatefulSet creates only once the group's are Ready. */
+int32_t group_count_followers(const struct pending_group *group);
+
 /* It lasts as long as its cluster, which it leaves as it is. A zeroed diagnosis is empty. */
 struct diagnosis {
     VECTOR_OF(struct pending_group *); /* the largest first */

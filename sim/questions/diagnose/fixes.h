@@ -14,15 +14,19 @@ bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct
 
 /* Each of these appends its guesses to the group's `fixes`. */
 
-/* pod_fixes.c: changes to the pod, or to a node that keeps it off. */
+/* pod_fixes.c: changes to the pod, to its rollout, or to a node that keeps it off. */
 void guess_edits(struct live_cluster *cluster, struct pending_group *group);
 void guess_priorities(struct live_cluster *cluster, struct pending_group *group);
-/* node_fixes.c. It leaves the snapshot as it was. */
+/* node_fixes.c. The snapshot is left as it was. */
 void guess_new_nodes(struct live_cluster *cluster, struct snapshot *snapshot,
                      struct pending_group *group);
+void guess_pool_limits(struct live_cluster *cluster, struct pending_group *group);
 /* hold_fixes.c: for pods that admission keeps from being, or gated. */
 void guess_for_hold(struct live_cluster *cluster, struct pending_group *group,
                     const struct hold *hold);
+
+/* node_fixes.c: whether it tells that a node is starting, leaving or in trouble. */
+bool taint_tells_of_state(const struct catalog *catalog, const struct taint *taint);
 
 /* Takes the text of `change`, and leaves out a fix that is there already. */
 void add_guess(struct live_cluster *cluster, struct pending_group *group, struct text *change,

@@ -1,27 +1,79 @@
 /* Guesses what would have admission take a workload's pods. */
 #include "core/api/describe.h"
+#include "sim/cluster/admission/quota_usage.h"
 #include "sim/questions/diagnose/fixes.h"
 
-/* Another of its limits may be the next to bind, which the trial then shows. */
-static void raise_quota(struct live_cluster *cluster, const struct hold *hold,
-                        struct item_list *events, struct text *change)
+/* The least amount from `amount` on that `describe_quantity` does not round down. */
+static int64_t rounded_up(symbol unit, int64_t amount)
 {
-    const struct barrier *barrier = &hold->barrier;
-    const struct world *world = cluster->world;
-    const void *quota = api_get(world->api, KIND_RESOURCE_QUOTA, barrier->namespace,
-                                world_text(world, barrier->name));
-    const char *resource = world_text(world, barrier->resource);
-    int64_t enough = barrier->used + hold->pods * barrier->asked;
-    struct text quantity = {0};
+    enum { BINARY_STEP = 1024, MOST_UNITS = 10 * BINARY_STEP };
+    int64_t step = 1;
 
-    if (!quota || enough <= barrier->limit)
-        return;
-    describe_quantity(&quantity, world->catalog, barrier->unit, enough);
-    vector_push(events, *live_cluster_patch(cluster, quota, NAMES("spec", "hard", resource),
-                                            value_string(&cluster->arena, text_string(&quantity))));
-    text_printf(change, "raise %s of ResourceQuota %s to %s", resource,
-                world_text(world, barrier->name), text_string(&quantity));
-    text_free(&quantity);
+    while ((unit == SYMBOL_MEMORY || unit == SYMBOL_EPHEMERAL_STORAGE) &&
+           amount / step >= MOST_UNITS)
+        step *= BINARY_STEP;
+    return (amount + step - 1) / step * step;
+}
+
+static int64_t used_of(const struct world *world, const struct resource_quota *quota,
+                       const struct hard_limit *limit)
+{
+    int64_t used = 0;
+
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[limit->kind]) {
+        const struct object *object = store_object_at(link);
+
+        if (object->namespace == quota->meta.namespace && quota_covers(quota, object))
+            used += quota_usage(world->catalog, limit, object);
+    }
+    return used;
+}
+
+/* Raises each limit that has no room for `copies` more of the object. */
+static void raise_quota(struct live_cluster *cluster, const struct resource_quota *quota,
+                        const struct object *object, int64_t copies, struct item_list *events,
+                        struct text *change)
+{
+    const struct world *world = cluster->world;
+    const struct value *hard = NULL;
+
+    FOR_EACH (limit, quota->hard) {
+        int64_t asked = quota_usage(world->catalog, limit, object);
+        int64_t enough = asked ? used_of(world, quota, limit) + copies * asked : 0;
+        symbol unit = quota_unit(limit);
+        const char *resource = world_text(world, limit->name);
+        struct text quantity = {0};
+
+        if (enough <= limit->amount)
+            continue;
+        describe_quantity(&quantity, world->catalog, unit, rounded_up(unit, enough));
+        text_printf(change, "%s%s", change->count ? ", and " : "raise ", resource);
+        if (!hard)
+            text_printf(change, " of ResourceQuota %s", quota->meta.name);
+        text_printf(change, " to %s", text_string(&quantity));
+        hard =
+            value_with_text(&cluster->arena, hard, resource, live_cluster_keep(cluster, &quantity));
+    }
+    if (hard)
+        vector_push(events, *live_cluster_patch(cluster, quota, NAMES("spec", "hard"), hard));
+}
+
+/* The barrier names only the first limit in the way. */
+static void raise_quotas(struct live_cluster *cluster, const struct hold *hold,
+                         struct item_list *events, struct text *change)
+{
+    struct api_server *api = cluster->world->api;
+    struct object *object = object_clone(hold->refused);
+
+    if (object->kind == KIND_POD)
+        api_complete_pod(api, as_editable_pod(object));
+    LIST_FOR_EACH (link, api_store(api)->of_kind[KIND_RESOURCE_QUOTA]) {
+        const struct resource_quota *quota = store_object_at(link);
+
+        if (quota->meta.namespace == hold->namespace && quota_covers(quota, object))
+            raise_quota(cluster, quota, object, hold->pods, events, change);
+    }
+    object_release(object);
 }
 
 struct quota_edit {
@@ -70,7 +122,7 @@ static void raise_queue(struct live_cluster *cluster, const struct barrier *barr
             &cluster->arena, {world_text(world, gap->flavor), world_text(world, gap->resource)}};
 
         describe_quantity(&quantity, world->catalog, gap->unit,
-                          gap->enough + (workloads - 1) * gap->asked);
+                          rounded_up(gap->unit, gap->enough + (workloads - 1) * gap->asked));
         edit.quantity = live_cluster_keep(cluster, &quantity);
         groups = with_quota(&edit, groups, 0);
         describe_separator(change, i, barrier->gaps.count);
@@ -87,8 +139,9 @@ void guess_for_hold(struct live_cluster *cluster, struct pending_group *group,
     struct item_list events = {0};
     struct text change = {0};
 
-    if (hold->barrier.resource && strcmp(hold->barrier.kind, kind_name(KIND_RESOURCE_QUOTA)) == 0) {
-        raise_quota(cluster, hold, &events, &change);
+    if (hold->refused && hold->barrier.resource &&
+        strcmp(hold->barrier.kind, kind_name(KIND_RESOURCE_QUOTA)) == 0) {
+        raise_quotas(cluster, hold, &events, &change);
     } else if (hold->barrier.gaps.count) {
         raise_queue(cluster, &hold->barrier, MAX(group->size / MAX(hold->pods, 1), 1), &events,
                     &change);

@@ -75,7 +75,7 @@ static bool tolerate_taints(struct guess *guess, const struct node *node)
         if (!(taint->effect & EFFECTS_BLOCKING) || taint->key == SYMBOL_TAINT_UNSCHEDULABLE ||
             toleration_for(pod_of(guess)->shape->tolerations, taint))
             continue;
-        if (strstr(key, "node.kubernetes.io/") == key ||
+        if (taint_tells_of_state(&cluster->catalog, taint) ||
             (strstr(key, "node-role.kubernetes.io/") == key && guess->group->survey.count > 1))
             return false;
         vector_push(&guess->edits, (struct spec_edit){EDIT_TOLERATE, .taint = *taint});
@@ -95,7 +95,8 @@ static void uncordon(struct guess *guess, const struct node_group *nodes)
                     *live_cluster_patch(guess->cluster, node, NAMES("spec", "unschedulable"),
                                         &value_false));
     }
-    text_printf(&guess->change, "uncordon %s", node_at(guess, nodes->nearest)->meta.name);
+    text_printf(&guess->change, "%suncordon %s", guess->change.count ? ", and " : "",
+                node_at(guess, nodes->nearest)->meta.name);
     if (count > 1)
         text_printf(&guess->change, " and %zu more", count - 1);
 }
@@ -104,6 +105,35 @@ static bool relax(struct guess *guess, struct spec_edit edit)
 {
     vector_push(&guess->edits, edit);
     return true;
+}
+
+/* Lets a Deployment take one more old pod down, if its rollout could not. */
+static void make_way_for_rollout(struct guess *guess)
+{
+    struct live_cluster *cluster = guess->cluster;
+    const struct health *health = guess->group->workload;
+    const struct workload *workload = health ? health->object : NULL;
+    int32_t enough = health_shortfall(health) + 1;
+
+    if (!workload || workload->meta.kind != KIND_DEPLOYMENT ||
+        workload->update.strategy != UPDATE_ROLLING || !health->ready ||
+        count_rounded_down(workload->update.max_unavailable, health->desired) >= enough)
+        return;
+    vector_push(&guess->events,
+                *live_cluster_patch(cluster, workload,
+                                    NAMES("spec", "strategy", "rollingUpdate", "maxUnavailable"),
+                                    value_integer(&cluster->arena, enough)));
+    text_printf(&guess->change, "%sset maxUnavailable to %" PRId32,
+                guess->change.count ? ", and " : "", enough);
+}
+
+static bool repels_its_siblings(const struct pod_shape *shape)
+{
+    FOR_EACH (term, shape->anti_affinity.required) {
+        if (selector_matches(term->selector, shape->labels))
+            return true;
+    }
+    return false;
 }
 
 /* Returns whether there is a way round it. */
@@ -132,6 +162,9 @@ static bool clear(struct guess *guess, const struct node_group *nodes,
     case OBSTACLE_POD_AFFINITY:
         return relax(guess, (struct spec_edit){EDIT_PREFER_POD_AFFINITY});
     case OBSTACLE_ANTI_AFFINITY:
+        /* The old pods keep the rule, and so keep the new ones off. */
+        if (repels_its_siblings(shape))
+            make_way_for_rollout(guess);
         return relax(guess, (struct spec_edit){EDIT_PREFER_ANTI_AFFINITY});
     case OBSTACLE_SKEW:
     case OBSTACLE_NO_TOPOLOGY:
@@ -192,6 +225,13 @@ static void guess_one_edit(struct guess guess, struct spec_edit edit)
     submit(&guess);
 }
 
+/* For a rollout whose surge finds no room. */
+static void guess_rollout(struct guess guess)
+{
+    make_way_for_rollout(&guess);
+    submit(&guess);
+}
+
 void guess_edits(struct live_cluster *cluster, struct pending_group *group)
 {
     const struct pod_shape *shape = group->pods.items[0]->shape;
@@ -202,6 +242,8 @@ void guess_edits(struct live_cluster *cluster, struct pending_group *group)
         guess_one_edit(blank, (struct spec_edit){EDIT_DROP_GATES});
     else if (!profile_named(profiles, shape->scheduler_name))
         guess_one_edit(blank, (struct spec_edit){EDIT_SCHEDULER, profiles->items[0]->name});
+    if (group->workload && group->workload->active > group->workload->desired && group->survey.open)
+        guess_rollout(blank);
     for (size_t i = 0; !group->survey.feasible && i < MIN(group->survey.count, MOST_NODE_GROUPS);
          i++) {
         const struct node_group *nodes = &group->survey.items[i];

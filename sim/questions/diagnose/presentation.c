@@ -98,7 +98,8 @@ static const char *advice_for(struct document *document, const struct pending_gr
     }
     if (best)
         return document_printf(document, "Fix: %s. That %s.", best->change, best->outcome);
-    return group->in_vain.count ? "No fix that was tried leaves fewer pods pending." : NULL;
+    return group->in_vain.count ? "No fix that was tried leaves fewer pods pending."
+                                : "No fix was found to try.";
 }
 
 static void add_finding(struct live_cluster *cluster, const struct pending_group *group,
@@ -161,7 +162,7 @@ static void add_events(struct document *document, const char *section, const str
     if (lines.count)
         document_add_listing(document,
                              (struct sheet){.name = document_printf(document, "%s_events", section),
-                                            .title = "As events, to paste into a scenario"},
+                                            .title = "As events: paste one fix into a scenario"},
                              text_string(&lines));
     text_free(&lines);
 }

@@ -112,55 +112,93 @@ static const struct value *with_request(const struct editor *editor, const struc
                                                   NAMES("resources", "limits", name), quantity);
 }
 
-/* The container that asks for most gives way, and no init container asks for more than the pod. */
+static bool runs_throughout(const char *list, const struct value *container)
+{
+    return strcmp(list, "containers") == 0 ||
+           strcmp(value_text(value_get(container, "restartPolicy"), ""), "Always") == 0;
+}
+
+/* What the containers of a spec write of one resource. */
+struct written_requests {
+    int64_t sum; /* of those that run throughout, like the next three */
+    int64_t count;
+    int64_t largest;
+    const struct value *of_largest;
+    int64_t sidecars;
+    int64_t init_peak; /* of the others */
+};
+
+static struct written_requests written_requests_of(const struct editor *editor, symbol resource)
+{
+    struct written_requests written = {0};
+
+    for (size_t i = 0; i < COUNT_OF(container_lists); i++) {
+        FOR_EACH (container, value_items(value_get(editor->spec, container_lists[i]))) {
+            int64_t own = MAX(request_of(editor, container, resource), 0);
+
+            if (!runs_throughout(container_lists[i], container)) {
+                written.init_peak = MAX(written.init_peak, own + written.sidecars);
+                continue;
+            }
+            written.sum += own;
+            written.count++;
+            written.sidecars += i ? own : 0;
+            if (own > written.largest) {
+                written.largest = own;
+                written.of_largest = container;
+            }
+        }
+    }
+    return written;
+}
+
+/* The container that asks for most gives way; if that is not enough, all do. */
+static int64_t share_of(const struct written_requests *written, const struct value *container,
+                        int64_t own, int64_t target)
+{
+    int64_t excess = written->sum - target;
+
+    if (excess <= 0 || own <= 0)
+        return own;
+    if (written->largest > excess)
+        return container == written->of_largest ? own - excess : own;
+    return (int64_t)((double)own * (double)target / (double)written->sum);
+}
+
 static void lower_request(struct editor *editor, const struct spec_edit *edit)
 {
+    const struct value *spec = editor->spec;
     symbol resource = edit->subject;
-    int64_t cut = edit->from - edit->to;
-    int64_t pod_level = request_of(editor, editor->spec, resource);
-    struct item_list containers = {0};
-    int64_t sum = 0;
-    size_t largest = 0;
+    struct written_requests written = written_requests_of(editor, resource);
+    int64_t pod_level = request_of(editor, spec, resource);
+    /* Overhead and what admission adds stay as they are. */
+    int64_t target = (pod_level >= 0 ? pod_level : MAX(written.sum, written.init_peak)) -
+                     (edit->from - edit->to);
 
     if (pod_level >= 0)
         set(editor, NAMES("resources"),
-            value_get(with_request(editor, editor->spec, resource, MAX(pod_level - cut, 0)),
-                      "resources"));
-    FOR_EACH (container, value_items(value_get(editor->spec, "containers"))) {
-        vector_push(&containers, *container);
-        sum += MAX(request_of(editor, container, resource), 0);
-        if (request_of(editor, container, resource) >
-            request_of(editor, &containers.items[largest], resource))
-            largest = containers.count - 1;
+            value_get(with_request(editor, spec, resource, MAX(target, 0)), "resources"));
+    for (size_t i = 0; i < COUNT_OF(container_lists); i++) {
+        struct item_list containers = {0};
+        bool changed = false;
+
+        FOR_EACH (container, value_items(value_get(spec, container_lists[i]))) {
+            int64_t own = request_of(editor, container, resource);
+            /* Without a target, what must give way is a LimitRange's defaults. */
+            int64_t amount = target <= 0 ? edit->to / MAX(written.count, 1)
+                             : runs_throughout(container_lists[i], container)
+                                 ? share_of(&written, container, own, target)
+                                 : MIN(own, MAX(target - written.sidecars, 0));
+
+            changed |= amount != own;
+            vector_push(&containers, amount == own
+                                         ? *container
+                                         : *with_request(editor, container, resource, amount));
+        }
+        if (changed)
+            set(editor, NAMES(container_lists[i]), value_list(editor->arena, &containers));
+        vector_free(&containers);
     }
-    if (containers.count && (pod_level < 0 || sum > pod_level - cut)) {
-        int64_t own = request_of(editor, &containers.items[largest], resource);
-
-        cut = pod_level < 0 ? cut : sum - (pod_level - cut);
-        containers.items[largest] =
-            *with_request(editor, &containers.items[largest], resource,
-                          own > cut ? own - cut : edit->to / (int64_t)containers.count);
-        set(editor, NAMES("containers"), value_list(editor->arena, &containers));
-    }
-    vector_free(&containers);
-}
-
-static void lower_init_requests(struct editor *editor, const struct spec_edit *edit)
-{
-    struct item_list containers = {0};
-    bool changed = false;
-
-    FOR_EACH (container, value_items(value_get(editor->spec, "initContainers"))) {
-        bool too_much = request_of(editor, container, edit->subject) > edit->to;
-
-        vector_push(&containers, too_much
-                                     ? *with_request(editor, container, edit->subject, edit->to)
-                                     : *container);
-        changed |= too_much;
-    }
-    if (changed)
-        set(editor, NAMES("initContainers"), value_list(editor->arena, &containers));
-    vector_free(&containers);
 }
 
 static void tolerate(struct editor *editor, const struct taint *taint)
@@ -237,7 +275,6 @@ static void make_edit(struct editor *editor, const struct spec_edit *edit)
     switch (edit->type) {
     case EDIT_REQUEST:
         lower_request(editor, edit);
-        lower_init_requests(editor, edit);
         break;
     case EDIT_TOLERATE:
         tolerate(editor, &edit->taint);

@@ -3,6 +3,7 @@
 
 #include "core/api/describe.h"
 #include "sim/cluster/planning.h"
+#include "sim/controllers/karpenter/karpenter.h"
 #include "sim/questions/diagnose/fixes.h"
 #include "sim/run/fork.h"
 
@@ -15,6 +16,7 @@ struct trials {
     VECTOR_OF(struct trial);
     struct live_cluster *cluster;
     int64_t pending_without_fix;
+    int64_t launches_before;
 };
 
 void add_guess(struct live_cluster *cluster, struct pending_group *group, struct text *change,
@@ -35,6 +37,11 @@ static int64_t unplaced(const struct health *health)
     return MAX(health->desired - health->active, health->held_pods) + health->pending;
 }
 
+static int64_t placed(const struct health *health)
+{
+    return MIN(health->active - health->pending, health->desired);
+}
+
 /* A pod that has merely gone, as when a quota refuses its successor, has not been helped. */
 static int64_t count_helped(const struct trials *trials, const struct pending_group *group,
                             const struct health_census *after)
@@ -45,7 +52,10 @@ static int64_t count_helped(const struct trials *trials, const struct pending_gr
     if (group->workload && group->workload->object) {
         const struct health *now = health_census_find(after, group->workload);
 
-        helped = now ? unplaced(group->workload) - unplaced(now) : 0;
+        /* The surge of a rollout that does not finish is pending too. */
+        if (now)
+            helped = MAX(unplaced(group->workload) - unplaced(now),
+                         placed(now) - placed(group->workload));
         return MIN(MAX(helped, 0), group->size);
     }
     FOR_EACH (pod, group->pods) {
@@ -57,17 +67,30 @@ static int64_t count_helped(const struct trials *trials, const struct pending_gr
     return helped;
 }
 
+static bool goes_down(const struct health *before, const struct health_census *after)
+{
+    const struct health *now = before ? health_census_find(after, before) : NULL;
+
+    return now && before->ready && !now->fewest_ready && !now->ends_by_itself;
+}
+
 static void tell_outcome(const struct trials *trials, const struct pending_group *group,
-                         const struct fix *fix, struct text *text)
+                         const struct fix *fix, const struct health_census *after,
+                         struct text *text)
 {
     const struct live_cluster *cluster = trials->cluster;
     int64_t others = fix->places - (group->pods.count ? fix->helped : 0);
+    int64_t launches = karpenter_launches(cluster->world) - trials->launches_before;
 
     text_printf(text, "%s %" PRId64 " of %" PRId64, group->pods.count ? "places" : "starts",
                 fix->helped, group->size);
     if (others > 0) {
         text_append(text, ", and ");
         describe_count(text, others, "other pending pod");
+    }
+    if (launches) {
+        text_append(text, ", and Karpenter launches ");
+        describe_count(text, launches, "node");
     }
     if (cluster->displaced.count) {
         text_append(text, ", and preempts ");
@@ -78,6 +101,8 @@ static void tell_outcome(const struct trials *trials, const struct pending_group
         describe_count(text, -others, "other pod");
         text_printf(text, " %s then pending", plural(-others, "is", "are"));
     }
+    if (goes_down(group->workload, after))
+        text_append(text, "; the workload has no Ready pod for a time");
 }
 
 static bool play_trial(void *context, size_t index, struct reply *reply, struct error *error)
@@ -95,7 +120,7 @@ static bool play_trial(void *context, size_t index, struct reply *reply, struct 
     health_census_take(&after, trials->cluster, EVERY_WORKLOAD);
     trial.fix->helped = count_helped(trials, trial.group, &after);
     trial.fix->places = trials->pending_without_fix - after.pending_pods;
-    tell_outcome(trials, trial.group, trial.fix, &outcome);
+    tell_outcome(trials, trial.group, trial.fix, &after, &outcome);
     reply_write_number(reply, trial.fix->helped);
     reply_write_number(reply, trial.fix->places);
     reply_write_string(reply, text_string(&outcome));
@@ -148,7 +173,8 @@ static void sort_out(struct pending_group *group)
 bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct error *error)
 {
     struct trials trials = {.cluster = cluster,
-                            .pending_without_fix = diagnosis->census.pending_pods};
+                            .pending_without_fix = diagnosis->census.pending_pods,
+                            .launches_before = karpenter_launches(cluster->world)};
     size_t groups = MIN(diagnosis->count, MOST_GROUPS_FIXED);
     struct snapshot *snapshot = groups ? world_snapshot(cluster->world) : NULL;
 
@@ -160,6 +186,7 @@ bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct
 
         if (!hold) {
             guess_edits(cluster, group);
+            guess_pool_limits(cluster, group);
             guess_new_nodes(cluster, snapshot, group);
             guess_priorities(cluster, group);
         } else {
