@@ -111,7 +111,8 @@ void report_write_markdown(const struct document *document, struct text *out)
     write_text(out, MARKDOWN_SIGNATURE "# ", document->title, "\n\n");
     if (document->subtitle)
         write_text(out, "", document->subtitle, "\n\n");
-    text_append(out, "## Findings\n\n");
+    if (document->findings.count)
+        text_append(out, "## Findings\n\n");
     FOR_EACH (finding, document->findings)
         write_finding(finding, out);
     FOR_EACH (section, document->sections)

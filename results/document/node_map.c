@@ -140,6 +140,11 @@ static void add_sheets(struct document *document, struct sheet model, struct zon
         add_sums(sums, zone->nodes, zone->count);
         add_strip(document, map, zone);
     }
+    /* Without a pod to measure by, a zero would claim that nothing is stranded. */
+    size_t stranded = sheet_column(sums, "stranded");
+
+    if (sheet_column_peak(sums, stranded) == 0)
+        sums->columns.items[stranded].style = map->columns.items[stranded].style = COLUMN_HIDDEN;
     document_place_sheet(document, map);
     document_place_sheet(document, sums);
 }

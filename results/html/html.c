@@ -13,6 +13,8 @@ extern const char report_page_js[];
 
 /* A curve's table of values has about so many of its rows. */
 enum { MOST_CURVE_ROWS = 24 };
+/* On a narrow screen, a row's name wraps beyond this; page.css has the same width. */
+enum { WIDEST_PINNED = 17 };
 
 /* What the cells of a column share. */
 struct column_layout {
@@ -42,7 +44,9 @@ static void write_cell(const struct datum *datum, const struct column *column,
                         : "number-cell",
          {"text", shown.items}, {"value", value.items}, {"remark", remark.items},
          {"percent", percent.items}, {"column", column->name}, {"tone", tone_name(datum->tone)},
-         {"pinned", layout.names_rows ? " pinned" : ""});
+         {"pinned", !layout.names_rows            ? ""
+                    : shown.count > WIDEST_PINNED ? " pinned long"
+                                                  : " pinned"});
     text_free(&shown);
     text_free(&value);
     text_free(&remark);

@@ -99,7 +99,7 @@ double draw_legend(struct text *svg, const struct sheet *sheet, uint64_t shown)
         struct label label = fit_label(sheet->columns.items[i].label, FONT_LABEL, MOST_KEY_WIDTH);
         double width = SWATCH_WIDTH + label.width;
 
-        if (!(shown >> i & 1))
+        if (!(shown >> i & 1) || sheet->columns.items[i].style == COLUMN_HIDDEN)
             continue;
         if (x == 0 || x + width > SVG_WIDTH) {
             x = 0;
