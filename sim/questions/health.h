@@ -17,6 +17,7 @@ struct health {
     int32_t active;
     int32_t pending;
     int32_t held_pods;   /* that admission keeps from being */
+    int32_t excused;     /* for its user: a shortfall that is not new, though it has passed */
     bool ends_by_itself; /* its pods have a duration */
     uint64_t revision;   /* of its template; 0 without one */
 

@@ -106,6 +106,14 @@ START_TEST(nodes_held_by_rules_do_not_end_the_search_of_a_large_cluster)
 }
 END_TEST
 
+START_TEST(spare_nodes_come_with_a_warning_while_pods_are_pending)
+{
+    write_cluster(FOUR_NODES POD("big", "9"));
+    assert_contains(SCHEDSIM_OK("capacity", CLUSTER, "--spare"),
+                    "No room is kept for 1 pending pod");
+}
+END_TEST
+
 START_TEST(bin_packing_is_weighed_in_nodes)
 {
     write_cluster(FOUR_NODES POD("p1", "1") POD("p2", "1") POD("p3", "1") POD("p4", "1"));
@@ -126,5 +134,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_file_without_one_pod_is_refused);
     tcase_add_loop_test(tests, spare_nodes_can_go_together, 0, COUNT_OF(spares));
     tcase_add_test(tests, nodes_held_by_rules_do_not_end_the_search_of_a_large_cluster);
+    tcase_add_test(tests, spare_nodes_come_with_a_warning_while_pods_are_pending);
     tcase_add_test(tests, bin_packing_is_weighed_in_nodes);
 }

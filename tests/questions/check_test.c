@@ -78,7 +78,7 @@ static const struct {
     const char *words;
 } silences[] = {
     {TWO_ZONES DEPLOYMENT("web", "3", "3", ""), WEB(NO_GAP, "30", ""),
-     "warning: Deployment default/web is left with 2 of its 3 pods Ready, which is no worse"},
+     "Not new, so no finding: Deployment default/web is left with 2 of its 3 pods Ready"},
     {TWO_ZONES DEPLOYMENT("web", "2", "9", ""), NULL, "is left with 0 of its 2 pods Ready"},
     {TWO_ZONES DEPLOYMENT("web", "2", "3", ""), NULL,
      "no other node takes 1 pod of Deployment default/web"},
@@ -112,6 +112,14 @@ START_TEST(an_outage_without_a_rollout_is_not_blamed_on_one)
     write_file(EDIT, "kind: List\nitems:\n" ZONAL_NODE("a1", "a", "4",
                                                        "taints: [{key: k, effect: NoExecute}]"));
     assert_contains(SCHEDSIM("check", CLUSTER, "--apply", EDIT).out, "Ready pods off their nodes");
+}
+END_TEST
+
+/* There, the first drains happen to place a pending pod, which a later one displaces again. */
+START_TEST(a_drain_that_leaves_a_workload_no_shorter_than_at_first_is_no_finding)
+{
+    assert_contains(SCHEDSIM("check", SOURCE_DIR "/scenarios/tutorial/cluster.yaml", "--drain").out,
+                    "Safe: nothing gets worse.");
 }
 END_TEST
 
@@ -196,6 +204,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_safe_answer_says_what_it_does_not_vouch_for, 0,
                         COUNT_OF(silences));
     tcase_add_test(tests, an_outage_without_a_rollout_is_not_blamed_on_one);
+    tcase_add_test(tests, a_drain_that_leaves_a_workload_no_shorter_than_at_first_is_no_finding);
     tcase_add_test(tests, a_loss_is_played_on_what_was_applied);
     tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
     tcase_add_test(tests, only_what_differs_between_releases_names_one);

@@ -201,6 +201,18 @@ START_TEST(a_node_that_is_leaving_is_replaced_and_not_tolerated)
 }
 END_TEST
 
+START_TEST(a_surge_or_a_pod_that_time_would_place_is_no_other_pod)
+{
+    write_cluster(ZONAL_NODE("a1", "a", "4", TAINT) DEPLOYMENT("web", "2", "3", ""));
+    assert_contains(SCHEDSIM_OK("diagnose", CLUSTER),
+                    "places 1 of 2; its rollout does not finish\n");
+    write_cluster(ZONAL_NODE("a1", "a", "4", "")
+                      POD_WITH("f", "4", "annotations: {schedsim/duration: 5m}", "nodeName: a1")
+                          POD("w1", "4") POD("w2", "4") "until: 1m\n");
+    assert_contains(SCHEDSIM_OK("diagnose", CLUSTER), "places 2 of 2; time alone places 1 pod\n");
+}
+END_TEST
+
 START_TEST(one_pod_can_be_asked_about)
 {
     write_cluster(TWO_ZONES POD("big", "9") POD("bigger", "10") POD("small", "1"));
@@ -243,6 +255,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_preemption_that_only_moves_the_wait_is_no_fix);
     tcase_add_test(tests, a_lower_request_raises_none);
     tcase_add_test(tests, a_node_that_is_leaving_is_replaced_and_not_tolerated);
+    tcase_add_test(tests, a_surge_or_a_pod_that_time_would_place_is_no_other_pod);
     tcase_add_test(tests, one_pod_can_be_asked_about);
     tcase_add_test(tests, explain_and_why_give_the_same_cause);
     tcase_add_test(tests, a_question_leaves_no_file_unless_asked);

@@ -163,6 +163,19 @@ static void add_fact(struct document *document, enum severity severity, const ch
                          (struct finding){severity, .headline = headline, .cause = cause});
 }
 
+static void warn_of_pending_pods(const struct live_cluster *cluster, struct document *document)
+{
+    struct health_census census = {0};
+
+    health_census_take(&census, cluster, TROUBLED_WORKLOADS);
+    if (census.pending_pods)
+        add_fact(document, SEVERITY_WARNING,
+                 document_printf(document, "No room is kept for %" PRId64 " pending %s.",
+                                 census.pending_pods, plural(census.pending_pods, "pod", "pods")),
+                 "`schedsim diagnose` says what is in the way.");
+    health_census_free(&census);
+}
+
 void spare_nodes_present(struct live_cluster *cluster, const struct spare_nodes *spare,
                          struct document *document)
 {
@@ -179,8 +192,10 @@ void spare_nodes_present(struct live_cluster *cluster, const struct spare_nodes 
                                                "`--lose %s` as well as it does now.",
                                                spare->lose)
                              : "Every workload must keep its Ready pods.";
-    if (spare->removable.count)
+    if (spare->removable.count) {
         add_removable(cluster, spare, document);
+        warn_of_pending_pods(cluster, document);
+    }
     if (spare->already_at_risk)
         add_fact(document, SEVERITY_WARNING,
                  document_printf(document, "Even with every node, such a loss harms %zu %s.",

@@ -138,7 +138,7 @@ static bool is_shorter(const struct judgement *judgement)
     const struct health *before = judgement->before;
     const struct health *after = judgement->after;
 
-    return health_shortfall(after) > health_shortfall(before) ||
+    return health_shortfall(after) > MAX(health_shortfall(before), before ? before->excused : 0) ||
            (judgement->outcome->check == CHECK_APPLY && is_stuck(after) &&
             count_unstarted(after) > count_unstarted(before));
 }

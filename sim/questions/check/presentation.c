@@ -186,8 +186,9 @@ static void add_standing(const struct check_outcome *standing, struct document *
         const struct problem *problem = &standing->problems.items[i];
 
         text_clear(&headline);
+        text_append(&headline, "Not new, so no finding: ");
         tell_effect(problem, &headline);
-        text_append(&headline, ", which is no worse than before.");
+        text_append(&headline, ".");
         document_add_finding(
             document, (struct finding){SEVERITY_WARNING, problem->workload, text_string(&headline),
                                        document_printf(document, "Why: %s", problem->cause)});

@@ -141,12 +141,14 @@ bool check_drain(struct live_cluster *cluster, struct check_outcomes *outcomes, 
 {
     const struct world *world = cluster->world;
     VECTOR(const char *) names = {0};
+    struct health_census at_first = {0};
     struct health_census census = {0};
     size_t drains_known = 0;
 
     LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_NODE])
         vector_push(&names, world_text(world, as_node(store_object_at(link))->name));
     vector_sort(&names, by_name);
+    health_census_take(&at_first, cluster, TROUBLED_WORKLOADS);
     FOR_EACH (name, names) {
         struct check_outcome outcome = {CHECK_DRAIN, *name};
         const struct node *node = as_node(api_get(world->api, KIND_NODE, SYMBOL_EMPTY, *name));
@@ -154,11 +156,15 @@ bool check_drain(struct live_cluster *cluster, struct check_outcomes *outcomes, 
         if (!node || error_is_set(error))
             continue;
         health_census_take(&census, cluster, EVERY_WORKLOAD);
+        /* One drain may make room by chance, and the next take it back. */
+        FOR_EACH (health, census)
+            (*health)->excused = health_shortfall(health_census_find(&at_first, *health));
         if (upgrade(cluster, node, &drains_known, &census, &outcome, error))
             outcome_judge(&outcome, cluster, &census);
         vector_push(outcomes, outcome);
         health_census_free(&census);
     }
+    health_census_free(&at_first);
     vector_free(&names);
     return !error_is_set(error);
 }

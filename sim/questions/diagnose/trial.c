@@ -15,6 +15,7 @@ struct trial {
 struct trials {
     VECTOR_OF(struct trial);
     struct live_cluster *cluster;
+    int64_t pending_before;
     int64_t pending_without_fix;
     int64_t launches_before;
 };
@@ -67,23 +68,21 @@ static int64_t count_helped(const struct trials *trials, const struct pending_gr
     return helped;
 }
 
-static bool goes_down(const struct health *before, const struct health_census *after)
+static int64_t surge_of(const struct health *health)
 {
-    const struct health *now = before ? health_census_find(after, before) : NULL;
-
-    return now && before->ready && !now->fewest_ready && !now->ends_by_itself;
+    return health && health->object && health->object->meta.kind == KIND_DEPLOYMENT
+               ? MAX(health->active - health->desired, 0)
+               : 0;
 }
 
-static void tell_outcome(const struct trials *trials, const struct pending_group *group,
-                         const struct fix *fix, const struct health_census *after,
-                         struct text *text)
+static void tell_gains(const struct trials *trials, struct trial trial, struct text *text)
 {
-    const struct live_cluster *cluster = trials->cluster;
-    int64_t others = fix->places - (group->pods.count ? fix->helped : 0);
-    int64_t launches = karpenter_launches(cluster->world) - trials->launches_before;
+    bool exist = trial.group->pods.count;
+    int64_t others = trial.fix->places - (exist ? trial.fix->helped : 0);
+    int64_t launches = karpenter_launches(trials->cluster->world) - trials->launches_before;
 
-    text_printf(text, "%s %" PRId64 " of %" PRId64, group->pods.count ? "places" : "starts",
-                fix->helped, group->size);
+    text_printf(text, "%s %" PRId64 " of %" PRId64, exist ? "places" : "starts", trial.fix->helped,
+                trial.group->size);
     if (others > 0) {
         text_append(text, ", and ");
         describe_count(text, others, "other pending pod");
@@ -92,17 +91,33 @@ static void tell_outcome(const struct trials *trials, const struct pending_group
         text_append(text, ", and Karpenter launches ");
         describe_count(text, launches, "node");
     }
-    if (cluster->displaced.count) {
+}
+
+static void tell_costs(const struct trials *trials, struct trial trial,
+                       const struct health_census *after, struct text *text)
+{
+    const struct health *before = trial.group->workload;
+    const struct health *now = before ? health_census_find(after, before) : NULL;
+    int64_t left = trials->pending_before - (trial.group->pods.count ? trial.fix->helped : 0);
+    int64_t others = after->pending_pods - left - MAX(surge_of(now) - surge_of(before), 0);
+
+    if (trials->cluster->displaced.count) {
         text_append(text, ", and preempts ");
-        describe_displaced(text, cluster);
+        describe_displaced(text, trials->cluster);
     }
-    if (others < 0) {
+    if (others > 0) {
         text_append(text, "; ");
-        describe_count(text, -others, "other pod");
-        text_printf(text, " %s then pending", plural(-others, "is", "are"));
+        describe_count(text, others, "other pod");
+        text_printf(text, " %s then pending", plural(others, "is", "are"));
     }
-    if (goes_down(group->workload, after))
+    if (surge_of(now))
+        text_append(text, "; its rollout does not finish");
+    if (now && before->ready && !now->fewest_ready && !now->ends_by_itself)
         text_append(text, "; the workload has no Ready pod for a time");
+    if (trials->pending_before > trials->pending_without_fix) {
+        text_append(text, "; time alone places ");
+        describe_count(text, trials->pending_before - trials->pending_without_fix, "pod");
+    }
 }
 
 static bool play_trial(void *context, size_t index, struct reply *reply, struct error *error)
@@ -120,7 +135,8 @@ static bool play_trial(void *context, size_t index, struct reply *reply, struct 
     health_census_take(&after, trials->cluster, EVERY_WORKLOAD);
     trial.fix->helped = count_helped(trials, trial.group, &after);
     trial.fix->places = trials->pending_without_fix - after.pending_pods;
-    tell_outcome(trials, trial.group, trial.fix, &after, &outcome);
+    tell_gains(trials, trial, &outcome);
+    tell_costs(trials, trial, &after, &outcome);
     reply_write_number(reply, trial.fix->helped);
     reply_write_number(reply, trial.fix->places);
     reply_write_string(reply, text_string(&outcome));
@@ -173,6 +189,7 @@ static void sort_out(struct pending_group *group)
 bool try_fixes(struct live_cluster *cluster, struct diagnosis *diagnosis, struct error *error)
 {
     struct trials trials = {.cluster = cluster,
+                            .pending_before = diagnosis->census.pending_pods,
                             .pending_without_fix = diagnosis->census.pending_pods,
                             .launches_before = karpenter_launches(cluster->world)};
     size_t groups = MIN(diagnosis->count, MOST_GROUPS_FIXED);
