@@ -166,7 +166,7 @@ START_TEST(questions_let_karpenter_launch_nodes_and_remove_none)
     assert_contains(answer, "Karpenter launched 1 node");
     assert_contains(answer, "no NodePool has a suitable node");
     assert_contains(SCHEDSIM("check", DUMP, "--lose", "zone", "--json").out, "\"check\": \"lose\"");
-    ck_assert_ptr_null(strstr(SCHEDSIM("check", DUMP, "--lose", "node", "--json").out, "short"));
+    assert_contains(SCHEDSIM_OK("check", DUMP, "--lose", "node", "--json"), "\"ok\": true");
     ck_assert_ptr_null(strstr(SCHEDSIM("check", DUMP, "--drain", "--json").out, "blocked"));
 }
 END_TEST
