@@ -9,8 +9,72 @@
     NAMES("urlPrefix", "filterVerb", "preemptVerb", "prioritizeVerb", "weight", "bindVerb",  \
           "enableHTTPS", "tlsConfig", "httpTimeout", "nodeCacheCapable", "managedResources", \
           "ignorable")
+#define TLS_KEYS                                                                            \
+    NAMES("insecure", "serverName", "certFile", "keyFile", "caFile", "certData", "keyData", \
+          "caData")
 
 enum { LEASE_SECONDS = 15, RENEW_SECONDS = 10, RETRY_SECONDS = 2 };
+
+/* Go's decoder converts nothing. */
+static const struct {
+    enum value_type type;
+    const char *wanted;
+    const char *const *keys;
+} typed_keys[] = {
+    {VALUE_NUMBER, "a number without quotes",
+     NAMES("parallelism", "percentageOfNodesToScore", "podInitialBackoffSeconds",
+           "podMaxBackoffSeconds", "qps", "burst", "weight", "utilization", "maxSkew",
+           "hardPodAffinityWeight", "minCandidateNodesPercentage", "minCandidateNodesAbsolute",
+           "bindTimeoutSeconds")},
+    {VALUE_BOOLEAN, "true or false, without quotes",
+     NAMES("enableProfiling", "enableContentionProfiling", "delayCacheUntilActive", "leaderElect",
+           "enableHTTPS", "nodeCacheCapable", "ignorable", "ignoredByScheduler", "insecure",
+           "ignorePreferredTermsOfExistingPods")},
+    {VALUE_STRING, "a string", NAMES("schedulerName", "kubeconfig", "contentType", "urlPrefix")},
+};
+
+static bool check_go_duration(const struct value *value, struct error *error)
+{
+    const char *text = value_text(value, "");
+    bool has_unit = *text && strchr("smh", text[strlen(text) - 1]) && !strchr(text, 'd');
+
+    if (!has_unit && (value->type != VALUE_STRING || strcmp(text, "0") != 0))
+        return value_refuse(value, error, "a duration such as 15s or 1m30s");
+    return value_read_duration(value, &(int64_t){0}, error);
+}
+
+bool config_check_types(const struct value *value, struct error *error)
+{
+    FOR_EACH (item, value_items(value)) {
+        const char *key = item->key ? item->key : "";
+
+        if (item->type == VALUE_NULL || strcmp(key, "args") == 0)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(typed_keys); i++) {
+            if (item->type != typed_keys[i].type && names_include(typed_keys[i].keys, key))
+                return value_refuse(item, error, "%s", typed_keys[i].wanted);
+        }
+        if (names_include(NAMES("leaseDuration", "renewDeadline", "retryPeriod", "httpTimeout",
+                                "filterTimeout", "bindingTimeout"),
+                          key) &&
+            !check_go_duration(item, error))
+            return false;
+        if (!config_check_types(item, error))
+            return false;
+    }
+    return true;
+}
+
+bool config_check_qualified_name(const struct value *value, struct error *error)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
+    const char *text = value_text(value, "");
+
+    return !value ||
+           (*text && !text[strspn(text, letters)] && strchr(text, '/') == strrchr(text, '/')) ||
+           value_refuse(value, error, "a name such as example.com/name");
+}
 
 static bool check_managed_resources(const struct value *extenders, const struct value *extender,
                                     struct error *error)
@@ -22,9 +86,11 @@ static bool check_managed_resources(const struct value *extenders, const struct 
     FOR_EACH (resource, value_items(resources)) {
         const char *name = value_text(value_get(resource, "name"), "");
 
-        if (!value_check_keys(resource, NAMES("name", "ignoredByScheduler"), error))
+        if (!value_check_keys(resource, NAMES("name", "ignoredByScheduler"), error) ||
+            !config_check_qualified_name(value_get(resource, "name"), error))
             return false;
-        if (!strchr(name, '/') || strstr(name, "kubernetes.io/"))
+        if (!strchr(name, '/') || strstr(name, "kubernetes.io/") ||
+            strstr(name, "requests.") == name)
             return error_at(
                 error, value_origin(resource),
                 "an extender manages extended resources only, such as example.com/fpga");
@@ -49,6 +115,7 @@ static bool check_extenders(const struct value *extenders, struct error *error)
         int64_t weight = 0;
 
         if (!value_check_keys(extender, EXTENDER_KEYS, error) ||
+            !value_check_keys(value_get(extender, "tlsConfig"), TLS_KEYS, error) ||
             !value_read_integer(value_get(extender, "weight"), INT64_MIN, INT64_MAX, &weight,
                                 error) ||
             !check_managed_resources(extenders, extender, error))
@@ -146,11 +213,8 @@ static bool check_removed_plugins(const struct value *profiles, struct error *er
 
 bool config_check_unused_parts(const struct value *config, struct error *error)
 {
-    for (const char *const *key =
-             NAMES("enableProfiling", "enableContentionProfiling", "delayCacheUntilActive");
-         *key; key++)
-        value_read_bool(value_get(config, *key), &(bool){false}, error);
-    return !error_is_set(error) && check_extenders(value_get(config, "extenders"), error) &&
+    return config_check_types(config, error) &&
+           check_extenders(value_get(config, "extenders"), error) &&
            check_leader_election(value_get(config, "leaderElection"), error) &&
            check_removed_plugins(value_get(config, "profiles"), error) &&
            check_common_queue_sort(value_get(config, "profiles"), error);

@@ -3,6 +3,7 @@
 
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/field.h"
+#include "sim/scenario/config_checks.h"
 #include "sim/scenario/scheduler_config.h"
 
 enum { HEAVIEST_RESOURCE = 100, HIGHEST_SHAPE_SCORE = 10, HEAVIEST_HARD_AFFINITY = 100 };
@@ -97,8 +98,14 @@ static bool read_fit(struct decoder *decoder, const struct value *value, struct 
         !manifest_read_symbols(decoder, groups, &args->fit.ignored_resource_groups, error))
         return false;
     FOR_EACH (group, value_items(groups)) {
+        if (!config_check_qualified_name(group, error))
+            return false;
         if (strchr(group->text, '/'))
             return value_refuse(group, error, "a resource group, which has no slash");
+    }
+    FOR_EACH (resource, value_items(value_get(value, "ignoredResources"))) {
+        if (!config_check_qualified_name(resource, error))
+            return false;
     }
     args->fit.strategy = (enum scoring_strategy)type;
     return read_resources(decoder, strategy, HEAVIEST_RESOURCE, &args->fit.resources, error) &&
@@ -127,8 +134,13 @@ static bool read_balanced(struct decoder *decoder, const struct value *value,
 static bool read_node_affinity(struct decoder *decoder, const struct value *value,
                                struct plugin_args *args, struct error *error)
 {
-    return manifest_read_node_affinity(decoder, value_get(value, "addedAffinity"),
-                                       &args->added_affinity, error);
+    const struct value *added = value_get(value, "addedAffinity");
+
+    return value_check_keys(added,
+                            NAMES("requiredDuringSchedulingIgnoredDuringExecution",
+                                  "preferredDuringSchedulingIgnoredDuringExecution"),
+                            error) &&
+           manifest_read_node_affinity(decoder, added, &args->added_affinity, error);
 }
 
 static bool read_spread(struct decoder *decoder, const struct value *value,
@@ -146,6 +158,13 @@ static bool read_spread(struct decoder *decoder, const struct value *value,
         if (value_get(constraint, "labelSelector"))
             return error_at(error, value_origin(constraint),
                             "a default constraint takes no labelSelector: each pod's is deduced");
+        if (!value_check_keys(constraint,
+                              NAMES("maxSkew", "topologyKey", "whenUnsatisfiable", "labelSelector",
+                                    "minDomains", "matchLabelKeys", "nodeAffinityPolicy",
+                                    "nodeTaintsPolicy"),
+                              error) ||
+            !config_check_qualified_name(value_get(constraint, "topologyKey"), error))
+            return false;
     }
     args->spread.system_defaults = !listed;
     return listed || !args->spread.defaults.count ||
@@ -201,6 +220,7 @@ static bool read_service_affinity(struct decoder *decoder, const struct value *v
 static const struct args_format {
     const char *plugin;
     const char *const *keys;
+    /* NULL where they are timeouts that a simulated plugin never meets. */
     bool (*read)(struct decoder *decoder, const struct value *value, struct plugin_args *args,
                  struct error *error);
 } formats[] = {
@@ -214,9 +234,25 @@ static const struct args_format {
     {"DefaultPreemption", ARGS("minCandidateNodesPercentage", "minCandidateNodesAbsolute"),
      read_preemption},
     {"VolumeBinding", ARGS("bindTimeoutSeconds", "shape"), read_volume_binding},
+    {"DynamicResources", ARGS("filterTimeout", "bindingTimeout"), NULL},
     {"ServiceAffinity", ARGS("affinityLabels", "antiAffinityLabelsPreference"),
      read_service_affinity},
 };
+
+static bool check_args(const struct args_format *format, const struct value *value,
+                       struct error *error)
+{
+    struct text kind = {0};
+
+    text_printf(&kind, "%sArgs", format->plugin);
+
+    bool ok = value_check_keys(value, format->keys, error) &&
+              value_read_choice(value_get(value, "kind"), NAMES(kind.items), &(int){0}, error) &&
+              config_check_types(value, error);
+
+    text_free(&kind);
+    return ok;
+}
 
 /* kube-scheduler accepts arguments for any name, since it may be that of a plugin from outside. */
 static bool read_item(struct decoder *decoder, const struct value *item, struct plugin_args *args,
@@ -232,8 +268,8 @@ static bool read_item(struct decoder *decoder, const struct value *item, struct 
         return false;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strcmp(formats[i].plugin, name) == 0)
-            return value_check_keys(value, formats[i].keys, error) &&
-                   formats[i].read(decoder, value, args, error);
+            return check_args(&formats[i], value, error) &&
+                   (!formats[i].read || formats[i].read(decoder, value, args, error));
         known[i] = formats[i].plugin;
     }
 

@@ -118,6 +118,9 @@ START_TEST(a_configuration_is_taken_from_its_config_map)
 }
 END_TEST
 
+#define ARGUMENTS(plugin, args) \
+    "scheduler.config={profiles: [{pluginConfig: [{name: " plugin ", args: {" args "}}]}]}"
+
 static const struct {
     const char *setting;
     const char *cause;
@@ -136,6 +139,20 @@ static const struct {
     {"scheduler.config={profiles: [{schedulerName: a}, {schedulerName: b, plugins: {queueSort: "
      "{enabled: [{name: PrioritySort}]}}}]}",
      "the same in all profiles"},
+    {"scheduler.config={percentageOfNodesToScore: '50'}", "a number without quotes"},
+    {"scheduler.config={leaderElection: {leaderElect: 'true'}}", "true or false"},
+    {"scheduler.config={extenders: [{httpTimeout: 30}]}", "a duration such as"},
+    {"scheduler.config={extenders: [{tlsConfig: {insecur: true}}]}", "insecur"},
+    {"scheduler.config={extenders: [{managedResources: [{name: requests.a/b}]}]}",
+     "extended resources"},
+    {ARGUMENTS("NodeResourcesFit", "kind: NodeAffinityArgs"), "NodeResourcesFitArgs"},
+    {ARGUMENTS("NodeResourcesFit", "ignoredResources: ['a b']"), "a name such as"},
+    {ARGUMENTS("InterPodAffinity", "hardPodAffinityWeight: '1'"), "a number without quotes"},
+    {ARGUMENTS("NodeAffinity", "addedAffinity: {nodeAffinity: {}}"), "nodeAffinity"},
+    {ARGUMENTS("DynamicResources", "filterTimeout: 10"), "a duration such as"},
+    {ARGUMENTS("PodTopologySpread", "defaultingType: List, defaultConstraints: [{maxSkew: 1, "
+                                    "topologyKey: 'a b', whenUnsatisfiable: DoNotSchedule}]"),
+     "a name such as"},
     {"generate.pods.a={count: 5000000, requests: {cpu: 1}, "
      "gang: {size: {type: uniform, min: 1, max: 99}}}",
      "at once"},
