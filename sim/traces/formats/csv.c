@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/api/resources.h"
+#include "sim/manifests/manifest.h"
 #include "sim/traces/reading/task.h"
 #include "sim/values/scalar.h"
 
@@ -37,7 +38,9 @@ struct state {
     int64_t cpu_unit_milli;
     int64_t memory_unit_bytes; /* 0 if it is not set */
     int64_t pods;
-    int64_t serial_dates; /* arrivals that could be a spreadsheet's days since 1900 */
+    int64_t last_arrival_ns;
+    int64_t arriving_together; /* pods, in the latest rows that have that arrival */
+    int64_t serial_dates;      /* arrivals that could be a spreadsheet's days since 1900 */
 };
 
 static bool read_units(struct reading *reading)
@@ -165,6 +168,17 @@ static void read_priority(struct table_reader *row, struct task *task, char *cla
     }
 }
 
+/* Before the run fills the memory with them. */
+static void check_crowd(struct state *state, struct table_reader *row, const struct task *task)
+{
+    if (task->arrival_ns != state->last_arrival_ns)
+        state->arriving_together = 0;
+    state->last_arrival_ns = task->arrival_ns;
+    state->arriving_together += task->replicas;
+    if (state->arriving_together > MOST_LIVE_OBJECTS)
+        error_at(row->error, row->origin, "more than %d pods arrive at once", MOST_LIVE_OBJECTS);
+}
+
 static void read_pod(struct reading *reading, struct table_reader *row)
 {
     struct state *state = reading->state;
@@ -184,7 +198,7 @@ static void read_pod(struct reading *reading, struct table_reader *row)
     state->serial_dates += task.arrival_ns >= EARLIEST_SERIAL_DATE * SECOND_NS &&
                            task.arrival_ns <= LATEST_SERIAL_DATE * SECOND_NS;
     read_amounts(state, row, task.amounts);
-    if (!table_has(row, CPU))
+    if (!table_has(row, CPU) || (row->header.positions[MEMORY] >= 0 && !table_has(row, MEMORY)))
         task.from.repair = "request missing: taken as 0";
     read_priority(row, &task, class);
     if (table_has(row, COUNT))
@@ -193,6 +207,7 @@ static void read_pod(struct reading *reading, struct table_reader *row)
         task.gang_size = (int32_t)table_integer(row, GANG, 0, MOST_TASK_REPLICAS);
     if (!*task.texts[TASK_JOB] && (task.replicas > 1 || task.gang_size > 1))
         task.texts[TASK_JOB] = task.texts[TASK_NAME];
+    check_crowd(state, row, &task);
     add_task(reading, &task);
 }
 

@@ -201,7 +201,7 @@ static bool size_cluster(struct trace *trace, struct error *error)
     note_sized_cluster(trace, &machine,
                        options->nodes ? "as asked"
                        : is_stated    ? "as the trace states"
-                                      : "sized from peak peak_load");
+                                      : "sized from peak load");
     return true;
 }
 

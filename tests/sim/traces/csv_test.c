@@ -56,6 +56,8 @@ START_TEST(a_spelling_gives_the_clean_result)
 }
 END_TEST
 
+#define MILLIONS "0,1,1000000\n0,1,1000000\n0,1,1000000\n0,1,1000000\n"
+
 static const struct trace_case cases[] = {
     {"dates count from the first arrival",
      {"name,arrival,cpu\np,2025-03-01 08:30:00,1\nq,2025-03-01T09:31:00+01:00,1\n"},
@@ -110,6 +112,10 @@ static const struct trace_case cases[] = {
     {"a spreadsheet's dates",
      {HEADER "p,45717.354,1,1,\n"},
      .note = "look like a spreadsheet's dates"},
+    {"an empty memory cell", {HEADER "p,1,1,1,\n"}, .note = "request missing: taken as 0 (1)"},
+    {"counts that add up past the limit",
+     {"arrival,cpu,count\n" MILLIONS MILLIONS MILLIONS},
+     .error = "a:12: more than 10000000 pods arrive at once"},
     {"an empty file", {""}, .error = "a: is empty"},
     {"prose", {"Dear reader\n"}, .error = "a: is in no known trace format"},
 };
