@@ -79,8 +79,10 @@ bool manifest_is_list(const struct value *manifest)
     const char *kind = value_text(value_get(manifest, "kind"), "List");
     size_t length = strlen(kind);
 
+    /* A custom resource may be called so too, and then has a name. */
     return length >= strlen("List") && strcmp(kind + length - strlen("List"), "List") == 0 &&
-           value_member(manifest, "items");
+           value_member(manifest, "items") &&
+           (length == strlen("List") || !value_at(manifest, "metadata.name"));
 }
 
 static void list_kinds(const char *names[KIND_LIMIT + 1])

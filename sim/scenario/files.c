@@ -80,6 +80,15 @@ const struct value *scenario_parse_file(struct scenario *scenario, const char *p
     return parse_once(scenario, path, named_at, AS_DOCUMENTS, error);
 }
 
+const struct value *scenario_parse_root(struct scenario *scenario, struct error *error)
+{
+    struct stat status;
+    bool is_pipe = stat(scenario->path, &status) == 0 && S_ISFIFO(status.st_mode);
+
+    return parse_once(scenario, scenario->path, (struct origin){0},
+                      is_pipe ? AS_NAMED_MANIFESTS : AS_DOCUMENTS, error);
+}
+
 const struct value *scenario_read_file(struct scenario *scenario, const struct value *path,
                                        struct error *error)
 {

@@ -33,6 +33,8 @@ struct scenario_files {
 /* The documents of a file, at a path that is resolved already. */
 const struct value *scenario_parse_file(struct scenario *scenario, const char *path,
                                         struct origin named_at, struct error *error);
+/* Those of the scenario's own file. A pipe cannot be looked at first, and may bring a dump. */
+const struct value *scenario_parse_root(struct scenario *scenario, struct error *error);
 /*
  * Appends a copy of `model` for each manifest in `value`: one, a list, a List, a file or a folder.
  */

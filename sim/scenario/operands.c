@@ -5,6 +5,7 @@
 
 #include "sim/formats/document.h"
 #include "sim/formats/stream.h"
+#include "sim/manifests/dumps/dump.h"
 #include "sim/manifests/dumps/embedded_config.h"
 
 static enum operand_type type_of_document(const struct value *document)
@@ -25,7 +26,7 @@ static enum operand_type type_of_document(const struct value *document)
         return value_get(document->items, "workloadTemplate") ? OPERAND_TRACE
                                                               : type_of_document(document->items);
     if (value_member(document, "items") || value_get(document, "metadata") ||
-        (*version && !value_get(document, "objects")))
+        dump_is_preamble(document) || (*version && !value_get(document, "objects")))
         return OPERAND_MANIFESTS;
     return OPERAND_SCENARIO;
 }

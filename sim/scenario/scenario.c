@@ -129,8 +129,7 @@ static struct scenario *finish(struct scenario *scenario, const struct scenario 
 
 static const struct value *read_root(struct scenario *scenario, struct error *error)
 {
-    const struct value *documents =
-        scenario_parse_file(scenario, scenario->path, (struct origin){0}, error);
+    const struct value *documents = scenario_parse_root(scenario, error);
     const struct value *first = value_items(documents).items;
     const char *kind = value_text(value_get(first, "kind"), "Scenario");
 

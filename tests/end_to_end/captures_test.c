@@ -64,6 +64,21 @@ static const struct {
                                  "  labels: {app: web, app: web}\nspec: {containers: [{name: c}]}\n"
                                  "---\nkind: Pod\n"
                                  "metadata: {name: check, annotations: {helm.sh/hook: test}}\n"}},
+    /* The same for a chart from a registry. */
+    {{"in",
+      "Pulled: example.com/charts/a:1.0.0\nDigest: sha256:0\n---\n" OBJECT(
+          "Node",
+          NODE_BODY) "---\n" OBJECT("Pod",
+                                    API_BODY) "---\n" OBJECT("Pod",
+                                                             WEB_BODY) "---\nkind: Pod\nmetadata: "
+                                                                       "{name: clean, annotations: "
+                                                                       "{helm.sh/hook: "
+                                                                       "'pre-delete,post-rollback'}"
+                                                                       "}\n"}},
+    /* A controller's log that quotes an object. */
+    {{"in/all.json", JSON_LIST("Node", NODE_BODY) JSON_LIST("Pod", API_BODY "}, {" WEB_BODY)},
+     {"in/operator.log", "{\"msg\": \"saw\", \"object\": {\"kind\": \"Pod\", \"metadata\": "
+                         "{\"resourceVersion\": \"1\"}}}\npanic: {\n"}},
 };
 
 static void write_with_folders(const char *path, const char *content)
@@ -141,6 +156,33 @@ START_TEST(a_fault_after_skipped_text_has_its_line)
 }
 END_TEST
 
+START_TEST(a_pipe_may_bring_a_capture_or_a_scenario)
+{
+    write_file("dump", captures[0][0].content);
+    output_of_success(outcome_of(shell_start(SCHEDSIM_PROGRAM " run <(cat dump)")));
+    output_of_success(
+        outcome_of(shell_start(SCHEDSIM_PROGRAM " run <(echo \"objects: ['$PWD/dump']\")")));
+    assert_rows(DB, "SELECT run_id, count(node) FROM pods GROUP BY 1", "1|2\n2|2");
+}
+END_TEST
+
+START_TEST(a_file_that_starts_with_a_long_config_map_is_not_passed_over)
+{
+    enum { PAGE_BYTES = 200000 };
+    struct text text = {0};
+
+    text_printf(
+        &text,
+        "apiVersion: v1\ndata:\n  page: a%0*d\nkind: ConfigMap\nmetadata: {name: a}\n---\n%s",
+        PAGE_BYTES, 0, OBJECT("Pod", WEB_BODY));
+    write_with_folders("in/chart.yaml", text.items);
+    write_file("in/nodes.json", JSON_LIST("Node", NODE_BODY));
+    SCHEDSIM_OK("run", "in");
+    assert_rows(DB, PLACEMENTS, "web|n1");
+    text_free(&text);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
@@ -148,4 +190,6 @@ void add_tests(TCase *tests)
                         COUNT_OF(captures));
     tcase_add_loop_test(tests, a_capture_that_was_cut_short_is_refused, 0, COUNT_OF(cut_short));
     tcase_add_loop_test(tests, a_fault_after_skipped_text_has_its_line, 0, 2);
+    tcase_add_test(tests, a_pipe_may_bring_a_capture_or_a_scenario);
+    tcase_add_test(tests, a_file_that_starts_with_a_long_config_map_is_not_passed_over);
 }

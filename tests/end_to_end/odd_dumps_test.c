@@ -19,6 +19,9 @@ static const char *const accepted_by_the_api_server[] = {
     "[{status: ''}], images: [{names: [a], sizeBytes: -1}]}}",
     "{kind: Deployment, metadata: {name: d}, spec: {replicas: 0, strategy: {rollingUpdate: "
     "{maxSurge: 200%, maxUnavailable: 2147483647}}}}",
+    "{apiVersion: a.io/v1, kind: AllowList, metadata: {name: a}, items: [a, b]}",
+    "{kind: ConfigMap, metadata: {name: a}, data: {a: 'apiVersion: config.kueue.x-k8s.io/v1beta1: "
+    "{{'}}",
 };
 
 static void write_dump(const char *items)

@@ -50,8 +50,30 @@ bool dump_is_recognised(const char *head)
     bool is_typed = has_key(head, "kind") || has_key(head, "apiVersion");
 
     return has_key(head, "auditID") || strstr(head, "KubeSchedulerConfiguration") ||
-           strstr(head, KUEUE_CONFIG_GROUP) || (is_typed && has_key(head, "items")) ||
+           strstr(head, KUEUE_CONFIG_GROUP) ||
+           /* Sorted keys put a ConfigMap's data, however long, before its kind and metadata. */
+           (is_typed &&
+            (has_key(head, "items") || has_key(head, "data") || has_key(head, "binaryData"))) ||
            (has_key(head, "metadata") && (is_typed || has_key(head, "uid")));
+}
+
+static bool is_event(const struct value *record)
+{
+    return value_get(record, "auditID") ||
+           (value_get(record, "type") && value_at(record, "object.metadata")) ||
+           (value_get(record, "event") && value_at(record, "resource.metadata"));
+}
+
+/* Controllers log in JSON too, and quote objects. */
+static bool starts_with_a_message(const char *head)
+{
+    struct arena arena = {0};
+    const struct value *first = document_parse_head(&arena, head);
+    bool is_message = value_get(first, "msg") || value_get(first, "message");
+    bool is_object = value_get(first, "metadata");
+
+    arena_free(&arena);
+    return is_message && !is_object;
 }
 
 bool dump_is_log(const struct stream *stream)
@@ -60,8 +82,15 @@ bool dump_is_log(const struct stream *stream)
     const char *name = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
     const char *head = stream_head(stream);
 
-    return (path_has_extension(name, NAMES(".log")) || strcmp(name, "logs.txt") == 0) &&
-           !(*head == '{' && (has_key(head, "auditID") || has_key(head, "resourceVersion")));
+    if (!path_has_extension(name, NAMES(".log")) && strcmp(name, "logs.txt") != 0)
+        return false;
+    return *head != '{' || !(has_key(head, "auditID") || has_key(head, "resourceVersion")) ||
+           starts_with_a_message(head);
+}
+
+bool dump_is_preamble(const struct value *document)
+{
+    return value_get(document, "Pulled") && value_get(document, "Digest");
 }
 
 static bool mentions_a_modelled_kind(const char *head)
@@ -108,20 +137,14 @@ static const char *kind_of_path(const char *path)
     return NULL;
 }
 
-/* `helm template` prints the pods of `helm test` too, which no installation creates. */
-static bool is_helm_test(const struct value *manifest)
+/* `helm template` prints the hooks of tests, deletions and rollbacks too, which no install runs. */
+static bool is_idle_helm_hook(const struct value *manifest)
 {
     const struct value *annotations = value_get(value_get(manifest, "metadata"), "annotations");
+    const char *hooks = value_text(value_get(annotations, "helm.sh/hook"), NULL);
 
-    return names_include(NAMES("test", "test-success", "test-failure"),
-                         value_text(value_get(annotations, "helm.sh/hook"), "")) &&
+    return hooks && !strstr(hooks, "install") && !strstr(hooks, "upgrade") &&
            !manifest_is_dumped(manifest);
-}
-
-static bool is_event(const struct value *record)
-{
-    return value_get(record, "auditID") || value_get(record, "object") ||
-           value_get(record, "resource");
 }
 
 /* For the next items, which are likely to be of the last one's sort. */
@@ -153,7 +176,7 @@ static void visit_record(struct dump *dump, const struct value *record, const st
     dump->has_modelled_kinds = dump->has_modelled_kinds || is_modelled || is_event(record);
     if (list)
         share_repeats(dump, is_modelled && manifest_is_dumped(record) ? dump->visitor.pool : NULL);
-    if (!is_helm_test(record))
+    if (!is_idle_helm_hook(record))
         dump->visitor.take(dump->visitor.context, record, list != NULL);
 }
 
@@ -201,7 +224,7 @@ static void visit_document(struct dump *dump, const struct value *document)
     if (dump->is_yaml && is_cut_short(document))
         error_at(dump->error, value_origin(document),
                  "the dump is cut short: `kind: List` does not follow its items");
-    else if (document->type != VALUE_NULL)
+    else if (document->type != VALUE_NULL && !dump_is_preamble(document))
         visit(dump, document, NULL);
 }
 

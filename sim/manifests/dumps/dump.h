@@ -23,8 +23,10 @@ struct dump_visitor {
 
 /* Whether the text starts as a manifest or an event does. */
 bool dump_is_recognised(const char *head);
-/* Whether a file that was found in a folder or archive is named as a container's log. */
+/* Whether a file that was found in a folder or archive is a log, and no recording. */
 bool dump_is_log(const struct stream *stream);
+/* Whether it is what helm prints above the manifests of a chart that it pulled. */
+bool dump_is_preamble(const struct value *document);
 /*
  * Visits the stream's current member. A file that was not named, but found among others, may hold
  * anything: its faults count only if it has objects of a kind that is modelled.

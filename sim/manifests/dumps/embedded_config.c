@@ -101,8 +101,12 @@ const struct value *kueue_config_as_manifest(struct arena *arena, const struct v
     const struct value *config = manifest;
 
     FOR_EACH (member, data_of(manifest)) {
+        /* Under another key it may be a template or a page that only quotes one. */
         if (strstr(value_text(member, ""), "apiVersion: " KUEUE_CONFIG_GROUP))
-            config = parse_member(arena, member, error);
+            config = parse_member(arena, member,
+                                  strcmp(member->key, "controller_manager_config.yaml") == 0
+                                      ? error
+                                      : &(struct error){0});
     }
     if (!is_kueue_config(config))
         return manifest;
