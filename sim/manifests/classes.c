@@ -33,6 +33,16 @@ static bool read_namespace(struct decoder *decoder, struct field manifest, void 
 
     if (!read_labelled(decoder, manifest, object, error))
         return false;
+    FOR_EACH (annotation, value_items(value_at(manifest.value, "metadata.annotations"))) {
+        if (*value_text(annotation, "") &&
+            names_include(NAMES("openshift.io/node-selector",
+                                "scheduler.alpha.kubernetes.io/node-selector",
+                                "scheduler.alpha.kubernetes.io/defaultTolerations"),
+                          annotation->key))
+            manifest_note_not_modelled(decoder, annotation,
+                                       "a namespace's node selector and default tolerations: a new "
+                                       "pod gets only what its siblings in the dump show");
+    }
     namespace->labels = labels_with(decoder->catalog, namespace->labels, SYMBOL_NAMESPACE_NAME,
                                     symbol_intern(decoder->catalog, namespace->meta.name));
     return true;

@@ -44,6 +44,13 @@ END_TEST
 #define OF_KIND(version, kind, rest) \
     "{apiVersion: " version ", kind: " kind ", metadata: {name: a}, " rest "}"
 
+#define WEBHOOK(sort, groups, resources)                                    \
+    OF_KIND("admissionregistration.k8s.io/v1", sort "WebhookConfiguration", \
+            "webhooks: [{rules: [{apiGroups: [" groups "], resources: [" resources "]}]}]")
+#define WITH_DEADLINE(phase) \
+    OF_KIND("v1", "Pod",     \
+            "spec: {activeDeadlineSeconds: 9, " CONTAINERS("1") "}, status: {phase: " phase "}")
+
 static const struct {
     const char *manifest;
     const char *note;
@@ -60,6 +67,18 @@ static const struct {
              "data: {a: '{apiVersion: kubescheduler.config.k8s.io/v1, kind: "
              "KubeSchedulerConfiguration}'}"),
      "only if scheduler.config names it"},
+    {WEBHOOK("Mutating", "'*'", "'*'"), "only what its siblings"},
+    {WEBHOOK("Mutating", "cert-manager.io", "'*'")},
+    {WEBHOOK("Validating", "''", "pods/eviction"), "refuses no eviction"},
+    {WEBHOOK("Validating", "''", "pods")},
+    {"{kind: Namespace, metadata: {name: a, annotations: {openshift.io/node-selector: a=b}}}",
+     "a namespace's node selector"},
+    {"{kind: Namespace, metadata: {name: a, annotations: {openshift.io/node-selector: ''}}}"},
+    {WITH_DEADLINE("Pending"), "past their deadline"},
+    {WITH_DEADLINE("Succeeded")},
+    {OF_KIND("v1", "ResourceQuota", "spec: {hard: {count/replicasets.apps: 0}}") "\n- " OF_KIND(
+         "apps/v1", "Deployment", "spec: {template: {spec: {" CONTAINERS("1") "}}}"),
+     "a quota on ReplicaSets"},
 };
 
 START_TEST(only_a_kind_that_could_matter_gets_a_note)

@@ -423,9 +423,17 @@ static void note_unpoliced_pod(const struct admission *admission, const struct p
 }
 
 /* A Deployment's own ReplicaSets are counted, and never refused. */
-static bool is_exempt(const struct object *object)
+static int64_t room_for_other(struct admission *admission, const struct object *object,
+                              enum admission_mode mode, struct barrier *barrier)
 {
-    return object->kind == KIND_REPLICA_SET && !object->manifest;
+    int64_t room = room_for(admission, object, mode, barrier);
+
+    if (room || object->kind != KIND_REPLICA_SET || object->manifest)
+        return room;
+    barrier_free(barrier);
+    notes_add(admission->world->notes, NOTE_NOT_MODELLED, (struct origin){0}, 1,
+              "a quota on ReplicaSets: a rollout goes ahead that it would stop");
+    return UNLIMITED;
 }
 
 int64_t admit(struct admission *admission, struct object *object, enum admission_mode mode,
@@ -446,7 +454,6 @@ int64_t admit(struct admission *admission, struct object *object, enum admission
         admit_group(admission, as_editable_pod_group(object));
     if (object->kind == KIND_CLAIM)
         admit_volumes(admission->store, admission->world->catalog, object);
-    return policed && mode != ADMIT_LOADED && !is_exempt(object)
-               ? room_for(admission, object, mode, barrier)
-               : UNLIMITED;
+    return policed && mode != ADMIT_LOADED ? room_for_other(admission, object, mode, barrier)
+                                           : UNLIMITED;
 }

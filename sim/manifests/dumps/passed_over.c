@@ -26,6 +26,7 @@ static const struct {
     {"MutatingAdmissionPolicy", "it changes no new pod", "pods"},
     {"MutatingWebhookConfiguration", "a new pod gets only what its siblings in the dump show",
      "pods"},
+    {"ValidatingWebhookConfiguration", "it refuses no eviction", "pods/eviction"},
     {"Provisioner", "it adds no node, as a NodePool would"},
     {"NodeOverlay", "prices and sizes stay as they are"},
     {"NodeClaim", "a node drifts only from its NodePool", "Drifted"},
@@ -39,7 +40,27 @@ static bool mentions(const struct value *value, const char *word)
         if ((item->key && strcmp(item->key, word) == 0) || mentions(item, word))
             return true;
     }
-    return strcmp(value_text(value, ""), word) == 0;
+    return value_is_scalar(value) && strcmp(value->text, word) == 0;
+}
+
+static bool takes_every_resource(const struct value *manifest)
+{
+    FOR_EACH (webhook, value_items(value_get(manifest, "webhooks"))) {
+        FOR_EACH (rule, value_items(value_get(webhook, "rules"))) {
+            const struct value *groups = value_get(rule, "apiGroups");
+
+            if (mentions(value_get(rule, "resources"), "*") &&
+                (mentions(groups, "*") || mentions(groups, "")))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_about(const struct value *manifest, const char *word)
+{
+    return !word || mentions(manifest, word) ||
+           (strcmp(word, "pods") == 0 && takes_every_resource(manifest));
 }
 
 static const char *effect_of(const struct value *manifest, const char *kind)
@@ -49,8 +70,7 @@ static const char *effect_of(const struct value *manifest, const char *kind)
     if (strcmp(value_text(value_at(manifest, "spec.updatePolicy.updateMode"), ""), "Off") == 0)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(effects); i++) {
-        if (strcmp(effects[i].kind, kind) == 0 &&
-            (!effects[i].word || mentions(manifest, effects[i].word)))
+        if (strcmp(effects[i].kind, kind) == 0 && is_about(manifest, effects[i].word))
             return effects[i].effect;
     }
     return NULL;

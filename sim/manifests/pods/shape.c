@@ -215,11 +215,6 @@ static bool read_spec(struct decoder *decoder, struct field spec, struct pod_sha
 {
     if (!spec.mention)
         return true;
-    if (spec.mention == MENTION_WHOLE) {
-        manifest_note_not_modelled(
-            decoder, value_get(spec.value, "activeDeadlineSeconds"),
-            "spec.activeDeadlineSeconds: these pods run on past their deadline");
-    }
     return manifest_expect_fields(decoder, spec.value, POD_SPEC_FIELDS, error) &&
            field_read_symbol(decoder, field_get(spec, "schedulerName"), SYMBOL_DEFAULT_SCHEDULER,
                              &draft->scheduler_name, error) &&
@@ -231,6 +226,17 @@ static bool read_spec(struct decoder *decoder, struct field spec, struct pod_sha
            read_gates(field_get(spec, "schedulingGates"), draft, error) &&
            manifest_read_containers(decoder, spec, draft, error) &&
            read_placement(decoder, spec, draft, error);
+}
+
+static void note_deadline(struct decoder *decoder, const struct value *pod,
+                          const struct value *spec)
+{
+    const struct value *deadline = value_get(spec, "activeDeadlineSeconds");
+
+    if (deadline &&
+        !names_include(NAMES("Succeeded", "Failed"), value_text(value_at(pod, "status.phase"), "")))
+        manifest_note_not_modelled(
+            decoder, deadline, "spec.activeDeadlineSeconds: these pods run on past their deadline");
 }
 
 bool manifest_read_shape(struct decoder *decoder, struct field pod, struct pod_shape *draft,
@@ -246,6 +252,8 @@ bool manifest_read_shape(struct decoder *decoder, struct field pod, struct pod_s
         !read_annotations(field_get(metadata, "annotations"), draft, duration_ns, error) ||
         !read_spec(decoder, spec, draft, error))
         return false;
+    if (spec.mention == MENTION_WHOLE)
+        note_deadline(decoder, pod.value, spec.value);
     if (pod.value && spec.mention == MENTION_WHOLE && !draft->images.count)
         notes_add(decoder->notes, NOTE_WARNING, value_origin(pod.value), 1,
                   "a pod without spec.containers requests nothing");
