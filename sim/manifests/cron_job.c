@@ -10,10 +10,8 @@ enum { DEFAULT_HISTORY_LIMIT = 3 };
 #define SPEC_FIELDS                                                              \
     NAMES("schedule", "timeZone", "jobTemplate", "concurrencyPolicy", "suspend", \
           "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit")
-#define ZONE_NOTE "a CronJob's time zone: its schedule is read in UTC"
 
-static bool read_schedule(struct decoder *decoder, const struct value *spec, struct cron *schedule,
-                          struct error *error)
+static bool read_schedule(const struct value *spec, struct cron_job *cron_job, struct error *error)
 {
     const struct value *written = value_require(spec, "schedule", error);
     const struct value *zone = value_get(spec, "timeZone");
@@ -21,15 +19,15 @@ static bool read_schedule(struct decoder *decoder, const struct value *spec, str
 
     if (!written || !value_read_string(written, &text, error))
         return false;
-    if (!names_include(NAMES("UTC", "Etc/UTC", "GMT", "Etc/GMT"), value_text(zone, "UTC")))
-        manifest_note_not_modelled(decoder, zone, ZONE_NOTE);
+    cron_job->has_time_zone =
+        !names_include(NAMES("UTC", "Etc/UTC", "GMT", "Etc/GMT"), value_text(zone, "UTC"));
     if (strncmp(text, "TZ=", strlen("TZ=")) == 0 ||
         strncmp(text, "CRON_TZ=", strlen("CRON_TZ=")) == 0) {
-        manifest_note_not_modelled(decoder, written, ZONE_NOTE);
+        cron_job->has_time_zone = true;
         text += strcspn(text, " ");
         text += strspn(text, " ");
     }
-    return cron_parse(text, schedule) ||
+    return cron_parse(text, &cron_job->schedule) ||
            value_refuse(written, error, "a cron schedule such as \"*/5 * * * *\" or @daily");
 }
 
@@ -74,7 +72,7 @@ static bool read_cron_job(struct decoder *decoder, struct field manifest, void *
         return false;
     cron_job->concurrency = (enum concurrency_policy)concurrency;
     if (spec.mention && (!value_require(manifest.value, "spec", error) ||
-                         !read_schedule(decoder, spec.value, &cron_job->schedule, error) ||
+                         !read_schedule(spec.value, cron_job, error) ||
                          !read_job(decoder, spec.value, cron_job, error)))
         return false;
     return field_read_bool(field_get(spec, "suspend"), &cron_job->suspended, error) &&

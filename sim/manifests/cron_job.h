@@ -12,6 +12,7 @@ struct cron_job {
     struct cron schedule;
     const struct value *job; /* the manifest of the Jobs that it makes, under its own name */
     enum concurrency_policy concurrency;
+    bool has_time_zone; /* other than UTC */
     bool suspended;
     bool is_recorded;    /* its Jobs come from a recording */
     int64_t deadline_ns; /* startingDeadlineSeconds, or NEVER */

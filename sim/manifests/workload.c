@@ -108,8 +108,11 @@ static void read_failure_policy(struct field policy, struct job_policy *job)
     job->waits_for_failure |= policy.value != NULL;
     FOR_EACH (rule, value_items(value_get(policy.value, "rules"))) {
         const char *action = value_text(value_get(rule, "action"), "");
+        const struct value *condition =
+            manifest_find_item(value_get(rule, "onPodConditions"), "type", "DisruptionTarget");
 
-        if (!manifest_find_item(value_get(rule, "onPodConditions"), "type", "DisruptionTarget"))
+        if (!condition ||
+            strcasecmp(value_text(value_get(condition, "status"), "True"), "True") != 0)
             continue;
         if (strcmp(action, "Ignore") == 0)
             job->on_disruption = DISRUPTION_IS_IGNORED;
@@ -132,8 +135,11 @@ static bool has_condition(struct field status, const char *type)
 static bool read_job_status(struct decoder *decoder, struct field status, struct job_policy *job,
                             struct error *error)
 {
+    /* SuccessCriteriaMet and FailureTarget settle the outcome while its pods terminate. */
     if (status.mention)
-        job->finished = has_condition(status, "Complete") || has_condition(status, "Failed");
+        job->finished = has_condition(status, "Complete") || has_condition(status, "Failed") ||
+                        has_condition(status, "SuccessCriteriaMet") ||
+                        has_condition(status, "FailureTarget");
     return field_read_int32(field_get(status, "succeeded"), 0, 0, &job->succeeded, error) &&
            field_read_int32(field_get(status, "failed"), 0, 0, &job->failed, error) &&
            field_read_time(decoder, field_get(status, "startTime"), NEVER, &job->start_ns, error);
@@ -146,7 +152,7 @@ static void read_manager(struct decoder *decoder, struct field manager, struct j
     if (!manager.mention)
         return;
     job->is_managed_elsewhere = strcmp(value_text(manager.value, own_name), own_name) != 0;
-    if (job->is_managed_elsewhere)
+    if (job->is_managed_elsewhere && !job->finished)
         manifest_note_not_modelled(decoder, manager.value,
                                    "Jobs that are managedBy another controller get no pods");
 }
@@ -193,8 +199,8 @@ static bool read_own_fields(struct decoder *decoder, struct field manifest,
         return read_update_policy(decoder, spec, workload, error) &&
                read_stateful_set(spec, workload, error);
     case KIND_JOB:
-        return read_job(decoder, spec, &workload->job, error) &&
-               read_job_status(decoder, field_get(manifest, "status"), &workload->job, error);
+        return read_job_status(decoder, field_get(manifest, "status"), &workload->job, error) &&
+               read_job(decoder, spec, &workload->job, error);
     default:
         return true;
     }
@@ -256,6 +262,16 @@ static const char *const *spec_fields_of(enum kind kind)
     return fields[kind];
 }
 
+/* A Job never runs more pods than it has completions, so any parallelism above that will do. */
+static bool check_count(struct field count, struct workload *workload, struct error *error)
+{
+    if (workload->replicas > MOST_REPLICAS && workload->meta.kind == KIND_JOB &&
+        !workload->job.runs_a_queue && workload->job.completions <= MOST_REPLICAS)
+        workload->replicas = MOST_REPLICAS;
+    return workload->replicas <= MOST_REPLICAS ||
+           value_refuse(count.value, error, "at most %d", MOST_REPLICAS);
+}
+
 static bool read_workload(struct decoder *decoder, struct field manifest, void *object,
                           struct error *error)
 {
@@ -270,13 +286,12 @@ static bool read_workload(struct decoder *decoder, struct field manifest, void *
            field_read_owner(decoder, field_get(field_get(manifest, "metadata"), "ownerReferences"),
                             &workload->owner, error) &&
            field_read_int32(count, 0, 1, &workload->replicas, error) &&
-           (workload->replicas <= MOST_REPLICAS ||
-            value_refuse(count.value, error, "at most %d", MOST_REPLICAS)) &&
            field_read_seconds(field_get(spec, "minReadySeconds"), 0, &workload->min_ready_ns,
                               error) &&
            read_template(decoder, field_get(spec, "template"), workload, error) &&
            read_selector(decoder, field_get(spec, "selector"), workload, error) &&
-           read_own_fields(decoder, manifest, workload, error);
+           read_own_fields(decoder, manifest, workload, error) &&
+           check_count(count, workload, error);
 }
 
 DEFINE_DECODER(workload, workload, read_workload);

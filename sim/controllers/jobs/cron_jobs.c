@@ -166,6 +166,10 @@ static void on_cron_job(void *context, const struct change *change)
     object_release(timetable->pattern);
     timetable->pattern = NULL;
     wake(timetable);
+    if (latest->has_time_zone && !latest->suspended && !latest->is_recorded &&
+        (cron_jobs->end_ns || world->notes_ahead))
+        notes_add(world->notes, NOTE_NOT_MODELLED, value_origin(latest->meta.manifest),
+                  !change->old_object, "a CronJob's time zone: its schedule is read in UTC");
     if (change->old_object)
         return;
     timetable->last_ns = change->loaded && latest->last_schedule_ns != NEVER

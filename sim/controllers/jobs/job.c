@@ -33,6 +33,19 @@ static void count_success(struct family *family, int32_t index)
     }
 }
 
+/* A rule on exit codes that comes before any about disruptions could have decided otherwise. */
+static void note_exit_code_rule(const struct family *family)
+{
+    FOR_EACH (rule, value_items(
+                        value_at(family->workload->meta.manifest, "spec.podFailurePolicy.rules"))) {
+        if (value_get(rule, "onExitCodes"))
+            notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(rule), 1,
+                      "a Job's rules on exit codes: none matches a pod that is stopped");
+        else if (family->workload->job.on_disruption != DISRUPTION_COUNTS)
+            return;
+    }
+}
+
 void job_count_failure(struct family *family, int32_t index, const struct pod *pod,
                        int64_t finished_ns)
 {
@@ -41,6 +54,7 @@ void job_count_failure(struct family *family, int32_t index, const struct pod *p
     enum disruption_rule rule =
         pod->disruption == DISRUPTION_NONE ? DISRUPTION_COUNTS : policy->on_disruption;
 
+    note_exit_code_rule(family);
     if (rule == DISRUPTION_FAILS_JOB)
         state->failure = "its podFailurePolicy";
     state->failed += rule != DISRUPTION_IS_IGNORED;

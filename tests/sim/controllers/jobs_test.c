@@ -37,6 +37,14 @@ static const struct {
     {TWO_NODES JOB(INDEXED "completions: 9, successPolicy: {rules: [{succeededCount: 2}]}", ""), 2},
     {TWO_NODES JOB("managedBy: example.com/elsewhere", ""), 0},
     {TWO_NODES JOB("managedBy: kubernetes.io/job-controller", ""), 1},
+    {TWO_NODES JOB("completions: 2, parallelism: 2147483647", ""), 2},
+    {TWO_NODES JOB("completions: 2", "conditions: [{type: FailureTarget, status: 'True'}]"), 0},
+    {TWO_NODES JOB("completions: 2", "conditions: [{type: SuccessCriteriaMet, status: 'True'}]"),
+     0},
+    {TWO_NODES JOB("completions: 2, parallelism: 2, podFailurePolicy: {rules: [{action: FailJob, "
+                   "onPodConditions: [{type: DisruptionTarget, status: 'False'}]}]}",
+                   "") DRAIN_N1,
+     3},
 };
 
 START_TEST(a_job_makes_the_pods_that_its_policies_allow)
@@ -143,6 +151,35 @@ START_TEST(a_schedule_gives_its_next_time)
 }
 END_TEST
 
+#define ON_EXIT "{action: FailJob, onExitCodes: {operator: In, values: [137]}}"
+#define ON_DISRUPTION "{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}"
+#define RULES(rules) \
+    TWO_NODES JOB("completions: 2, parallelism: 2, podFailurePolicy: {rules: [" rules "]}", "")
+#define ELSEWHERE "managedBy: example.com/elsewhere"
+
+static const struct {
+    const char *yaml;
+    const char *words;
+    int64_t count;
+} unmodelled[] = {
+    {RULES(ON_EXIT) DRAIN_N1, "rules on exit codes", 1},
+    {RULES(ON_EXIT), "rules on exit codes", 0},
+    {RULES(ON_DISRUPTION ", " ON_EXIT) DRAIN_N1, "rules on exit codes", 0},
+    {TWO_NODES JOB(ELSEWHERE, ""), "managedBy", 1},
+    {TWO_NODES JOB(ELSEWHERE, "conditions: [{type: Complete, status: 'True'}]"), "managedBy", 0},
+    {CRON_JOB("timeZone: Asia/Tokyo", "1s"), "time zone", 1},
+    {CRON_JOB("timeZone: Asia/Tokyo, suspend: true", "1s"), "time zone", 0},
+};
+
+START_TEST(what_is_not_modelled_is_noted_only_where_it_could_act)
+{
+    struct story *story = story_play(unmodelled[_i].yaml);
+
+    ck_assert_int_eq(story_count_notes(story, unmodelled[_i].words), unmodelled[_i].count);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_job_makes_the_pods_that_its_policies_allow, 0,
@@ -153,4 +190,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_cron_job_keeps_its_schedule_as_far_as_its_policy_allows, 0,
                         COUNT_OF(cron_jobs));
     tcase_add_loop_test(tests, a_schedule_gives_its_next_time, 0, COUNT_OF(schedules));
+    tcase_add_loop_test(tests, what_is_not_modelled_is_noted_only_where_it_could_act, 0,
+                        COUNT_OF(unmodelled));
 }
