@@ -2,10 +2,13 @@
  * The HorizontalPodAutoscaler controller. One that the scenario gives a load looks at it every 15
  * s. Any other only keeps its target's replicas within its bounds.
  */
+#include <string.h>
+
 #include "sim/controllers/autoscaling/loads.h"
 #include "sim/controllers/autoscaling/scaling_rules.h"
 #include "sim/controllers/family.h"
-#include "sim/manifests/field.h"
+#include "sim/manifests/pods/amounts.h"
+#include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
 #define SYNC_PERIOD_NS (15 * SECOND_NS)
@@ -51,21 +54,47 @@ static const struct workload *target_of(const struct scaler *scaler)
     return target && target->template && !target->is_recorded ? target : NULL;
 }
 
-static double request_milli(const struct world *world, const struct workload *target,
-                            const struct metric *metric)
+/* As admission and webhooks have left it; the template's if there is no pod. */
+static const struct value *spec_of_newest_pod(const struct family *family)
 {
-    const struct resources *requests = &target->template->requests;
-    const struct value *container = manifest_find_item(
-        value_get(target->pod_spec, "containers"), "name", world_text(world, metric->container));
-    const struct value *written =
-        value_get(value_at(container, "resources.requests"), world_text(world, metric->name));
-    int64_t amount = 0;
+    const struct list_link *last = family->active_pods.last;
 
-    if (metric->container != SYMBOL_EMPTY)
-        return quantity_parse_exact(value_text(written, ""), &amount) == PARSE_OK ? (double)amount
-                                                                                  : 0;
-    return (double)resources_get(requests, metric->name) *
-           (metric->name == SYMBOL_CPU ? 1 : THOUSANDTHS);
+    LIST_FOR_EACH (link, family->children) {
+        const struct family *child = family_child_at(link);
+
+        if (child->active_pods.last && (!last || child->revision == family->revision))
+            last = child->active_pods.last;
+    }
+
+    const struct value *spec =
+        last ? pod_spec(CONTAINER_OF(last, struct pod_entry, owned.active)->pod) : NULL;
+
+    return spec ? spec : family->workload->pod_spec;
+}
+
+/* 0 if a container that counts has no request, which makes the metric fail. */
+static double request_milli(const struct family *family, const struct metric *metric)
+{
+    const struct value *spec = spec_of_newest_pod(family);
+    const char *resource = world_text(family->world, metric->name);
+    const char *only = world_text(family->world, metric->container);
+    double sum = 0;
+
+    if (!*only && spec_has_pod_level_resources(spec))
+        return (double)MAX(spec_amount(spec, BOUND_REQUEST, resource), 0);
+    for (const char *const *list = CONTAINER_LISTS; *list; list++) {
+        FOR_EACH (container, value_items(value_get(spec, *list))) {
+            int64_t amount = container_amount(container, BOUND_REQUEST, resource);
+
+            if ((strcmp(*list, "containers") != 0 && !container_is_sidecar(container)) ||
+                (*only && strcmp(only, value_text(value_get(container, "name"), "")) != 0))
+                continue;
+            if (amount == NOT_WRITTEN)
+                return 0;
+            sum += (double)amount;
+        }
+    }
+    return sum;
 }
 
 /* What this metric calls for under this load; negative if they do not meet. */
@@ -84,7 +113,7 @@ static int32_t recommend(const struct scaler *scaler, const struct workload *tar
     if (metric->name != load->metric)
         return -1;
     if (metric->type == TARGET_UTILIZATION)
-        measured.target = measured.target * request_milli(world, target, metric) / THOUSANDTHS;
+        measured.target = measured.target * request_milli(family, metric) / THOUSANDTHS;
     load->is_used |= measured.target > 0;
     return measured.total < 0 ? -1 : scaling_recommend(scaler->autoscaler, measured);
 }
@@ -273,7 +302,8 @@ static void finish(void *state)
             notes_add(
                 world->notes, NOTE_WARNING, load->origin, 1,
                 "a load did nothing: it needs a HorizontalPodAutoscaler %s/%s with the metric "
-                "%s, and a target that has replicas and, for a utilization, requests",
+                "%s, and a target that has replicas and, for a utilization, a request in each "
+                "container",
                 world_text(world, load->namespace), world_text(world, load->autoscaler),
                 world_text(world, load->metric));
     }

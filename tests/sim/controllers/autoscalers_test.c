@@ -11,6 +11,13 @@
 #define HALF_A_CPU                                                                  \
     "metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, " \
     "averageUtilization: 50}}}]"
+#define WITH_SIDECAR(resources)                                                                    \
+    "- {kind: Pod, metadata: {name: web-0, labels: {app: web}, " OWNED_BY(                         \
+        "ReplicaSet", "web-a") "},\n"                                                              \
+                               "   spec: {nodeName: n1, " CONTAINERS(                              \
+                                   "1") ",\n"                                                      \
+                                        "          initContainers: [{name: proxy, restartPolicy: " \
+                                        "Always, resources: {" resources "}}]}}\n"
 #define LOAD(totals) "loads: [{autoscaler: web, totals: {" totals "}}]\n"
 
 /* As `seconds:replicas`, for each second in which the active pods change. */
@@ -53,6 +60,9 @@ static const struct {
      "0:1 60:3"},
     {AUTOSCALED("3", "minReplicas: 3") "events:\n" SCALE("50s", "Deployment", "1"),
      "0:3 50:1 60:3"},
+    /* Utilization is of what the pods request, and unknown if a container requests nothing. */
+    {AUTOSCALED("1", HALF_A_CPU) WITH_SIDECAR("requests: {cpu: 1}") LOAD("1m: 2"), "0:1 60:2"},
+    {AUTOSCALED("1", HALF_A_CPU) WITH_SIDECAR("") LOAD("1m: 2"), "0:1"},
 };
 
 START_TEST(replicas_follow_the_load)
