@@ -4,6 +4,7 @@
  */
 #include "sim/cluster/node_target.h"
 #include "sim/cluster/volumes/attach_detach.h"
+#include "sim/manifests/pods/health.h"
 
 struct kubelets {
     struct world *world;
@@ -134,8 +135,9 @@ static void take_on(struct kubelets *kubelets, struct pod_entry *entry, bool loa
     entry->kubelet.exit_ns = NEVER;
     if (entry->pod->shape->volumes.count && !pod_is_terminal(entry->pod))
         attacher_add_pod(&kubelets->attacher, entry);
-    /* A pod that the input shows as running and unready is unhealthy, and stays so. */
-    if (!loaded || entry->pod->phase == POD_PENDING)
+    /* A pod that the input shows as running and unready, or as failing to start, stays so. */
+    if (!loaded || (entry->pod->phase == POD_PENDING &&
+                    !manifest_shows_failing_container(entry->pod->meta.manifest)))
         expect_ready(kubelets, entry);
 }
 

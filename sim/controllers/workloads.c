@@ -3,12 +3,13 @@
 
 #include "sim/cluster/admission/holds.h"
 #include "sim/controllers/injection.h"
+#include "sim/manifests/pods/health.h"
 
 static void note_unknown_owner(const struct family *family, const struct pod *pod)
 {
     /* The job of a trace's task is a name to group by, and was never a controller. */
-    if (!family || family->workload || !pod->meta.manifest || pod_is_terminal(pod) ||
-        family_is_of_kind(family, KIND_NODE))
+    if (!family || family->workload || family->deleted || !pod->meta.manifest ||
+        pod_is_terminal(pod) || family_is_of_kind(family, KIND_NODE))
         return;
 
     const char *fate = "they are not replaced";
@@ -22,6 +23,15 @@ static void note_unknown_owner(const struct family *family, const struct pod *po
               world_text(family->world, family->key.owner.kind), fate);
 }
 
+static void note_cured_pod(const struct family *family, const struct pod *pod)
+{
+    if (family && family->workload && !family->workload->is_recorded && !pod->ready &&
+        manifest_shows_failing_container(pod->meta.manifest))
+        notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(pod->meta.manifest), 1,
+                  "containers that fail: a pod that the dump shows failing is replaced by one that "
+                  "turns Ready");
+}
+
 static void on_pod(void *context, const struct change *change)
 {
     const struct families *families = context;
@@ -32,6 +42,8 @@ static void on_pod(void *context, const struct change *change)
     /* An unknown owner changes nothing until it has a pod to replace. */
     if (is_lost && !families->world->notes_ahead)
         note_unknown_owner(change->entry->owned.family, change->old_pod);
+    if (is_lost)
+        note_cured_pod(change->entry->owned.family, change->old_pod);
     families_on_pod(context, change);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
+#include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
 struct field field_get(struct field parent, const char *key)
@@ -224,6 +225,28 @@ bool field_read_digest(struct field field, uint64_t *out, struct error *error)
     return value_expect(field.value, VALUE_MAP, error);
 }
 
+/*
+ * Volcano's Job and OpenKruise's StatefulSet are not Kubernetes' own, and get their group appended.
+ * A DaemonSet of any group keeps its pods to their nodes, and kubectl drain takes it for one.
+ */
+static symbol qualified_kind(struct catalog *catalog, const struct value *reference, symbol written)
+{
+    const char *version = value_text(value_get(reference, "apiVersion"), "");
+    enum kind kind = KIND_POD;
+    struct text name = {0};
+
+    if (!strchr(version, '.') || !kind_from_name(symbol_text(catalog, written), &kind) ||
+        !kind_is_workload(kind) || kind == KIND_DAEMON_SET ||
+        manifest_api_group_among(reference, kind_descriptor(kind)->groups) >= 0)
+        return written;
+    text_printf(&name, "%s.%.*s", kind_name(kind), (int)strcspn(version, "/"), version);
+
+    symbol qualified = symbol_intern(catalog, name.items);
+
+    text_free(&name);
+    return qualified;
+}
+
 bool field_read_owner(struct decoder *decoder, struct field references, struct owner *out,
                       struct error *error)
 {
@@ -237,9 +260,12 @@ bool field_read_owner(struct decoder *decoder, struct field references, struct o
 
         if (!value_read_bool(value_get(reference, "controller"), &controls, error))
             return false;
-        if (controls)
-            return manifest_require_symbol(decoder, reference, "kind", &out->kind, error) &&
-                   manifest_require_symbol(decoder, reference, "name", &out->name, error);
+        if (!controls)
+            continue;
+        if (!manifest_require_symbol(decoder, reference, "kind", &out->kind, error))
+            return false;
+        out->kind = qualified_kind(decoder->catalog, reference, out->kind);
+        return manifest_require_symbol(decoder, reference, "name", &out->name, error);
     }
     return true;
 }

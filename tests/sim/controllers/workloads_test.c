@@ -210,6 +210,58 @@ START_TEST(a_deleted_namespace_takes_its_workloads_along)
 }
 END_TEST
 
+#define WAITING(reason)                                                                            \
+    "- {kind: Pod, metadata: {name: web-0, labels: {app: web}}, spec: {nodeName: n1, " CONTAINERS( \
+        "1") "},\n"                                                                                \
+             "   status: {phase: Pending, conditions: [{type: Ready, status: 'False'}],\n"         \
+             "            containerStatuses: [{state: {waiting: {reason: " reason "}}}]}}\n"
+
+START_TEST(a_dumped_pod_that_fails_to_start_stays_unready)
+{
+    struct story *starting = story_play(ONE_NODE WAITING("ContainerCreating"));
+    struct story *failing = story_play(ONE_NODE WAITING("ImagePullBackOff"));
+
+    assert_soon_after(story_pod(starting, "web-0")->ready_ns, 5);
+    ck_assert_int_eq(story_pod(failing, "web-0")->ready_ns, NEVER);
+    story_free(starting);
+    story_free(failing);
+}
+END_TEST
+
+START_TEST(the_healthy_replacement_of_a_failing_pod_is_noted)
+{
+    struct story *story = story_play(ONE_NODE WORKLOAD("ReplicaSet", "replicas: 1", "") WAITING(
+        "ImagePullBackOff") "events:\n" EVICT("1s", "web-0"));
+
+    ck_assert_int_eq(story_count_notes(story, "containers that fail"), 1);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(an_owner_of_another_group_is_not_its_namesake)
+{
+    struct story *story = story_play(ONE_NODE WORKLOAD("Job", "parallelism: 1", "") PLACED(
+        "a", "ownerReferences: [{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, name: web, "
+             "controller: true}]") "events:\n" EVICT("1m", "a"));
+
+    assert_soon_after(story_nth_pod(story, "web-", 0)->created_ns, 0);
+    ck_assert_int_eq(story_count_notes(story, "(Job.batch.volcano.sh)"), 1);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_deleted_owner_is_not_an_unknown_one)
+{
+    struct story *story = story_play(ONE_NODE WORKLOAD("ReplicaSet", "replicas: 1", "") PLACED(
+        "a",
+        OWNED_BY("ReplicaSet", "web")) "events: [{at: 1s, delete: {kind: ReplicaSet, name: web}}]");
+
+    assert_soon_after(story_pod(story, "a")->terminating_ns, 1);
+    ck_assert_int_eq(story_count_notes(story, "(ReplicaSet)"), 0);
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_evicted_pod_comes_back_once_and_in_its_owners_time, 0,
@@ -225,4 +277,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_job_fails_at_its_deadline);
     tcase_add_test(tests, a_finished_job_in_a_dump_does_not_run_again);
     tcase_add_test(tests, a_deleted_namespace_takes_its_workloads_along);
+    tcase_add_test(tests, a_dumped_pod_that_fails_to_start_stays_unready);
+    tcase_add_test(tests, the_healthy_replacement_of_a_failing_pod_is_noted);
+    tcase_add_test(tests, an_owner_of_another_group_is_not_its_namesake);
+    tcase_add_test(tests, a_deleted_owner_is_not_an_unknown_one);
 }
