@@ -99,6 +99,7 @@ void families_free(struct families *families)
 {
     map_free_with(&families->by_key, free_family);
     vector_free(&families->daemon_sets);
+    map_free(&families->cron_injections);
 }
 
 static void drop_if_unused(struct family *family)

@@ -94,6 +94,7 @@ struct families {
     struct map by_key;
     struct list all; /* in order of first mention */
     VECTOR(struct family *) daemon_sets;
+    struct map cron_injections; /* that of each CronJob's newest Job; see injection.h */
     struct controller_client clients[KIND_JOB + 1]; /* by the kind of workload */
     struct list refused; /* those that are to try again; see `client.refused_link` */
     struct random names;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/api/classes.h"
 #include "sim/cluster/admission/admission.h"
 #include "sim/manifests/pods/amounts.h"
 
@@ -107,8 +108,37 @@ static bool has_toleration(struct tolerations tolerations, const struct tolerati
     return false;
 }
 
+static void learn_node_selector(const struct family *family, const struct pod_shape *sibling,
+                                struct labels of_runtime, struct pod_shape *added)
+{
+    FOR_EACH (label, sibling->node_selector) {
+        if (labels_get(family->workload->template->node_selector, label->key) == SYMBOL_ABSENT &&
+            labels_get(of_runtime, label->key) == SYMBOL_ABSENT)
+            added->node_selector =
+                labels_with(family->world->catalog, added->node_selector, label->key, label->value);
+    }
+}
+
+/* Gives `to` the rules of `from` that are taken whole, where `lacking` has none of that sort. */
+static void take_whole_rules(struct pod_shape *to, const struct pod_shape *from,
+                             const struct pod_shape *lacking)
+{
+    if (!lacking->node_affinity.required.count)
+        to->node_affinity.required = from->node_affinity.required;
+    if (!lacking->node_affinity.preferred.count)
+        to->node_affinity.preferred = from->node_affinity.preferred;
+    if (!lacking->affinity.required.count && !lacking->affinity.preferred.count)
+        to->affinity = from->affinity;
+    if (!lacking->anti_affinity.required.count && !lacking->anti_affinity.preferred.count)
+        to->anti_affinity = from->anti_affinity;
+    if (!lacking->spread.count)
+        to->spread = from->spread;
+    if (lacking->runtime_class == SYMBOL_EMPTY)
+        to->runtime_class = from->runtime_class;
+}
+
 static void learn_tolerations(const struct family *family, const struct pod_shape *sibling,
-                              struct pod_shape *added)
+                              struct tolerations of_runtime, struct pod_shape *added)
 {
     struct world *world = family->world;
 
@@ -117,36 +147,52 @@ static void learn_tolerations(const struct family *family, const struct pod_shap
                               strncmp(world_text(world, toleration->key), OWN_TAINT_PREFIX,
                                       strlen(OWN_TAINT_PREFIX)) == 0;
 
-        if (!is_controllers &&
+        if (!is_controllers && !has_toleration(of_runtime, toleration) &&
             !has_toleration(family->workload->template->tolerations, toleration) &&
             !admission_learn_toleration(world, sibling, toleration))
             added->tolerations = tolerations_with(world->catalog, added->tolerations, *toleration);
     }
 }
 
-/* What a RuntimeClass or Kueue adds to a pod is added again by the same. */
-static void learn_placement(const struct family *family, const struct pod_shape *sibling,
+static bool lacks_priority(const struct pod_shape *shape)
+{
+    return shape->priority_class == SYMBOL_EMPTY && !(shape->flags & SHAPE_PRIORITY_WRITTEN);
+}
+
+/* As written, since `whatIf` may have given the sibling another. */
+static void learn_priority_class(const struct family *family, const struct pod *sibling,
+                                 struct pod_shape *added)
+{
+    const char *name = value_text(value_get(pod_spec(sibling), "priorityClassName"), "");
+    const struct priority_class *class =
+        api_get(family->world->api, KIND_PRIORITY_CLASS, SYMBOL_EMPTY, name);
+
+    if (lacks_priority(family->workload->template) && !(class && class->global_default))
+        added->priority_class = symbol_intern(family->world->catalog, name);
+}
+
+/* What a RuntimeClass, the default PriorityClass or Kueue adds is added again by the same. */
+static void learn_placement(const struct family *family, const struct pod *pod,
                             struct pod_shape *added)
 {
+    static const struct runtime_class none;
     struct catalog *catalog = family->world->catalog;
     const struct pod_shape *template = family->workload->template;
-    symbol queued = symbol_find(catalog, "kueue.x-k8s.io/managed");
+    const struct pod_shape *sibling = pod->shape;
+    const struct runtime_class *found =
+        api_get(family->world->api, KIND_RUNTIME_CLASS, SYMBOL_EMPTY,
+                symbol_text(catalog, sibling->runtime_class));
+    const struct runtime_class *runtime = found ? found : &none;
 
-    if (labels_get(sibling->labels, queued) != SYMBOL_ABSENT ||
-        (template->runtime_class != SYMBOL_EMPTY &&
-         api_get(family->world->api, KIND_RUNTIME_CLASS, SYMBOL_EMPTY,
-                 symbol_text(catalog, template->runtime_class))))
+    if (labels_get(sibling->labels, symbol_find(catalog, "kueue.x-k8s.io/managed")) !=
+        SYMBOL_ABSENT)
         return;
-    learn_tolerations(family, sibling, added);
-    FOR_EACH (label, sibling->node_selector) {
-        if (labels_get(template->node_selector, label->key) == SYMBOL_ABSENT)
-            added->node_selector =
-                labels_with(catalog, added->node_selector, label->key, label->value);
-    }
-    if (!template->node_affinity.required.count && !family_is_of_kind(family, KIND_DAEMON_SET))
-        added->node_affinity.required = sibling->node_affinity.required;
-    if (!template->spread.count)
-        added->spread = sibling->spread;
+    learn_tolerations(family, sibling, runtime->tolerations, added);
+    learn_priority_class(family, pod, added);
+    learn_node_selector(family, sibling, runtime->node_selector, added);
+    take_whole_rules(added, sibling, template);
+    if (family_is_of_kind(family, KIND_DAEMON_SET))
+        added->node_affinity.required = (struct node_terms){0};
     if (template->scheduler_name == SYMBOL_DEFAULT_SCHEDULER &&
         sibling->scheduler_name != SYMBOL_DEFAULT_SCHEDULER)
         added->scheduler_name = sibling->scheduler_name;
@@ -162,6 +208,31 @@ static bool texts_differ(const struct value *a, const struct value *b)
     return a && b && strcmp(value_text(a, ""), value_text(b, "")) != 0;
 }
 
+/* Webhooks move an image to another registry, and pin it to a digest. */
+static bool is_same_image(const char *a, const char *b)
+{
+    a = strrchr(a, '/') ? strrchr(a, '/') + 1 : a;
+    b = strrchr(b, '/') ? strrchr(b, '/') + 1 : b;
+    if (strchr(a, '@') && strchr(b, '@'))
+        return strcmp(a, b) == 0;
+    return strcspn(a, "@") == strcspn(b, "@") && strncmp(a, b, strcspn(a, "@")) == 0;
+}
+
+bool has_images_of(const struct world *world, const struct pod_shape *pod,
+                   const struct pod_shape *template)
+{
+    FOR_EACH (wanted, template->images) {
+        bool is_found = false;
+
+        FOR_EACH (image, pod->images)
+            is_found = is_found || *image == *wanted ||
+                       is_same_image(world_text(world, *image), world_text(world, *wanted));
+        if (!is_found)
+            return false;
+    }
+    return true;
+}
+
 /* The template of a StatefulSet or a DaemonSet may be newer than the pod, in a rollout. */
 static bool is_made_from_template(const struct family *family, const struct pod_entry *entry)
 {
@@ -172,7 +243,8 @@ static bool is_made_from_template(const struct family *family, const struct pod_
     bool may_be_newer = !owner || workload->meta.kind == KIND_STATEFUL_SET ||
                         workload->meta.kind == KIND_DAEMON_SET;
 
-    if (!value_get(metadata, "ownerReferences") || pod_is_terminal(entry->pod) ||
+    if (!value_get(metadata, "ownerReferences") ||
+        (pod_is_terminal(entry->pod) && workload->meta.kind != KIND_JOB) ||
         entry->owned.revision != family->revision ||
         texts_differ(value_get(labels, "controller-revision-hash"),
                      value_at(owner, "status.updateRevision")) ||
@@ -181,13 +253,10 @@ static bool is_made_from_template(const struct family *family, const struct pod_
                                "deprecated.daemonset.template.generation")))
         return false;
     FOR_EACH (container, value_items(value_get(workload->pod_spec, "containers"))) {
-        const struct value *own = container_named(pod_spec(entry->pod), container);
-
-        if (!own ||
-            (may_be_newer && texts_differ(value_get(own, "image"), value_get(container, "image"))))
+        if (!container_named(pod_spec(entry->pod), container))
             return false;
     }
-    return true;
+    return !may_be_newer || has_images_of(family->world, entry->pod->shape, workload->template);
 }
 
 static const struct pod *newest_sibling(const struct family *family)
@@ -219,7 +288,7 @@ static struct injection compare(const struct family *family, const struct pod *s
         .keeps_resizes = sibling->meta.generation <= 1 || value_get(annotations, "vpaUpdates"),
     };
 
-    learn_placement(family, sibling->shape, &injection.added);
+    learn_placement(family, sibling, &injection.added);
     return injection;
 }
 
@@ -237,6 +306,22 @@ static void note_injection(struct family *head)
             "lacks, as from a webhook: its new pods get them too");
 }
 
+/* For `cron_injections`; 0 unless the family is a CronJob's Job. */
+static uint64_t cron_job_key(const struct family *family)
+{
+    const struct workload *job = family->workload;
+
+    if (!job || job->meta.kind != KIND_JOB ||
+        strcmp(world_text(family->world, job->owner.kind), kind_name(KIND_CRON_JOB)) != 0)
+        return 0;
+    return (uint64_t)job->meta.namespace << 32 | job->owner.name;
+}
+
+static bool is_newer(const struct injection *injection, int64_t than_ns)
+{
+    return injection && injection->sibling_created_ns > than_ns;
+}
+
 void families_learn_injections(struct families *families)
 {
     LIST_FOR_EACH (link, families->all) {
@@ -246,12 +331,14 @@ void families_learn_injections(struct families *families)
         const struct pod *sibling = workload && workload->pod_spec && !workload->is_recorded
                                         ? newest_sibling(family)
                                         : NULL;
+        uint64_t key = cron_job_key(family);
 
-        if (!sibling ||
-            (head->injection && head->injection->sibling_created_ns > sibling->meta.created_ns))
+        if (!sibling || is_newer(head->injection, sibling->meta.created_ns))
             continue;
         head->injection = arena_alloc(&families->world->decoder->arena, sizeof *head->injection);
         *head->injection = compare(family, sibling);
+        if (key && !is_newer(map_get(&families->cron_injections, key), sibling->meta.created_ns))
+            map_put(&families->cron_injections, key, head->injection);
     }
     LIST_FOR_EACH (link, families->all) {
         if (family_at(link)->injection)
@@ -271,10 +358,9 @@ static void inject_placement(struct catalog *catalog, const struct pod_shape *ad
             draft.node_selector =
                 labels_with(catalog, draft.node_selector, label->key, label->value);
     }
-    if (!draft.node_affinity.required.count)
-        draft.node_affinity.required = added->node_affinity.required;
-    if (!draft.spread.count)
-        draft.spread = added->spread;
+    take_whole_rules(&draft, added, pod->shape);
+    if (lacks_priority(&draft))
+        draft.priority_class = added->priority_class;
     if (draft.scheduler_name == SYMBOL_DEFAULT_SCHEDULER && added->scheduler_name != SYMBOL_EMPTY)
         draft.scheduler_name = added->scheduler_name;
     pod_reshape(catalog, pod, &draft);
@@ -284,6 +370,8 @@ void family_inject(struct family *family, struct pod *pod)
 {
     struct injection *injection = family_head(family)->injection;
 
+    if (!injection && family->families->cron_injections.count && cron_job_key(family))
+        injection = map_get(&family->families->cron_injections, cron_job_key(family));
     if (!injection || !pod->spec)
         return;
 

@@ -239,6 +239,12 @@ static const struct {
          "StatefulSet", "", WITH_PROXY) "events: [{at: 1s, patch: {kind: StatefulSet, name: web}, "
                                         "with: {spec: {" TEMPLATE(CONTAINERS("2")) "}}}]",
      2500},
+    /* A webhook may move an image to a mirror, and pin it. */
+    {OWNER("StatefulSet", "web", "replicas: 1", "containers: [{name: c, image: 'web:1'}]") SIBLING(
+         "StatefulSet", "",
+         "containers: [{name: c, image: 'mirror/web:1@sha256:0', resources: {requests: {cpu: 2}}}]")
+         DELETE_SIBLING,
+     2000},
 };
 
 START_TEST(a_new_pod_gets_what_webhooks_gave_its_sibling)
@@ -283,6 +289,52 @@ START_TEST(a_dump_shows_which_tolerations_admission_adds)
 }
 END_TEST
 
+#define APART                                                                                      \
+    "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: " \
+    "kubernetes.io/hostname, labelSelector: {matchLabels: {app: a}}}]}}"
+#define CLASSES                                                   \
+    "- {kind: PriorityClass, metadata: {name: high}, value: 9}\n" \
+    "- {kind: RuntimeClass, metadata: {name: kata}, overhead: {podFixed: {cpu: 250m}}}\n"
+
+START_TEST(a_new_pod_gets_its_siblings_classes_and_affinity)
+{
+    // clang-format off
+    struct story *story = story_play(
+        "objects:\n" NODE("n1", "8") CLASSES
+        OWNER("ReplicaSet", "web", "replicas: 2", CONTAINERS("1"))
+        SIBLING("ReplicaSet", "",
+                CONTAINERS("1") ", priorityClassName: high, runtimeClassName: kata, " APART));
+    // clang-format on
+    const struct pod_shape *heir = story_nth_pod(story, "web", 1)->last->shape;
+
+    ck_assert_int_eq(heir->priority, 9);
+    ck_assert_int_eq(heir->requests.cpu_milli, 1250);
+    ck_assert_uint_eq(heir->anti_affinity.required.count, 1);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_cron_jobs_next_pod_gets_the_sidecar_of_its_last)
+{
+    // clang-format off
+    struct story *story = story_play(
+        "until: 90s\nobjects:\n" NODE("n1", "8")
+        "- {kind: CronJob, metadata: {name: tick}, spec: {schedule: '* * * * *',\n"
+        "   jobTemplate: {spec: {" TEMPLATE(CONTAINERS("1")) "}}}}\n"
+        "- {kind: Job, metadata: {name: web,\n"
+        "     ownerReferences: [{kind: CronJob, name: tick, controller: true}]},\n"
+        "   spec: {" TEMPLATE(CONTAINERS("1")) "},\n"
+        "   status: {conditions: [{type: Complete, status: 'True'}]}}\n"
+        "- {kind: Pod, metadata: {name: web-0,\n"
+        "     ownerReferences: [{kind: Job, name: web, controller: true}]},\n"
+        "   spec: {nodeName: n1, " WITH_PROXY "}, status: {phase: Succeeded}}\n");
+    // clang-format on
+
+    ck_assert_int_eq(story_nth_pod(story, "tick-", 0)->last->shape->requests.cpu_milli, 1500);
+    story_free(story);
+}
+END_TEST
+
 START_TEST(a_name_that_no_quota_can_limit_is_refused)
 {
     struct story *story = story_play_with(
@@ -308,5 +360,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_new_pod_gets_what_webhooks_gave_its_sibling, 0,
                         COUNT_OF(replacements));
     tcase_add_test(tests, a_dump_shows_which_tolerations_admission_adds);
+    tcase_add_test(tests, a_new_pod_gets_its_siblings_classes_and_affinity);
+    tcase_add_test(tests, a_cron_jobs_next_pod_gets_the_sidecar_of_its_last);
     tcase_add_test(tests, a_name_that_no_quota_can_limit_is_refused);
 }
