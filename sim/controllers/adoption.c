@@ -6,30 +6,38 @@
 
 #include "sim/cluster/api/selector_index.h"
 #include "sim/controllers/deployment.h"
+#include "sim/controllers/injection.h"
 #include "sim/controllers/pod_control.h"
+#include "sim/manifests/pods/template_digest.h"
 
-static bool look_alike(const struct pod_shape *a, const struct pod_shape *b)
+/* A ReplicaSet without a template could be of any. */
+static bool is_placed_alike(const struct workload *set, const struct workload *deployment)
 {
-    return SLICES_EQUAL(a->images, b->images);
+    const struct pod_shape *own = set->template;
+    const struct pod_shape *wanted = deployment->template;
+
+    if (!own || !wanted)
+        return true;
+    for (const char *const *key = PLACEMENT_KEYS; *key; key++) {
+        if (template_digest(value_get(set->pod_spec, *key)) !=
+            template_digest(value_get(deployment->pod_spec, *key)))
+            return false;
+    }
+    return SLICES_EQUAL(own->images, wanted->images) &&
+           memcmp(&own->requests, &wanted->requests, sizeof own->requests) == 0;
 }
 
-/*
- * Where no template is the Deployment's to the letter, the largest of its images is taken for it.
- */
+/* Where no template is the Deployment's to the letter, the largest that is like it is taken. */
 static void choose_current_replica_set(struct family *deployment)
 {
-    const struct pod_shape *template = deployment->workload->template;
     struct family *best = NULL;
 
     LIST_FOR_EACH (link, deployment->children) {
         struct family *child = family_child_at(link);
-        const struct pod_shape *own = child->workload->template;
 
         if (child->revision == deployment->revision)
             return;
-        if ((!own || !template ||
-             (look_alike(own, template) &&
-              memcmp(&own->requests, &template->requests, sizeof own->requests) == 0)) &&
+        if (is_placed_alike(child->workload, deployment->workload) &&
             (!best || child->workload->replicas > best->workload->replicas))
             best = child;
     }
@@ -57,7 +65,8 @@ static struct family *replica_set_for(struct family *deployment, const struct po
                                : deployment_add_replica_set(deployment, text_string(&name), hash);
 
     /* A pod with other images than the template's shows a rollout that is under way. */
-    if (!set && named && named != deployment && !look_alike(shape, deployment->workload->template))
+    if (!set && named && named != deployment &&
+        !has_images_of(world, shape, deployment->workload->template))
         child->revision = ~deployment->revision;
     text_free(&name);
     return child;

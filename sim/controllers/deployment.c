@@ -218,6 +218,8 @@ static void sync_deployment(struct family *family)
 
     if (state->synced && state->sized_for != deployment->replicas)
         rescale(family, state->ceiling);
+    else if (!state->synced && deployment->update.paused)
+        rescale(family, (int32_t)MIN(total_size(family), INT32_MAX));
     *state = (struct deployment_state){deployment->replicas,
                                        deployment->replicas + max_surge(deployment), true};
     if (deployment->update.paused || !pod_control_draft(family, (struct labels){0}, &draft))

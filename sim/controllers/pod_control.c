@@ -132,15 +132,15 @@ struct pod_entry *pod_control_submit(struct family *family, struct pod *pod)
     return family_pod_at(family->pods.last);
 }
 
-struct pod_entry *pod_control_create(struct family *family, const char *name,
-                                     const struct pod_shape *draft)
+struct pod_entry *pod_control_create(struct family *family, const struct workload *version,
+                                     const char *name, const struct pod_shape *draft)
 {
     struct pod *pod = pod_new(name, shape_intern(family->world->catalog, draft));
 
-    pod->duration_ns = family->workload->pod_duration_ns;
-    pod->node = family->workload->template_node;
-    pod->template = family->workload->pod_template;
-    pod->spec = family->workload->pod_spec;
+    pod->duration_ns = version->pod_duration_ns;
+    pod->node = version->template_node;
+    pod->template = version->pod_template;
+    pod->spec = version->pod_spec;
     family_inject(family, pod);
     return pod_control_submit(family, pod);
 }
@@ -152,7 +152,8 @@ struct pod_entry *pod_control_generate(struct family *family, const char *prefix
 
     pod_control_generate_name(family, prefix, &name);
 
-    struct pod_entry *entry = pod_control_create(family, text_string(&name), draft);
+    struct pod_entry *entry =
+        pod_control_create(family, family->workload, text_string(&name), draft);
 
     text_free(&name);
     return entry;

@@ -21,10 +21,10 @@ void pod_control_mark_outdated(struct family *family, const char *key, const cha
 void pod_control_generate_name(struct family *family, const char *prefix, struct text *name);
 /* Takes over the reference. Returns the new pod's entry; NULL, with a warning, if it is refused. */
 struct pod_entry *pod_control_submit(struct family *family, struct pod *pod);
-/* The same for a pod of the family's workload. Ask `client_may_create` first. */
-struct pod_entry *pod_control_create(struct family *family, const char *name,
-                                     const struct pod_shape *draft);
-/* The same under a generated name. */
+/* The same for a pod of a version of the family's workload. Ask `client_may_create` first. */
+struct pod_entry *pod_control_create(struct family *family, const struct workload *version,
+                                     const char *name, const struct pod_shape *draft);
+/* The same for the present version, under a generated name. */
 struct pod_entry *pod_control_generate(struct family *family, const char *prefix,
                                        const struct pod_shape *draft);
 

@@ -6,7 +6,9 @@
 
 #include "sim/controllers/held.h"
 #include "sim/controllers/pod_control.h"
+#include "sim/manifests/field.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/pods/amounts.h"
 
 enum { DECIMAL = 10 };
 
@@ -112,6 +114,36 @@ static int compare_ordinals(const void *a, const void *b)
     return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
 }
 
+/* A dump in mid-update shows the earlier template only in the pods that still have it. */
+static void take_stable_version(struct family *family)
+{
+    struct stateful_state *state = family->state;
+    struct catalog *catalog = family->world->catalog;
+    const struct workload *set = family->workload;
+    const struct pod *earlier = NULL;
+
+    LIST_FOR_EACH (link, family->pods) {
+        if (family_pod_at(link)->owned.revision != family->revision)
+            earlier = family_pod_at(link)->pod;
+    }
+    if (!earlier || !set->template) {
+        state->stable = object_retain(set);
+        state->stable_label = state->revision_label;
+        return;
+    }
+
+    struct workload *stable = object_clone(set);
+    struct pod_shape draft = *earlier->shape;
+
+    draft.volumes = set->template->volumes;
+    shape_release(stable->template);
+    stable->template = shape_intern(catalog, &draft);
+    stable->pod_spec = pod_spec(earlier);
+    stable->revision = ~family->revision;
+    stable->meta.manifest = NULL;
+    state->stable = stable;
+}
+
 static void start_over(struct family *family)
 {
     struct stateful_state *state = family->state;
@@ -133,8 +165,7 @@ static void start_over(struct family *family)
             value_text(value_at(set->meta.manifest, "status.updateRevision"), NULL));
     state->revision_label = pod_control_revision_label(family);
     if (!state->stable) {
-        state->stable = object_retain(set);
-        state->stable_label = state->revision_label;
+        take_stable_version(family);
         read_claim_templates(family);
     }
 }
@@ -145,6 +176,22 @@ static bool create_claim(struct family *family, const struct object *template, c
         return true;
     client_spend(family);
     return family_submit(family, object_clone_as(template, name)) != HTTP_FORBIDDEN;
+}
+
+/* A claim template takes the place of the pod template's volume of its name. */
+static bool is_replaced(const struct family *family, const struct pod_volume *volume)
+{
+    const struct value *written = value_get(family->workload->pod_spec, "volumes");
+
+    FOR_EACH (template, ((const struct stateful_state *)family->state)->claims) {
+        const struct value *namesake = manifest_find_item(written, "name", (*template)->name);
+        const char *claim = value_text(value_at(namesake, "persistentVolumeClaim.claimName"), NULL);
+
+        if (claim && volume->source == VOLUME_CLAIM &&
+            strcmp(claim, world_text(family->world, volume->name)) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* Creates those that the pod lacks, and has the draft mount them. False if one is refused. */
@@ -164,8 +211,10 @@ static bool add_claims(struct family *family, const char *pod_name, struct pod_s
                     (struct pod_volume){.source = VOLUME_CLAIM,
                                         .name = symbol_intern(world->catalog, text_string(&name))});
     }
-    FOR_EACH (volume, draft->volumes)
-        vector_push(&volumes, *volume);
+    FOR_EACH (volume, draft->volumes) {
+        if (!is_replaced(family, volume))
+            vector_push(&volumes, *volume);
+    }
     slice_intern(world->catalog, &draft->volumes, volumes.items, volumes.count);
     vector_free(&volumes);
     text_free(&name);
@@ -203,9 +252,10 @@ static struct pod_entry *create_pod(struct family *family, int32_t ordinal)
     add_label(family->world->catalog, &draft, "apps.kubernetes.io/pod-index",
               strrchr(name.items, '-') + 1);
 
-    struct pod_entry *entry = add_claims(family, name.items, &draft)
-                                  ? pod_control_create(family, name.items, &draft)
-                                  : NULL;
+    struct pod_entry *entry =
+        add_claims(family, name.items, &draft)
+            ? pod_control_create(family, held_back ? state->stable : set, name.items, &draft)
+            : NULL;
 
     if (entry && held_back)
         entry->owned.revision = state->stable->revision;

@@ -105,7 +105,7 @@ static uint64_t digest_of_scalar(const struct value *value, const struct value *
         return strcmp(value->key, TEMPLATE_HASH_LABEL) == 0 ? 0 : hash_string(value->text);
     if (has_its_default(value, map, parent))
         return 0;
-    if ((names_include(NAMES("requests", "limits", "overhead"), parent) ||
+    if ((names_include(NAMES("requests", "limits", "overhead", "allocatable"), parent) ||
          names_include(NAMES("sizeLimit", "divisor"), value->key)) &&
         quantity_parse_exact(value->text, &number) == PARSE_OK)
         return digest_of_number(number);
@@ -138,7 +138,8 @@ static uint64_t digest_of(const struct value *value, const char *key)
         uint64_t part =
             value_is_scalar(item) ? digest_of_scalar(item, value, key) : digest_of(item, item->key);
 
-        if (part)
+        /* An empty selector takes all, and an absent one nothing. */
+        if (part || names_include(NAMES("labelSelector", "namespaceSelector"), item->key))
             digest += hash_word(hash_string(is_alias ? "serviceAccountName" : item->key) ^ part);
     }
     return digest;
@@ -146,5 +147,7 @@ static uint64_t digest_of(const struct value *value, const char *key)
 
 uint64_t template_digest(const struct value *template)
 {
-    return digest_of(template, "template");
+    if (!template)
+        return 0;
+    return digest_of(template, template->key ? template->key : "");
 }

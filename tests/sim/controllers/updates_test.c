@@ -153,6 +153,84 @@ START_TEST(templates_are_compared_after_defaulting)
 }
 END_TEST
 
+#define SPREAD(selector)                                                           \
+    "topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: " \
+    "ScheduleAnyway, " selector "}]"
+
+START_TEST(an_empty_selector_is_not_an_absent_one)
+{
+    struct story *story =
+        story_play(ONE_NODE WORKLOAD("Deployment", "replicas: 1", SPREAD("")) "events:\n" PATCH(
+            "1m", "Deployment", "{spec: {template: {spec: {" SPREAD("labelSelector: {}") "}}}}"));
+
+    ck_assert_uint_eq(story->pods.count, 2);
+    story_free(story);
+}
+END_TEST
+
+// clang-format off
+#define OLD_REPLICA_SET                                                                    \
+    "- {kind: ReplicaSet, metadata: {name: web-old, " OWNED_BY("Deployment", "web") "},\n" \
+    "   spec: {template: {metadata: {labels: {app: web}}, spec: {" CONTAINERS("1") "}}}}\n" \
+    PLACED("web-0", OWNED_BY("ReplicaSet", "web-old"))
+#define WITH_SIDECAR                                            \
+    "- {kind: Pod, metadata: {name: web-0, labels: {app: web}, " \
+    OWNED_BY("ReplicaSet", "web-old") "},\n"                    \
+    "   spec: {nodeName: n1, containers: [{name: c}, {name: proxy, image: proxy}]}}\n"
+// clang-format on
+
+static const struct {
+    const char *yaml;
+    size_t pods;
+} rollouts_of_time_0[] = {
+    {ONE_NODE WORKLOAD("Deployment", "replicas: 1", "tolerations: [{operator: Exists}]")
+         OLD_REPLICA_SET,
+     2},
+    {ONE_NODE WORKLOAD("Deployment", "replicas: 1", "") WITH_SIDECAR, 1},
+    {ONE_NODE WORKLOAD("Deployment", "replicas: 3, paused: true", "") OLD_REPLICA_SET, 3},
+};
+
+START_TEST(a_deployment_of_time_0_makes_only_the_pods_that_it_lacks)
+{
+    struct story *story = story_play(rollouts_of_time_0[_i].yaml);
+
+    ck_assert_uint_eq(story->pods.count, rollouts_of_time_0[_i].pods);
+    story_free(story);
+}
+END_TEST
+
+START_TEST(below_a_dumps_partition_a_pod_comes_back_as_it_was)
+{
+    // clang-format off
+    struct story *story = story_play(
+        ONE_NODE "- {kind: StatefulSet, metadata: {name: web}, status: {updateRevision: new},\n"
+                 "   spec: {replicas: 1, updateStrategy: {rollingUpdate: {partition: 1}},\n"
+                 "          template: {spec: {" CONTAINERS("2") "}}}}\n"
+        OF_REVISION("web-0", "old")
+        "events:\n" EVICT("1s", "web-0"));
+    // clang-format on
+
+    ck_assert_int_eq(story_nth_pod(story, "web-0", 1)->last->shape->requests.cpu_milli, 1000);
+    ck_assert_str_eq(story_nth_pod(story, "web-0", 1)->node, "n1");
+    story_free(story);
+}
+END_TEST
+
+START_TEST(a_claim_template_replaces_the_volume_of_its_name)
+{
+    struct story *story = story_play(ONE_NODE WORKLOAD(
+        "StatefulSet",
+        "volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: "
+        "1Gi}}}}]",
+        "volumes: [{name: data, persistentVolumeClaim: {claimName: placeholder}}]"));
+    const struct pod_shape *shape = story_pod(story, "web-0")->last->shape;
+
+    ck_assert_uint_eq(shape->volumes.count, 1);
+    ck_assert_str_eq(symbol_text(&story->catalog, shape->volumes.items[0].name), "data-web-0");
+    story_free(story);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_surging_daemon_set_keeps_each_pod_until_its_successor_is_ready);
@@ -163,4 +241,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, scaling_down_deletes_claims_only_by_the_retention_policy, 0, 2);
     tcase_add_test(tests, the_pods_that_cost_least_to_delete_go_first);
     tcase_add_loop_test(tests, templates_are_compared_after_defaulting, 0, COUNT_OF(edits));
+    tcase_add_test(tests, an_empty_selector_is_not_an_absent_one);
+    tcase_add_loop_test(tests, a_deployment_of_time_0_makes_only_the_pods_that_it_lacks, 0,
+                        COUNT_OF(rollouts_of_time_0));
+    tcase_add_test(tests, below_a_dumps_partition_a_pod_comes_back_as_it_was);
+    tcase_add_test(tests, a_claim_template_replaces_the_volume_of_its_name);
 }
