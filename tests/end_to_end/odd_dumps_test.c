@@ -113,6 +113,12 @@ static const struct {
                         "{pv.kubernetes.io/bind-completed: 'yes'}}, spec: {volumeName: disk}}",
      "get persistentvolumes,storageclasses -A"},
     {REPLICA_SET("runtimeClassName: kata"), "get runtimeclasses -A"},
+    {REPLICA_SET("volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: "
+                 "[ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]"),
+     "get storageclasses -A"},
+    {REPLICA_SET("affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+                 "[{topologyKey: a, namespaceSelector: {matchLabels: {team: a}}}]}}"),
+     "get namespaces -A"},
 };
 
 START_TEST(what_a_dump_lacks_is_named_once_and_strands_no_pod)
