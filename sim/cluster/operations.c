@@ -6,8 +6,10 @@
 #include "sim/cluster/node_target.h"
 #include "sim/cluster/version_note.h"
 #include "sim/extensions/libraries.h"
+#include "sim/manifests/apply.h"
 #include "sim/manifests/finalizers.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/refusals.h"
 
 static enum load_stage stage_of(const struct object *object)
 {
@@ -25,7 +27,32 @@ static void note_missing_node(struct world *world, const struct operation *load)
 
     if (!pod_is_terminal(pod) && !api_node(world->api, pod->node))
         notes_add(world->notes, NOTE_WARNING, load->origin, 1,
-                  "a pod is placed on a node that is not among the objects");
+                  "a pod is placed on a node that is not among the objects%s",
+                  api_store(world->api)->of_kind[KIND_NODE].count
+                      ? ""
+                      : "; add the output of `kubectl get nodes -o json`");
+}
+
+static void note_invalid_workload(struct world *world, const struct operation *load)
+{
+    const struct object *object = load->object;
+    const char *fault = kind_is_workload(object->kind) && !manifest_is_dumped(object->manifest)
+                            ? object_fault(object)
+                            : NULL;
+
+    if (fault)
+        notes_add(world->notes, NOTE_WARNING, load->origin, 1,
+                  "a %s is taken as written, though the API server refuses %s",
+                  kind_name(object->kind), fault);
+}
+
+/* As when the output of `kubectl get all` and of `kubectl get pods` are in one file. */
+static bool is_listed_again(const struct world *world, const struct object *object)
+{
+    const struct object *first = api_get(world->api, object->kind, object->namespace, object->name);
+    const struct value *uid = value_at(object->manifest, "metadata.uid");
+
+    return first && uid && value_equal(uid, value_at(first->manifest, "metadata.uid"));
 }
 
 static void load_one(struct world *world, const struct operation *load, struct error *error)
@@ -33,10 +60,11 @@ static void load_one(struct world *world, const struct operation *load, struct e
     const struct object *object = object_retain(load->object);
 
     note_missing_node(world, load);
+    note_invalid_workload(world, load);
 
     enum http_status status = api_load(world->api, load->object);
 
-    if (status == HTTP_CONFLICT)
+    if (status == HTTP_CONFLICT && !is_listed_again(world, object))
         error_at(error, load->origin, "there is already a %s called %s%s%s",
                  known_kind_name(object->kind), world_text(world, object->namespace),
                  object->namespace == SYMBOL_EMPTY ? "" : "/", object->name);
@@ -47,16 +75,40 @@ static void load_one(struct world *world, const struct operation *load, struct e
     object_release(object);
 }
 
+static bool suits_every_node(const struct pod_shape *template)
+{
+    return template && !template->node_selector.count && !template->node_affinity.required.count;
+}
+
+static int64_t pods_wanted_by(const struct workload *workload, int64_t node_count)
+{
+    const struct job_policy *job = &workload->job;
+    enum kind kind = workload->meta.kind;
+
+    if (kind != KIND_DAEMON_SET && kind != KIND_JOB)
+        return workload->owner.name == SYMBOL_EMPTY ? workload->replicas : 0;
+    /* A real cluster has borne it, as under a quota. */
+    if (manifest_is_dumped(workload->meta.manifest))
+        return 0;
+    if (kind == KIND_DAEMON_SET)
+        return suits_every_node(workload->template) ? node_count : 0;
+    if (job->suspended || job->finished)
+        return 0;
+    return job->runs_a_queue ? workload->replicas : MIN(workload->replicas, job->completions);
+}
+
 /* Before the controllers fill the memory with them. */
 static void check_wanted_pods(const struct operation_list *loads, struct error *error)
 {
+    int64_t node_count = 0;
     int64_t wanted = 0;
 
+    FOR_EACH (load, *loads)
+        node_count += load->object->kind == KIND_NODE;
     FOR_EACH (load, *loads) {
-        if (!kind_is_workload(load->object->kind) || load->object->kind == KIND_JOB ||
-            as_workload(load->object)->owner.name != SYMBOL_EMPTY)
+        if (!kind_is_workload(load->object->kind))
             continue;
-        wanted += as_workload(load->object)->replicas;
+        wanted += pods_wanted_by(as_workload(load->object), node_count);
         if (wanted > MOST_LIVE_OBJECTS)
             error_at(error, load->origin, "the workloads want more than %d pods in all",
                      MOST_LIVE_OBJECTS);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "core/api/pod.h"
 #include "sim/formats/document.h"
 #include "sim/manifests/field.h"
+#include "sim/manifests/pods/template_digest.h"
 
 #define LAST_APPLIED_PATH NAMES("metadata", "annotations", LAST_APPLIED_ANNOTATION)
 
@@ -75,6 +75,9 @@ static const struct value *merged_list(struct arena *arena, struct versions list
         struct versions same = {item_with(list.last, key, item), item,
                                 item_with(list.live, key, item)};
 
+        /* A volume's new source drops the old one. */
+        if (strcmp(list.wanted->key, "volumes") == 0)
+            same.last = same.live;
         vector_push(&items, *value_merge(arena, same.live, patch_of_map(arena, same)));
     }
     FOR_EACH (item, value_items(list.live)) {
@@ -197,29 +200,79 @@ static const struct value *removable_part(struct arena *arena, struct versions o
                               NAMES("namespace", "ownerReferences", "finalizers")));
 }
 
+#define NEVER_APPLIED "which stays, since the object was never made with kubectl apply"
+
+static bool bears_on_placement(const struct value *member, const char *parent)
+{
+    if (!value_is_scalar(member) && !member->count)
+        return false;
+    return names_include(PLACEMENT_KEYS, member->key) || strcmp(member->key, "resources") == 0 ||
+           names_include(NAMES("affinity", "nodeAffinity", "podAffinity", "podAntiAffinity",
+                               "nodeSelector", "resources", "requests", "limits"),
+                         parent);
+}
+
+static void note_kept_members(struct notes *notes, const struct value *live,
+                              const struct value *wanted)
+{
+    FOR_EACH (member, value_items(live)) {
+        const struct value *written = value_member(wanted, member->key);
+
+        if (written && written->type == VALUE_MAP && member->type == VALUE_MAP)
+            note_kept_members(notes, member, written);
+        else if (!written && bears_on_placement(member, live->key ? live->key : ""))
+            notes_add(notes, NOTE_WARNING, value_origin(wanted), 1,
+                      "an applied template omits %s, " NEVER_APPLIED
+                      "; write `%s: null` to remove it",
+                      member->key, member->key);
+    }
+}
+
+static void note_kept_containers(struct notes *notes, const struct value *live,
+                                 const struct value *wanted, const char *list)
+{
+    FOR_EACH (container, value_items(value_get(live, list))) {
+        const struct value *written = item_with(value_get(wanted, list), "name", container);
+
+        if (written && written->type == VALUE_MAP)
+            note_kept_members(notes, container, written);
+        else if (value_get(wanted, list) || !value_member(wanted, list))
+            notes_add(notes, NOTE_WARNING, value_origin(wanted), 1,
+                      "an applied template omits the container %s, " NEVER_APPLIED,
+                      value_text(value_get(container, "name"), ""));
+    }
+}
+
 /* Where kubectl does what its user may not expect, or we do otherwise than kubectl. */
-static void note_surprises(struct decoder *decoder, struct versions object)
+static void note_surprises(struct notes *notes, struct versions object)
 {
     const struct value *live = value_at(object.live, "spec.template.spec");
     const struct value *wanted = value_at(object.wanted, "spec.template.spec");
 
     if (object.last != object.live && wanted && value_at(object.last, "spec.replicas") &&
         !value_at(object.wanted, "spec.replicas"))
-        notes_add(decoder->notes, NOTE_WARNING, value_origin(object.wanted), 1,
+        notes_add(notes, NOTE_WARNING, value_origin(object.wanted), 1,
                   "an applied manifest omits replicas, so the live count is kept; kubectl apply "
                   "would reset it to 1, since the last applied configuration has it");
     if (object.last || !wanted)
         return;
-    FOR_EACH (member, value_items(live)) {
-        if (names_include(NAMES("affinity", "nodeSelector", "tolerations", "priorityClassName",
-                                "topologySpreadConstraints", "runtimeClassName"),
-                          member->key) &&
-            !value_member(wanted, member->key))
-            notes_add(decoder->notes, NOTE_WARNING, value_origin(wanted), 1,
-                      "an applied template omits %s, which stays, since the object was never made "
-                      "with kubectl apply; write `%s: null` to remove it",
-                      member->key, member->key);
+    note_kept_members(notes, live, wanted);
+    /* A manifest without its selector is a patch, which names only the containers it changes. */
+    if (value_at(object.wanted, "spec.selector")) {
+        note_kept_containers(notes, live, wanted, "initContainers");
+        note_kept_containers(notes, live, wanted, "containers");
     }
+}
+
+static void note_ignored_size(struct notes *notes, const struct value *live,
+                              const struct value *manifest)
+{
+    const struct value *size = value_at(manifest, "status.allocatable");
+
+    if (size && template_digest(size) != template_digest(value_at(live, "status.allocatable")))
+        notes_add(notes, NOTE_WARNING, value_origin(size), 1,
+                  "an applied Node keeps its size, since kubectl apply leaves the status alone; a "
+                  "`patch` event can change it");
 }
 
 struct object *manifest_apply(struct decoder *decoder, const struct object *current,
@@ -230,46 +283,10 @@ struct object *manifest_apply(struct decoder *decoder, const struct object *curr
         last_applied(arena, current->manifest),
         manifest_marked_as_applied(arena, manifest_as_written(arena, manifest)), current->manifest};
 
-    note_surprises(decoder, object);
+    note_surprises(decoder->notes, object);
+    note_ignored_size(decoder->notes, current->manifest, manifest);
     object.last = removable_part(arena, object);
     if (!kind_is_namespaced(current->kind))
         object.wanted = value_with_path(arena, object.wanted, NAMES("metadata", "namespace"), NULL);
     return manifest_patch(decoder, current, patch_of_map(arena, object), error);
-}
-
-#define DIFFERS(a, b, member) (memcmp(&(a)->member, &(b)->member, sizeof(a)->member) != 0)
-
-/* Lists are interned, so equal ones have equal bytes. */
-static const char *placement_rule_changed(const struct pod_shape *old, const struct pod_shape *new)
-{
-    if (DIFFERS(old, new, requests))
-        return "the resources of its containers";
-    if (DIFFERS(old, new, affinity) || DIFFERS(old, new, anti_affinity) ||
-        DIFFERS(old, new, spread))
-        return "its pod affinity or spread";
-    /* They may be narrowed while the pod is gated. */
-    if (!old->gate_count && (DIFFERS(old, new, node_selector) || DIFFERS(old, new, node_affinity)))
-        return "its node selector or affinity";
-    return DIFFERS(old, new, priority_class) ? "its priority class" : NULL;
-}
-
-const char *immutable_field_changed(const struct object *current, const struct object *next)
-{
-    if (current->kind == KIND_POD)
-        return placement_rule_changed(as_pod(current)->shape, as_pod(next)->shape);
-    if (!kind_is_workload(current->kind) || current->kind == KIND_REPLICATION_CONTROLLER)
-        return NULL;
-
-    const struct workload *old = as_workload(current);
-    const struct workload *new = as_workload(next);
-
-    if (current->kind != KIND_JOB)
-        return value_at(current->manifest, "spec.selector") && DIFFERS(old, new, selector)
-                   ? "its selector"
-                   : NULL;
-    return !old->job.suspended && old->template && new->template &&
-                   (DIFFERS(old->template, new->template, images) ||
-                    placement_rule_changed(old->template, new->template))
-               ? "its template"
-               : NULL;
 }

@@ -22,7 +22,5 @@ const struct value *manifest_marked_as_applied(struct arena *arena, const struct
 /* The next version of `current`, or NULL. `manifest` must last as long as the run. */
 struct object *manifest_apply(struct decoder *decoder, const struct object *current,
                               const struct value *manifest, struct error *error);
-/* What differs although the API server lets no update change it, as in "its selector"; or NULL. */
-const char *immutable_field_changed(const struct object *current, const struct object *next);
 
 #endif

@@ -132,6 +132,55 @@ START_TEST(what_a_dump_lacks_is_named_once_and_strands_no_pod)
 }
 END_TEST
 
+START_TEST(a_missing_runtime_class_has_the_overhead_that_its_pod_shows)
+{
+    write_dump(
+        "{kind: ReplicaSet, metadata: {name: api}, spec: {replicas: 2, template: {spec: "
+        "{" CONTAINERS("1") ", runtimeClassName: kata}}}}\n" POD_WITH(
+            "api-a", "1", "ownerReferences: [{kind: ReplicaSet, name: api, controller: true}]",
+            "nodeName: n1, runtimeClassName: kata, overhead: {cpu: 250m}"));
+    SCHEDSIM_OK("run", "dump.yaml");
+    assert_rows(DB, "SELECT cpu_milli FROM pods WHERE name LIKE 'api-%'", "1250\n1250");
+}
+END_TEST
+
+START_TEST(a_running_stateful_set_gets_claims_in_a_dump_without_storage)
+{
+    write_dump(
+        "{kind: StatefulSet, metadata: {name: db}, status: {readyReplicas: 1}, "
+        "spec: {template: {spec: {" CONTAINERS(
+            "1") "}}, volumeClaimTemplates: [{metadata: {name: data}, "
+                 "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}");
+    assert_contains(SCHEDSIM_OK("run", "dump.yaml"), "get storageclasses -A");
+    assert_rows(DB, "SELECT fate FROM pods WHERE name = 'db-0'", "running");
+}
+END_TEST
+
+START_TEST(a_waiting_claim_asks_for_the_storage_classes)
+{
+    write_dump("{kind: PersistentVolumeClaim, metadata: {name: a, uid: a}, spec: "
+               "{storageClassName: fast}}");
+    assert_contains(SCHEDSIM_OK("run", "dump.yaml"), "get storageclasses -A");
+}
+END_TEST
+
+START_TEST(an_object_that_is_listed_twice_counts_once)
+{
+    write_file("dump.yaml",
+               DUMP POD_WITH("web", "1", "uid: a", "") POD_WITH("web", "1", "uid: a", ""));
+    write_file("scenario.yaml", "objects: [dump.yaml]");
+    SCHEDSIM_OK("run", "scenario.yaml");
+    assert_rows(DB, BOUND, "1");
+}
+END_TEST
+
+START_TEST(a_dump_without_nodes_is_told_how_to_get_them)
+{
+    write_file("pods.yaml", POD_MANIFEST("web", "1", "", "nodeName: n1"));
+    assert_contains(SCHEDSIM_OK("run", "pods.yaml"), "kubectl get nodes");
+}
+END_TEST
+
 START_TEST(a_configuration_is_taken_from_its_config_map)
 {
     write_dump(POD_MANIFEST("packed", "1", "", "schedulerName: packer"));
@@ -189,6 +238,9 @@ static const struct {
      "{kind: Deployment, metadata: {name: a}, spec: *s}, "
      "{kind: StatefulSet, metadata: {name: a}, spec: *s}]",
      "pods in all"},
+    {"objects=[{kind: Job, metadata: {name: a}, spec: &s {parallelism: 5000000}}, "
+     "{kind: Job, metadata: {name: b}, spec: *s}, {kind: Job, metadata: {name: c}, spec: *s}]",
+     "pods in all"},
 };
 
 START_TEST(what_could_not_run_is_refused)
@@ -230,6 +282,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_a_kind_that_could_matter_gets_a_note, 0, COUNT_OF(kinds));
     tcase_add_loop_test(tests, what_a_dump_lacks_is_named_once_and_strands_no_pod, 0,
                         COUNT_OF(gaps));
+    tcase_add_test(tests, a_missing_runtime_class_has_the_overhead_that_its_pod_shows);
+    tcase_add_test(tests, a_running_stateful_set_gets_claims_in_a_dump_without_storage);
+    tcase_add_test(tests, a_waiting_claim_asks_for_the_storage_classes);
+    tcase_add_test(tests, an_object_that_is_listed_twice_counts_once);
+    tcase_add_test(tests, a_dump_without_nodes_is_told_how_to_get_them);
     tcase_add_test(tests, the_documented_commands_get_every_kind);
     tcase_add_test(tests, a_configuration_is_taken_from_its_config_map);
     tcase_add_loop_test(tests, what_could_not_run_is_refused, 0, COUNT_OF(refused));

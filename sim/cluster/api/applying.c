@@ -1,9 +1,23 @@
 #include "sim/cluster/api/applying.h"
 
+#include <string.h>
+
 #include "core/api/workload.h"
 #include "sim/extensions/libraries.h"
 #include "sim/manifests/apply.h"
 #include "sim/manifests/manifest.h"
+#include "sim/manifests/refusals.h"
+
+/* Releases the object. */
+static enum outcome refuse(struct world *world, struct object *object, const struct value *manifest,
+                           const char *fault)
+{
+    notes_add(world->notes, NOTE_WARNING, value_origin(manifest), 1,
+              "a %s " NOT_APPLIED ", since the API server refuses %s",
+              known_kind_name(object->kind), fault);
+    object_release(object);
+    return OUTCOME_SKIPPED;
+}
 
 static enum outcome update(struct world *world, const struct object *current,
                            const struct value *manifest, struct error *error)
@@ -13,17 +27,30 @@ static enum outcome update(struct world *world, const struct object *current,
     if (!next)
         return OUTCOME_FAILED;
 
-    const char *immutable = immutable_field_changed(current, next);
+    const char *fault = update_fault(current, next);
 
-    if (!immutable) {
-        api_update(world->api, next);
-        return OUTCOME_DONE;
+    if (fault)
+        return refuse(world, next, manifest, fault);
+    api_update(world->api, next);
+    return OUTCOME_DONE;
+}
+
+/* `helm template` often writes no namespace, and leaves it to `kubectl apply -n`. */
+static void note_namesake_elsewhere(struct world *world, const struct object *object)
+{
+    if (!kind_is_workload(object->kind) || value_at(object->manifest, "metadata.namespace"))
+        return;
+    LIST_FOR_EACH (link, api_store(world->api)->of_kind[object->kind]) {
+        const struct object *other = store_object_at(link);
+
+        if (strcmp(other->name, object->name) != 0)
+            continue;
+        notes_add(world->notes, NOTE_WARNING, value_origin(object->manifest), 1,
+                  "an applied %s names no namespace, so a new one is made in default; write "
+                  "`namespace: %s` to change the one of its name there",
+                  kind_name(object->kind), world_text(world, other->namespace));
+        return;
     }
-    notes_add(world->notes, NOTE_WARNING, value_origin(manifest), 1,
-              "a %s " NOT_APPLIED ", since the API server refuses a change to %s",
-              known_kind_name(current->kind), immutable);
-    object_release(next);
-    return OUTCOME_SKIPPED;
 }
 
 enum outcome world_apply_decoded(struct world *world, struct object *object, struct error *error)
@@ -38,6 +65,12 @@ enum outcome world_apply_decoded(struct world *world, struct object *object, str
         object_release(object);
         return update(world, current, manifest, error);
     }
+
+    const char *fault = object_fault(object);
+
+    if (fault)
+        return refuse(world, object, manifest, fault);
+    note_namesake_elsewhere(world, object);
     object->manifest = manifest_marked_as_applied(&world->decoder->arena, manifest);
     return operation_apply(world, &creation, error);
 }
