@@ -210,6 +210,8 @@ static void tell_other_group(struct placement *placement, const struct node_grou
     describe_count(text, count, "other node");
     if (group->closed)
         text_printf(text, " %s closed to it", plural(count, "is", "are"));
+    else
+        text_printf(text, " %s it too", plural(count, "refuses", "refuse"));
     if (group->closed && group->with_room)
         text_append(text, ", although there is room");
     text_append(text, count == 1 ? ": " : ". For one, ");

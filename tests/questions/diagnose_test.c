@@ -47,6 +47,7 @@
     "{spec: "                                                                                \
     "{}}, limits: {cpu: 2}}}\n"
 #define APPLIED(manifest) "events: [{at: 1m, apply: " manifest "}]\n"
+#define DAEMONS(cpu) "- " WORKLOAD_MANIFEST("DaemonSet", "agent", "", cpu, "") "\n"
 #define IN_GANG "labels: {scheduling.x-k8s.io/pod-group: g}"
 
 static const struct {
@@ -86,6 +87,14 @@ static const struct {
      "add 1 node like b1 (b): places 2 of 2"},
     {TWO_ZONES FILLER("f", "b1", "4") VOLUME_IN_B CLAIM POD_WITH("db", "1", "", MOUNTS),
      "a1 cannot reach volume disk of claim data, which is tied to " ZONE_KEY "=b", "like b1"},
+    {ZONAL_NODE("a1", "a", "4", "") VOLUME_IN_B CLAIM POD_WITH("db", "1", "", MOUNTS),
+     "its volume is out of reach", "add 1 node like a1 but with " ZONE_KEY "=b: places 1 of 1"},
+    {TWO_ZONES DAEMONS("1") POD_WITH("web", "64", "", "nodeSelector: {pool: big}"),
+     "wants pool=big", "but with pool=big and 65 CPUs: places 1 of 1"},
+    {TWO_ZONES ASKING("ml", "containers: [{name: c, resources: {limits: {example.com/gpu: 2}}}]"),
+     "offers no example.com/gpu", "but with 2 example.com/gpu: places 1 of 1"},
+    {TWO_ZONES FILLER("f1", "a1", "2500m") FILLER("f2", "b1", "3") DAEMONS("2"),
+     "the same holds on the node of each of the others", "ask for 1 CPU: places 2 of 2"},
     {TWO_ZONES CLAIM POD_WITH("db", "1", "", MOUNTS),
      "claim data (1Gi, without a storage class) is unbound", NULL},
     {TWO_ZONES POD_WITH("web", "1", "", "schedulingGates: [{name: example.com/quota}]"),

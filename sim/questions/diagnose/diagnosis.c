@@ -22,12 +22,17 @@ static uint64_t likeness_of(const struct pod *pod)
     return hash_bytes(&shape, sizeof shape) ^ hash_word(pod->nominated_node);
 }
 
+bool group_is_of_daemons(const struct live_cluster *cluster, const struct pending_group *group)
+{
+    return group->workload &&
+           health_is_of_kind(group->workload, &cluster->catalog, KIND_DAEMON_SET);
+}
+
 /* A DaemonSet's pods each name their own node, so they go by the headline without it. */
 static uint64_t key_of(const struct live_cluster *cluster, const struct pod *pod,
                        const struct pending_group *group)
 {
-    bool is_daemon =
-        group->workload && health_is_of_kind(group->workload, &cluster->catalog, KIND_DAEMON_SET);
+    bool is_daemon = group_is_of_daemons(cluster, group);
     uint64_t words[] = {(uintptr_t)group->workload, pod->meta.namespace,
                         is_daemon && group->survey.count ? group->survey.items[0].signature
                                                          : hash_string(group->cause)};
@@ -84,6 +89,15 @@ static struct pending_group *group_by_cause(struct grouping *grouping,
     return group;
 }
 
+static void tell_of_other_daemons(struct live_cluster *cluster, struct pending_group *group)
+{
+    struct text cause = {0};
+
+    text_printf(&cause, "%sThat is %s; the same holds on the node of each of the others.\n",
+                group->cause, group->pods.items[0]->meta.name);
+    group->cause = live_cluster_keep(cluster, &cause);
+}
+
 static void group_pending_pods(struct live_cluster *cluster, struct diagnosis *diagnosis)
 {
     struct grouping grouping = {cluster, diagnosis};
@@ -102,6 +116,10 @@ static void group_pending_pods(struct live_cluster *cluster, struct diagnosis *d
         }
         vector_push(&group->pods, pod);
         group->size++;
+    }
+    FOR_EACH (group, *diagnosis) {
+        if ((*group)->size > 1 && group_is_of_daemons(cluster, *group))
+            tell_of_other_daemons(cluster, *group);
     }
     map_free(&grouping.by_likeness);
     map_free(&grouping.by_cause);

@@ -34,6 +34,7 @@ struct pending_group {
     bool fixes_tried;
 };
 
+bool group_is_of_daemons(const struct live_cluster *cluster, const struct pending_group *group);
 /* The pods that a StatefulSet creates only once the group's are Ready. */
 int32_t group_count_followers(const struct pending_group *group);
 

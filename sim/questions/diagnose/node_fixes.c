@@ -1,13 +1,11 @@
 /* Guesses which nodes to add, by packing the group onto imagined copies of the nodes there are. */
-#include <inttypes.h>
-
 #include "core/api/describe.h"
-#include "core/api/devices/slice.h"
-#include "sim/cluster/api/applying.h"
 #include "sim/cluster/planning.h"
 #include "sim/controllers/karpenter/karpenter.h"
 #include "sim/manifests/manifest.h"
 #include "sim/questions/diagnose/fixes.h"
+#include "sim/questions/diagnose/new_manifests.h"
+#include "sim/questions/diagnose/tailoring.h"
 
 enum { MOST_MODELS = 24, MOST_NEW_NODES = 500 };
 
@@ -16,6 +14,7 @@ struct model_node {
     struct node *node;
     int64_t copies;
     int64_t last_number;
+    const char *differences; /* if it was tailored to the pod */
 };
 
 struct node_plan {
@@ -102,25 +101,6 @@ static void choose_models(struct node_plan *plan, const struct survey *survey)
     }
 }
 
-static const struct value *slice_for(struct live_cluster *cluster,
-                                     const struct resource_slice *model, const char *node)
-{
-    struct arena *arena = &cluster->arena;
-    const struct value *manifest = world_manifest_of(cluster->world, &model->meta, arena);
-    struct text name = {0};
-    struct text pool = {0};
-
-    if (!manifest)
-        return NULL;
-    text_printf(&name, "%s-%s", node, model->meta.name);
-    text_printf(&pool, "%s/%s", node, world_text(cluster->world, model->pool));
-    manifest = value_with(arena, manifest, "metadata",
-                          value_with_text(arena, NULL, "name", live_cluster_keep(cluster, &name)));
-    manifest = value_with_path(arena, manifest, NAMES("spec", "pool", "name"),
-                               value_string(arena, live_cluster_keep(cluster, &pool)));
-    return value_with_path(arena, manifest, NAMES("spec", "nodeName"), value_string(arena, node));
-}
-
 /* A driver would publish the same devices on the new node as on its model. */
 static void imagine_devices(struct node_plan *plan, const struct node *model,
                             const struct node *node)
@@ -129,9 +109,10 @@ static void imagine_devices(struct node_plan *plan, const struct node *model,
 
     LIST_FOR_EACH (link, api_store(world->api)->of_kind[KIND_RESOURCE_SLICE]) {
         const struct resource_slice *slice = store_object_at(link);
-        const struct value *manifest = slice->reach.node == model->name
-                                           ? slice_for(plan->cluster, slice, node->meta.name)
-                                           : NULL;
+        const struct value *manifest =
+            slice->reach.node == model->name
+                ? new_slice_manifest(plan->cluster, slice, node->meta.name)
+                : NULL;
         struct object *copy = NULL;
 
         if (manifest && manifest_decode(world->decoder, manifest, &copy, &(struct error){0}) &&
@@ -176,54 +157,6 @@ static bool add_node_for(struct node_plan *plan, const struct pod *pod)
     return false;
 }
 
-static const struct value *allocatable_of(struct live_cluster *cluster, const struct node *node)
-{
-    struct arena *arena = &cluster->arena;
-    struct text cpu = {0};
-
-    describe_quantity(&cpu, &cluster->catalog, SYMBOL_CPU, node->allocatable.cpu_milli);
-
-    const struct value *amounts = value_with_text(arena, NULL, "cpu", text_string(&cpu));
-
-    text_free(&cpu);
-    amounts =
-        value_with(arena, amounts, "memory", value_integer(arena, node->allocatable.memory_bytes));
-    amounts = value_with(arena, amounts, "pods", value_integer(arena, node->pod_limit));
-    FOR_EACH (scalar, node->allocatable.scalars)
-        amounts = value_with(arena, amounts, symbol_text(&cluster->catalog, scalar->name),
-                             value_integer(arena, scalar->amount));
-    return amounts;
-}
-
-static const struct value *manifest_of(struct live_cluster *cluster, const struct node *node)
-{
-    const struct catalog *catalog = &cluster->catalog;
-    struct arena *arena = &cluster->arena;
-    const struct value *manifest = value_with_text(arena, NULL, "apiVersion", "v1");
-    const struct value *metadata = value_with_text(arena, NULL, "name", node->meta.name);
-    const struct value *allocatable = allocatable_of(cluster, node);
-    struct item_list taints = {0};
-
-    FOR_EACH (label, node->labels)
-        metadata =
-            value_with_path(arena, metadata, NAMES("labels", symbol_text(catalog, label->key)),
-                            value_string(arena, symbol_text(catalog, label->value)));
-    FOR_EACH (taint, node->taints) {
-        const struct value *item =
-            value_with_text(arena, NULL, "key", symbol_text(catalog, taint->key));
-
-        item = value_with_text(arena, item, "value", symbol_text(catalog, taint->value));
-        vector_push(&taints,
-                    *value_with_text(arena, item, "effect", taint_effect_name(taint->effect)));
-    }
-    manifest = value_with_text(arena, manifest, "kind", kind_name(KIND_NODE));
-    manifest = value_with(arena, manifest, "metadata", metadata);
-    if (taints.count)
-        manifest =
-            value_with_path(arena, manifest, NAMES("spec", "taints"), value_list(arena, &taints));
-    return value_with_path(arena, manifest, NAMES("status", "allocatable"), allocatable);
-}
-
 static void describe_plan(const struct node_plan *plan, struct text *change)
 {
     const struct catalog *catalog = &plan->cluster->catalog;
@@ -236,7 +169,9 @@ static void describe_plan(const struct node_plan *plan, struct text *change)
         text_append(change, change->count ? " and " : "add ");
         describe_count(change, model->copies, "node");
         text_printf(change, " like %s", model->node->meta.name);
-        if (zone != SYMBOL_ABSENT)
+        if (model->differences)
+            text_printf(change, " but with %s", model->differences);
+        else if (zone != SYMBOL_ABSENT)
             text_printf(change, " (%s)", symbol_text(catalog, zone));
     }
 }
@@ -262,6 +197,21 @@ static void pack(struct node_plan *plan, const struct pending_group *group)
     vector_free(&pods);
 }
 
+/* For a pod that no kind of node would take, even when new. */
+static void pack_onto_tailored(struct node_plan *plan, const struct pending_group *group)
+{
+    struct live_cluster *cluster = plan->cluster;
+    const struct cache *cache = cluster->placement.attempt.cache;
+    struct node *node =
+        as_when_new(&cluster->catalog, cache->nodes.items[group->survey.items[0].nearest].node);
+    struct text differences = {0};
+
+    tailor_node(cluster->world, plan->snapshot, node, group->pods.items[0], &differences);
+    vector_push(&plan->models,
+                (struct model_node){node, .differences = live_cluster_keep(cluster, &differences)});
+    pack(plan, group);
+}
+
 void guess_new_nodes(struct live_cluster *cluster, struct snapshot *snapshot,
                      struct pending_group *group)
 {
@@ -271,9 +221,11 @@ void guess_new_nodes(struct live_cluster *cluster, struct snapshot *snapshot,
 
     choose_models(&plan, &group->survey);
     pack(&plan, group);
+    if (!plan.added.count && group->survey.count && !group->survey.feasible)
+        pack_onto_tailored(&plan, group);
     FOR_EACH (node, plan.added) {
         vector_push(&events,
-                    *live_cluster_event(cluster, 0, "create", manifest_of(cluster, *node)));
+                    *live_cluster_event(cluster, 0, "create", new_node_manifest(cluster, *node)));
         snapshot_forget_node(snapshot, (*node)->name);
         object_release(*node);
     }

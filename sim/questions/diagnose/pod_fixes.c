@@ -190,33 +190,62 @@ static void guess_for_nodes(struct guess guess, const struct node_group *nodes)
 }
 
 /* The largest request with which the whole group fits into what these nodes have left. */
-static void guess_request_for_all(struct guess guess, const struct node_group *nodes)
+static int64_t request_to_share(const struct guess *guess, const struct node_group *nodes)
 {
-    struct placement *placement = &guess.cluster->placement;
-    const struct node_refusal *shortage = &nodes->refusals.items[0];
+    struct placement *placement = &guess->cluster->placement;
     struct refusal_list refusals = {0};
     VECTOR(int64_t) pieces = {0};
     int64_t enough = 0;
 
-    placement_begin(placement, pod_of(&guess));
+    placement_begin(placement, pod_of(guess));
     FOR_EACH (slot, nodes->nodes) {
         placement_refusals(placement, *slot, &refusals, NULL);
         vector_push(&pieces, refusals.items[0].free);
     }
-    for (int64_t too_much = shortage->wanted; enough + 1 < too_much;) {
+    for (int64_t too_much = nodes->refusals.items[0].wanted; enough + 1 < too_much;) {
         int64_t amount = enough + (too_much - enough) / 2;
         int64_t fitting = 0;
 
         FOR_EACH (piece, pieces)
             fitting += *piece / amount;
-        *(fitting >= guess.group->size ? &enough : &too_much) = amount;
+        *(fitting >= guess->group->size ? &enough : &too_much) = amount;
     }
-    if (edit_request(&guess, shortage, enough))
+    vector_free(&refusals);
+    vector_free(&pieces);
+    return enough;
+}
+
+/* The same for a DaemonSet, whose pods each have one node to go to. */
+static int64_t request_for_fullest(const struct guess *guess, const struct node_refusal *shortage)
+{
+    struct placement *placement = &guess->cluster->placement;
+    struct refusal_list refusals = {0};
+    int64_t least = shortage->free;
+
+    FOR_EACH (pod, guess->group->pods) {
+        if (!placement_begin(placement, *pod) || placement_nodes(placement)->count != 1)
+            continue;
+        placement_refusals(placement, placement_nodes(placement)->items[0], &refusals, NULL);
+        FOR_EACH (refusal, refusals) {
+            if (refusal->obstacle == OBSTACLE_RESOURCE && refusal->subject == shortage->subject)
+                least = MIN(least, refusal->free);
+        }
+    }
+    vector_free(&refusals);
+    return least;
+}
+
+static void guess_request_for_all(struct guess guess, const struct node_group *nodes)
+{
+    const struct node_refusal *shortage = &nodes->refusals.items[0];
+
+    if (edit_request(&guess, shortage,
+                     group_is_of_daemons(guess.cluster, guess.group)
+                         ? request_for_fullest(&guess, shortage)
+                         : request_to_share(&guess, nodes)))
         submit(&guess);
     else
         discard(&guess);
-    vector_free(&refusals);
-    vector_free(&pieces);
 }
 
 static void guess_one_edit(struct guess guess, struct spec_edit edit)
