@@ -82,6 +82,9 @@ static const struct {
      "preempts Pod default/shy"},
     {TWO_ZONES POD_WITH("web", "1", "", POD_TERM("podAffinity", "db", HOST_KEY)),
      "no such pod runs anywhere", "make the pod affinity preferred"},
+    {TWO_ZONES POD_WITH("db", "1", "namespace: data, labels: {app: db}", "nodeName: a1")
+         POD_WITH("web", "1", "", POD_TERM("podAffinity", "db", HOST_KEY)),
+     "that it looks at, but there is data/db)", "make the pod affinity preferred"},
     {TWO_ZONES FILLER("f", "b1", "4") DEPLOYMENT("web", "3", "1", SPREAD("web", ZONE_KEY)),
      "skew of 2 where maxSkew is 1 (of pods with app=web, b has 0, a has 1)",
      "add 1 node like b1 (b): places 2 of 2"},

@@ -69,6 +69,35 @@ static void explain_clash(const struct cache *cache, const struct pod_shape *sha
     text_printf(words, " in the same %s", symbol_text(catalog, key));
 }
 
+/* A term looks only at its pod's own namespace unless told otherwise, which surprises many. */
+static const struct pod *find_in_any_namespace(const struct cache *cache, struct pod_terms terms)
+{
+    FOR_EACH (info, cache->nodes) {
+        FOR_EACH (pod, info->pods) {
+            bool matches = true;
+
+            FOR_EACH (term, terms)
+                matches = matches && selector_matches(term->selector, (*pod)->shape->labels);
+            if (matches)
+                return *pod;
+        }
+    }
+    return NULL;
+}
+
+static void explain_no_peer_at_all(const struct cache *cache, const struct pod_shape *shape,
+                                   struct text *words)
+{
+    const struct pod *elsewhere = find_in_any_namespace(cache, shape->affinity.required);
+
+    text_append(words, " (no such pod runs anywhere in the namespaces that it looks at");
+    if (elsewhere && elsewhere->meta.namespace != shape->namespace) {
+        text_append(words, ", but there is ");
+        describe_object(words, cache->catalog, elsewhere);
+    }
+    text_append(words, ")");
+}
+
 static void explain_missing_peer(const struct affinity *affinity, const struct pod_shape *shape,
                                  const struct node *node, struct text *words)
 {
@@ -90,7 +119,7 @@ static void explain_missing_peer(const struct affinity *affinity, const struct p
     }
     text_append(words, ", as its pod affinity requires");
     if (!affinity->peer_total)
-        text_append(words, " (no such pod runs anywhere in the namespaces that it looks at)");
+        explain_no_peer_at_all(affinity->handle->cache, shape, words);
 }
 
 void affinity_explain(void *self, const struct pod *pod, node_slot slot, unsigned reason,
