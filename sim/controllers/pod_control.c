@@ -5,6 +5,7 @@
 
 #include "sim/controllers/held.h"
 #include "sim/controllers/injection.h"
+#include "sim/controllers/named_node.h"
 #include "sim/manifests/manifest.h"
 
 enum { SUFFIX_LENGTH = 5, LONGEST_PREFIX = 57 };
@@ -142,6 +143,8 @@ struct pod_entry *pod_control_create(struct family *family, const struct workloa
     pod->template = version->pod_template;
     pod->spec = version->pod_spec;
     family_inject(family, pod);
+    if (pod_is_assigned(pod))
+        note_named_node(family->world, pod);
     return pod_control_submit(family, pod);
 }
 

@@ -175,6 +175,20 @@ START_TEST(a_loss_that_never_settles_gets_a_warning)
 }
 END_TEST
 
+START_TEST(a_template_that_names_a_full_or_missing_node_gets_a_warning)
+{
+    write_cluster(TWO_ZONES DEPLOYMENT("fits", "2", "2", "nodeName: a1")
+                      DEPLOYMENT("large", "2", "3", "nodeName: b1")
+                          DEPLOYMENT("lost", "1", "1", "nodeName: c1") "until: 5m\n");
+
+    const char *warnings = SCHEDSIM("check", CLUSTER, "--lose", "zone").err;
+
+    ck_assert_ptr_null(strstr(warnings, "is a1 run here"));
+    assert_contains(warnings, "nodeName is b1 run here, and would fail");
+    assert_contains(warnings, "nodeName is c1, which does not exist");
+}
+END_TEST
+
 START_TEST(junit_and_markdown_hold_the_findings_as_text)
 {
     write_cluster(ZONAL_NODE("a1", "'<a&>'", "4", "") ZONAL_NODE("b1", "b", "4", "")
@@ -209,6 +223,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_that_the_api_server_refuses_is_not_safe);
     tcase_add_test(tests, only_what_differs_between_releases_names_one);
     tcase_add_test(tests, a_loss_that_never_settles_gets_a_warning);
+    tcase_add_test(tests, a_template_that_names_a_full_or_missing_node_gets_a_warning);
     tcase_add_test(tests, junit_and_markdown_hold_the_findings_as_text);
     tcase_add_test(tests, a_check_that_could_find_nothing_is_refused);
 }
