@@ -5,6 +5,7 @@
 #include "sim/controllers/karpenter/disruption.h"
 #include "sim/controllers/karpenter/probes.h"
 #include "sim/controllers/karpenter/provisioning.h"
+#include "sim/controllers/karpenter/refusals.h"
 #include "sim/manifests/apply.h"
 
 enum { MOST_INTERRUPTIONS_PER_HOUR = 60 };

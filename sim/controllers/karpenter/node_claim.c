@@ -35,12 +35,6 @@ static const struct option_list *affordable_options(const struct fleet *fleet,
     return &pool->affordable;
 }
 
-static int64_t room_for(const struct launch_option *option, symbol resource)
-{
-    return resources_get(&option->type->allocatable, resource) -
-           resources_get(&option->daemons, resource);
-}
-
 /* By size and labels alone, which is all that options differ in. */
 static bool could_hold(const struct node_claim *claim, const struct launch_option *option,
                        const struct pod_shape *shape)
@@ -52,10 +46,11 @@ static bool could_hold(const struct node_claim *claim, const struct launch_optio
         claim->memory_bytes + shape->requests.memory_bytes >
             type->allocatable.memory_bytes - option->daemons.memory_bytes ||
         (int64_t)claim->pod_count + option->daemon_count >= type->pod_limit ||
-        (shape->gpu_share_milli && !room_for(option, SYMBOL_GPU)))
+        (shape->gpu_share_milli && !option_room_for(option, SYMBOL_GPU)))
         return false;
     FOR_EACH (scalar, shape->requests.scalars) {
-        if (requested_so_far(claim, scalar->name) + scalar->amount > room_for(option, scalar->name))
+        if (requested_so_far(claim, scalar->name) + scalar->amount >
+            option_room_for(option, scalar->name))
             return false;
     }
     return (!shape->node_selector.count && !shape->node_affinity.required.count) ||
@@ -116,8 +111,9 @@ static bool narrow(struct node_claim *claim, const struct option_list *from,
     claim->options = kept;
     claim->most_cpu_milli = claim->most_memory_bytes = claim->most_pods = 0;
     FOR_EACH (option, kept) {
-        claim->most_cpu_milli = MAX(claim->most_cpu_milli, room_for(*option, SYMBOL_CPU));
-        claim->most_memory_bytes = MAX(claim->most_memory_bytes, room_for(*option, SYMBOL_MEMORY));
+        claim->most_cpu_milli = MAX(claim->most_cpu_milli, option_room_for(*option, SYMBOL_CPU));
+        claim->most_memory_bytes =
+            MAX(claim->most_memory_bytes, option_room_for(*option, SYMBOL_MEMORY));
         claim->most_pods =
             MAX(claim->most_pods, (*option)->type->pod_limit - (*option)->daemon_count);
     }

@@ -29,6 +29,13 @@ void list_topology_keys(const struct pod_shape *shape, struct key_list *keys);
 /* Equal for options that agree on these labels. */
 uint64_t option_site(const struct launch_option *option, const struct key_list *keys);
 
+/* Beside its DaemonSet pods. */
+static inline int64_t option_room_for(const struct launch_option *option, symbol resource)
+{
+    return resources_get(&option->type->allocatable, resource) -
+           resources_get(&option->daemons, resource);
+}
+
 static inline bool key_list_has(const struct key_list *keys, symbol key)
 {
     return symbols_contain((struct symbols){keys->items, keys->count}, key);

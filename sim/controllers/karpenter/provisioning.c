@@ -3,6 +3,7 @@
 #include "sim/controllers/karpenter/candidates.h"
 #include "sim/controllers/karpenter/disruption.h"
 #include "sim/controllers/karpenter/packing.h"
+#include "sim/controllers/karpenter/refusals.h"
 
 #define BATCH_IDLE_NS SECOND_NS
 #define LONGEST_BATCH_NS (10 * SECOND_NS)
@@ -275,42 +276,6 @@ void provisioning_destroy(struct provisioning *provisioning)
     free(provisioning);
 }
 
-const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod *pod)
-{
-    options_refresh(fleet);
-
-    const struct kin *kin = kin_of(fleet, pod);
-
-    options_refresh(fleet);
-    FOR_EACH (pool, fleet->pools) {
-        (*pool)->planned.count = 0;
-        (*pool)->knows_affordable = false;
-        FOR_EACH (limit, (*pool)->spec->limits)
-            vector_push(&(*pool)->planned, -LARGEST_AMOUNT);
-        for (size_t i = 0; (*pool)->spec->limits.count && i < kin->probes.count; i++) {
-            struct node_claim *claim = node_claim_open(fleet, *pool, 0, &kin->probes.items[i]);
-
-            if (claim) {
-                node_claim_free(claim);
-                return *pool;
-            }
-        }
-    }
-    return NULL;
-}
-
-static void tell_lack(const struct fleet *fleet, const struct pod *pod, struct text *text)
-{
-    text_append(text, "no NodePool has a suitable node");
-    if (!fleet->catalogue->is_written)
-        text_append(text, " among the types that the cluster has now");
-    options_tell_missing_label(fleet, pod->shape, text);
-    FOR_EACH (pool, fleet->pools) {
-        if ((*pool)->spec->is_unready)
-            text_printf(text, "; NodePool %s is not Ready", (*pool)->spec->meta.name);
-    }
-}
-
 bool provisioning_tell_refusal(struct provisioning *provisioning, const struct pod *pod,
                                struct text *text)
 {
@@ -328,7 +293,7 @@ bool provisioning_tell_refusal(struct provisioning *provisioning, const struct p
     else if (pool)
         text_printf(text, "NodePool %s is at its limits", pool->spec->meta.name);
     else
-        tell_lack(fleet, pod, text);
+        tell_why_no_pool_suits(fleet, pod, text);
     return true;
 }
 

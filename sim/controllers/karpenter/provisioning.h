@@ -28,8 +28,6 @@ void provisioning_seat(struct provisioning *provisioning, const struct pod *pod,
 /* The node that the plan has for the pod, or NULL. */
 struct fleet_node *provisioning_seat_of(const struct provisioning *provisioning,
                                         const struct pod *pod);
-/* The first pool that would have a node for the pod, were it not for its limits; or NULL. */
-const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod *pod);
 /* Appends a clause on why a pending pod gets no node. False if that is not what became of it. */
 bool provisioning_tell_refusal(struct provisioning *provisioning, const struct pod *pod,
                                struct text *text);

@@ -154,6 +154,8 @@ static const struct {
      "none would have the label " ZONE ", which the instance types do not give"},
     {CLUSTER STILL_POOL("") SELECTING("a", "team: x"), "none would have the label team"},
     {CLUSTER STILL_POOL(MIN_TYPES("4")) POD("a", "1"), "too few for its minValues"},
+    {CLUSTER STILL_POOL("") POD("a", "9"), "NodePool p has room for at most 8 CPUs on a node"},
+    {CLUSTER STILL_POOL("taints: [{key: k, effect: NoSchedule}]") POD("a", "1"), "NodePool p has the taint k:NoSchedule"},
     {CLUSTER UNREADY_POOL, "since it is not Ready: no node class"},
     {CLUSTER UNREADY_POOL POD("a", "1"), "a suitable node; NodePool p is not Ready"},
     {CLUSTER STILL_POOL(REQUIRE(MARKET, "In", "spot")) POD("a", "1"), "spot nodes are charged the full price"},
