@@ -185,7 +185,8 @@ ORDER BY min(iif(ready < desired AND short_since_ns NOT NULL, 1.0 * ready / desi
 -- @part least_available
 SELECT kind || ' ' || namespace || '/' || name AS "workload: Workload",
        desired AS "desired: Desired", ready AS "ready: Ready at the end",
-       lowest_ready AS "lowest_ready: Fewest Ready", lowest_at_ns AS "lowest_at_ns: At",
+       lowest_ready AS "lowest_ready: Fewest Ready", lowest_desired AS "lowest_desired: Of",
+       lowest_at_ns AS "lowest_at_ns: At",
        degraded_ns AS "degraded_ns: Degraded for"
 FROM workloads WHERE run_id IN chosen AND lowest_ready < lowest_desired
   AND (lowest_at_ns > 0 OR pods_disrupted OR ready < desired)
