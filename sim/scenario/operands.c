@@ -111,6 +111,17 @@ static bool names_a_scenario(const char *path)
            operand_type_of(path) == OPERAND_SCENARIO && path_has_extension(path, YAML_EXTENSIONS);
 }
 
+/* A manifest whose first lines are bad YAML looks like a scenario too, and gets its own fault. */
+static void refuse_among_others(const char *path, struct error *error)
+{
+    struct arena arena = {0};
+
+    if (document_load(&arena, path, (struct origin){0}, NULL, error))
+        error_at(error, (struct origin){path},
+                 "a scenario is given alone; name the other files under its `objects`");
+    arena_free(&arena);
+}
+
 struct scenario *scenario_of_cluster(const char *const *paths, size_t path_count,
                                      const char *const *overrides, size_t override_count,
                                      struct error *error)
@@ -119,8 +130,7 @@ struct scenario *scenario_of_cluster(const char *const *paths, size_t path_count
         return scenario_load(path_count ? *paths : NULL, overrides, override_count, error);
     for (size_t i = 0; i < path_count && path_count > 1; i++) {
         if (names_a_scenario(paths[i])) {
-            error_at(error, (struct origin){paths[i]},
-                     "a scenario is given alone; name the other files under its `objects`");
+            refuse_among_others(paths[i], error);
             return NULL;
         }
     }

@@ -64,8 +64,21 @@ START_TEST(a_manifest_is_applied_as_kubectl_would)
 }
 END_TEST
 
+START_TEST(bad_yaml_at_the_top_of_a_manifest_has_its_line)
+{
+    write_file("nodes.yaml", NODE_MANIFEST("n1", "16"));
+    write_file("applied.yaml", "```yaml\n" DEPLOYMENT("", "", "1", "") "\n```\n");
+
+    struct outcome outcome = SCHEDSIM("run", "nodes.yaml", "applied.yaml");
+
+    assert_contains(outcome.err, "applied.yaml:1: bad YAML");
+    ck_assert_int_eq(outcome.status, EXIT_BAD_INPUT);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_directory(tests);
     tcase_add_loop_test(tests, a_manifest_is_applied_as_kubectl_would, 0, COUNT_OF(edits));
+    tcase_add_test(tests, bad_yaml_at_the_top_of_a_manifest_has_its_line);
 }
