@@ -315,6 +315,23 @@ static struct best_case weigh_preemption(struct placement *placement, const stru
     return best_case;
 }
 
+static void tell_what_would_remain(struct placement *placement, node_slot slot, struct text *text)
+{
+    struct pod_list lower = {0};
+    struct text clause = {0};
+
+    placement_try_without_lower(placement, slot, &lower, -1);
+    tell_node(placement, slot, false, &clause);
+    placement_try_without_lower(placement, slot, &lower, 1);
+
+    bool is_told = strstr(text_string(text), text_string(&clause));
+
+    text_printf(text, "Preemption cannot help: even without the pods of lower priority, %s",
+                is_told ? "that stays so.\n" : text_string(&clause));
+    vector_free(&lower);
+    text_free(&clause);
+}
+
 void placement_tell_preemption(struct placement *placement, const struct survey *survey,
                                struct text *text)
 {
@@ -323,7 +340,6 @@ void placement_tell_preemption(struct placement *placement, const struct survey 
 
     const struct pod_shape *shape = placement->attempt.pod->shape;
     struct best_case best_case = weigh_preemption(placement, survey);
-    struct pod_list lower = {0};
 
     if (!survey->open) {
         text_append(text, "Preemption cannot help: no other pod is in its way.\n");
@@ -333,10 +349,7 @@ void placement_tell_preemption(struct placement *placement, const struct survey 
                     "%" PRId32 ".\n",
                     shape->priority);
     } else if (best_case.obstacles_left) {
-        text_append(text, "Preemption cannot help: even without the pods of lower priority, ");
-        placement_try_without_lower(placement, best_case.best, &lower, -1);
-        tell_node(placement, best_case.best, false, text);
-        placement_try_without_lower(placement, best_case.best, &lower, 1);
+        tell_what_would_remain(placement, best_case.best, text);
     } else {
         text_printf(
             text, "Preemption would make room on %s, but %s.\n",
@@ -345,5 +358,4 @@ void placement_tell_preemption(struct placement *placement, const struct survey 
                 ? "its preemptionPolicy is Never"
                 : "the scheduler's settings, or victims that have yet to end, hold it back");
     }
-    vector_free(&lower);
 }

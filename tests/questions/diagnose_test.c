@@ -65,6 +65,9 @@ static const struct {
     {ZONAL_NODE("a1", "a", "4", "") HIGH_CLASS FILLER("f1", "a1", "1")
          POD_WITH("web", "5", "", "priorityClassName: high"),
      "even without the pods of lower priority, a1 is 1 CPU short", "ask for 3 CPUs"},
+    {ZONAL_NODE("a1", "a", "4", "") HIGH_CLASS FILLER("f1", "a1", "1") ON_PORT(
+         "old", "nodeName: a1, priorityClassName: high") ON_PORT("web", "priorityClassName: high"),
+     "even without the pods of lower priority, that stays so", "drop the hostPort"},
     {ZONAL_NODE("a1", "a", "4", TAINT) DEPLOYMENT("web", "2", "1", ""),
      "a1 has the taint team=ml:NoSchedule", "tolerate team=ml:NoSchedule: places 2 of 2"},
     {ZONAL_NODE("a1", "a", "4", "unschedulable: true") POD("web", "1"), "a1 is cordoned",
