@@ -23,6 +23,7 @@ void headroom_free(struct headroom *headroom);
 struct kept_node {
     symbol node;
     const char *reason;
+    bool is_suspect; /* it has failed only together with others, which may have stayed since */
 };
 
 /* Nodes that were deleted all at once in a what-if, with no workload the worse once it settled. */

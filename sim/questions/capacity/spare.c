@@ -199,7 +199,7 @@ static size_t keep_culprits(struct search *search, const struct removal_try *try
     size_t first = search->next;
 
     FOR_EACH (culprit, try->culprits)
-        keep(search, *culprit);
+        keep(search, (struct kept_node){culprit->node, culprit->reason, .is_suspect = true});
     return count - MIN(search->next - first, count);
 }
 
@@ -260,6 +260,39 @@ static void take_stride(struct search *search, struct error *error)
     vector_free(&tries[1].culprits);
 }
 
+/* Adds the node to those that could go, or gives it its own reason to stay. */
+static bool could_go_too(struct search *search, struct kept_node *suspect, struct error *error)
+{
+    struct spare_nodes *spare = search->spare;
+    size_t known = spare->removable.count;
+    struct removal_try try = {1};
+
+    vector_push(&spare->removable, suspect->node);
+    removal_play(&search->removal, known, &try, 1, error);
+    vector_free(&try.culprits);
+    if (!error_is_set(error) && !*try.objection)
+        return true;
+    spare->removable.count = known;
+    suspect->reason = try.objection;
+    return false;
+}
+
+/* A large cluster pays for this only to be sure of "no node could go". */
+static void retry_suspects(struct search *search, struct error *error)
+{
+    struct spare_nodes *spare = search->spare;
+    size_t staying = 0;
+
+    FOR_EACH (kept, spare->kept) {
+        bool is_worth_a_try = kept->is_suspect && !error_is_set(error) &&
+                              !(search->removal.is_hasty && spare->removable.count);
+
+        if (!is_worth_a_try || !could_go_too(search, kept, error))
+            spare->kept.items[staying++] = *kept;
+    }
+    spare->kept.count = staying;
+}
+
 static bool is_over(const struct search *search)
 {
     size_t found = search->spare->removable.count;
@@ -284,6 +317,7 @@ bool spare_nodes_find(struct live_cluster *cluster, const char *lose, struct spa
     }
     while (!error_is_set(error) && !is_over(&search))
         take_stride(&search, error);
+    retry_suspects(&search, error);
     vector_sort(&spare->removable, compare_symbols);
     spare->untried = search.candidates.count - search.next;
     removal_free(&search.removal);
