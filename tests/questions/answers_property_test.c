@@ -267,7 +267,7 @@ START_TEST(a_run_without_the_spare_nodes_leaves_no_workload_short)
     for (int app = 0; app < APPS; app++)
         ck_assert_int_ge(ready_at(story, app, NEVER - 1), ready_at(story, app, at_ns - 1));
     FOR_EACH (kept, *value_get(answer, "kept"))
-        ck_assert_ptr_null(strstr(text_at(kept, "reason"), "with others that were tried"));
+        ck_assert_ptr_null(strstr(kept->text, "with others that were tried"));
     story_free(story);
     story_free(plain);
     arena_free(&arena);
