@@ -94,7 +94,8 @@ static bool claim_templates_differ(const struct value *current, const struct val
     bool differ = old.count != new.count;
 
     for (size_t i = 0; i < old.count && !differ; i++) {
-        for (const char *const *path = NAMES("metadata.name", "spec"); *path; path++)
+        for (const char *const *path = NAMES("metadata.name", "metadata.labels", "spec"); *path;
+             path++)
             differ |= template_digest(value_at(&old.items[i], *path)) !=
                       template_digest(value_at(&new.items[i], *path));
     }
@@ -112,6 +113,8 @@ static const char *pod_change(const struct pod_shape *old, const struct pod_shap
     /* They may be narrowed while the pod is gated. */
     if (!old->gate_count && (DIFFERS(old, new, node_selector) || DIFFERS(old, new, node_affinity)))
         return CHANGE "its node selector or affinity";
+    if (old->scheduler_name != new->scheduler_name)
+        return CHANGE "its schedulerName";
     return DIFFERS(old, new, priority_class) ? CHANGE "its priority class" : NULL;
 }
 
@@ -120,10 +123,15 @@ static const char *job_change(const struct workload *old, const struct workload 
     if (!old->job.indexed && !old->job.runs_a_queue && !new->job.runs_a_queue &&
         old->job.completions != new->job.completions)
         return CHANGE "spec.completions";
-    if (!old->job.suspended && old->template && new->template &&
-        (DIFFERS(old->template, new->template, images) || pod_change(old->template, new->template)))
-        return CHANGE "its template";
-    return NULL;
+    if (!old->template || !new->template)
+        return NULL;
+
+    bool is_moved = DIFFERS(old->template, new->template, tolerations) ||
+                    pod_change(old->template, new->template);
+
+    return DIFFERS(old->template, new->template, images) || (is_moved && !old->job.suspended)
+               ? CHANGE "its template"
+               : NULL;
 }
 
 static const char *immutable_change(const struct object *current, const struct object *next)
