@@ -288,3 +288,12 @@ void number_write_plain(double number, struct text *out)
     if (!isnan(number))
         text_printf(out, number == round(number) ? "%.0f" : "%.12g", number);
 }
+
+void document_add_rest(struct document *document, enum severity severity, size_t count)
+{
+    const char *headline =
+        document_printf(document, "%zu more like these; --json has them all.", count);
+
+    if (count)
+        document_add_finding(document, (struct finding){severity, .headline = headline});
+}

@@ -106,6 +106,8 @@ const char *document_value(struct document *document, enum unit unit, double val
 
 /* Copies the texts, and puts the finding after all that are as bad or worse. */
 void document_add_finding(struct document *document, struct finding finding);
+/* Says that so many findings like the last were left out, if any were. */
+void document_add_rest(struct document *document, enum severity severity, size_t count);
 
 /* Paragraphs and sheets go to the section that was begun last. It may be amended until the next. */
 struct section *document_begin_section(struct document *document, const char *name,

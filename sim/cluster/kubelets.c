@@ -137,7 +137,7 @@ static void take_on(struct kubelets *kubelets, struct pod_entry *entry, bool loa
         attacher_add_pod(&kubelets->attacher, entry);
     /* A pod that the input shows as running and unready, or as failing to start, stays so. */
     if (!loaded || (entry->pod->phase == POD_PENDING &&
-                    !manifest_shows_failing_container(entry->pod->meta.manifest)))
+                    !manifest_container_failure(entry->pod->meta.manifest)))
         expect_ready(kubelets, entry);
 }
 

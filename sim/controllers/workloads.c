@@ -26,7 +26,7 @@ static void note_unknown_owner(const struct family *family, const struct pod *po
 static void note_cured_pod(const struct family *family, const struct pod *pod)
 {
     if (family && family->workload && !family->workload->is_recorded && !pod->ready &&
-        manifest_shows_failing_container(pod->meta.manifest))
+        manifest_container_failure(pod->meta.manifest))
         notes_add(family->world->notes, NOTE_NOT_MODELLED, value_origin(pod->meta.manifest), 1,
                   "containers that fail: a pod that the dump shows failing is replaced by one that "
                   "turns Ready");

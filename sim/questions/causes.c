@@ -7,6 +7,7 @@
 #include "sim/cluster/api/applying.h"
 #include "sim/cluster/planning.h"
 #include "sim/controllers/karpenter/karpenter.h"
+#include "sim/manifests/pods/health.h"
 
 static void tell_gates(struct live_cluster *cluster, const struct pod *pod, struct text *text)
 {
@@ -125,10 +126,10 @@ void tell_why_pending(struct live_cluster *cluster, const struct pod *pod, bool 
     text_free(&filters);
 }
 
-static void tell_stuck_pod(const struct live_cluster *cluster, const struct pod *pod,
-                           struct text *text)
+void tell_stuck_pod(const struct live_cluster *cluster, const struct pod *pod, struct text *text)
 {
     const struct pod_entry *entry = api_pod_entry(cluster->world->api, pod);
+    const char *failure = manifest_container_failure(pod->meta.manifest);
 
     text_append(text, "pod ");
     describe_object(text, &cluster->catalog, pod);
@@ -138,10 +139,14 @@ static void tell_stuck_pod(const struct live_cluster *cluster, const struct pod 
     else if (entry->kubelet.awaited_volume)
         text_printf(text, "waits for volume %s, which is attached to another node.\n",
                     world_text(cluster->world, entry->kubelet.awaited_volume));
+    else if (pod_is_terminating(pod))
+        text_append(text, "does not finish terminating.\n");
+    else if (!api_node(cluster->world->api, pod->node))
+        text_append(text, "cannot start, since there is no such node.\n");
+    else if (failure)
+        text_printf(text, "is in %s, which is no matter of scheduling.\n", failure);
     else
-        text_printf(text, "%s.\n",
-                    pod_is_terminating(pod) ? "does not finish terminating"
-                                            : "does not become Ready");
+        text_append(text, "does not become Ready.\n");
 }
 
 void tell_why_short(struct live_cluster *cluster, const struct health *health, struct text *text)

@@ -12,5 +12,7 @@ void tell_why_pending(struct live_cluster *cluster, const struct pod *pod, bool 
 void tell_why_short(struct live_cluster *cluster, const struct health *health, struct text *text);
 /* A copy of such sentences on one line. */
 const char *cause_on_one_line(struct arena *arena, const char *lines);
+/* A sentence on a pod that has a node, and is not Ready or does not go. */
+void tell_stuck_pod(const struct live_cluster *cluster, const struct pod *pod, struct text *text);
 
 #endif

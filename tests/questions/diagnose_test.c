@@ -228,6 +228,27 @@ START_TEST(a_surge_or_a_pod_that_time_would_place_is_no_other_pod)
 }
 END_TEST
 
+START_TEST(a_pod_that_has_a_node_and_does_not_start_is_told_apart)
+{
+    const char *cause = "pod default/web on a1 is in ImagePullBackOff";
+    struct arena arena = {0};
+
+    write_cluster(
+        TWO_ZONES
+        "- {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {nodeName: a1, " CONTAINERS(
+            "1") "}, status: {phase: Pending, conditions: [], containerStatuses: [{name: c, state: "
+                 "{waiting: {reason: ImagePullBackOff}}}]}}\n");
+    assert_contains(SCHEDSIM_OK("diagnose", CLUSTER), "Every pod gets a node, but not all");
+    assert_contains(SCHEDSIM_OK("diagnose", CLUSTER, "--pod", "web"), cause);
+
+    const struct value *answer = ANSWER(&arena, "diagnose", CLUSTER);
+
+    ck_assert_uint_eq(value_get(answer, "pending")->count, 0);
+    assert_contains(text_at(value_get(answer, "not_ready")->items, "cause"), cause);
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(one_pod_can_be_asked_about)
 {
     write_cluster(TWO_ZONES POD("big", "9") POD("bigger", "10") POD("small", "1"));
@@ -271,6 +292,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lower_request_raises_none);
     tcase_add_test(tests, a_node_that_is_leaving_is_replaced_and_not_tolerated);
     tcase_add_test(tests, a_surge_or_a_pod_that_time_would_place_is_no_other_pod);
+    tcase_add_test(tests, a_pod_that_has_a_node_and_does_not_start_is_told_apart);
     tcase_add_test(tests, one_pod_can_be_asked_about);
     tcase_add_test(tests, explain_and_why_give_the_same_cause);
     tcase_add_test(tests, a_question_leaves_no_file_unless_asked);

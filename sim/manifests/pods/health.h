@@ -4,7 +4,7 @@
 
 #include "sim/values/value.h"
 
-/* Whether one waits for more than its turn, as in ImagePullBackOff or CrashLoopBackOff. */
-bool manifest_shows_failing_container(const struct value *pod);
+/* Why one waits for more than its turn, such as ImagePullBackOff; or NULL. */
+const char *manifest_container_failure(const struct value *pod);
 
 #endif

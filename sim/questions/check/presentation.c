@@ -148,15 +148,6 @@ static void tell_headline(const struct trouble *trouble, struct text *text)
     text_append(text, others ? ")." : ".");
 }
 
-static void add_rest(size_t count, enum severity severity, struct document *document)
-{
-    const char *headline =
-        document_printf(document, "%zu more like these; --json has them all.", count);
-
-    if (count)
-        document_add_finding(document, (struct finding){severity, .headline = headline});
-}
-
 static void add_findings(const struct troubles *troubles, struct document *document)
 {
     size_t shown = MIN(troubles->count, MOST_TROUBLES_SHOWN);
@@ -173,7 +164,7 @@ static void add_findings(const struct troubles *troubles, struct document *docum
                              problem->workload, text_string(&headline),
                              document_printf(document, "Why: %s", problem->cause)});
     }
-    add_rest(troubles->count - shown, SEVERITY_PROBLEM, document);
+    document_add_rest(document, SEVERITY_PROBLEM, troubles->count - shown);
     text_free(&headline);
 }
 
@@ -193,7 +184,7 @@ static void add_standing(const struct check_outcome *standing, struct document *
             document, (struct finding){SEVERITY_WARNING, problem->workload, text_string(&headline),
                                        document_printf(document, "Why: %s", problem->cause)});
     }
-    add_rest(standing->problems.count - shown, SEVERITY_WARNING, document);
+    document_add_rest(document, SEVERITY_WARNING, standing->problems.count - shown);
     text_free(&headline);
 }
 

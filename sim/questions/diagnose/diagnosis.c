@@ -142,6 +142,31 @@ static void add_held_workloads(struct live_cluster *cluster, struct diagnosis *d
     }
 }
 
+/* kubectl may show such a pod as Pending too. One that its kubelet will yet move on is not stuck.
+ */
+static bool is_stuck_on_its_node(const struct live_cluster *cluster, const struct pod *pod)
+{
+    return cluster->world->model.kubelet && pod_is_assigned(pod) && !pod_is_terminal(pod) &&
+           (!pod->ready || pod_is_terminating(pod)) &&
+           !timer_is_set(&api_pod_entry(cluster->world->api, pod)->kubelet.timer);
+}
+
+static void list_stuck_workloads(struct live_cluster *cluster, struct diagnosis *diagnosis)
+{
+    FOR_EACH (health, diagnosis->census) {
+        const struct pod *pod = (*health)->stuck;
+        struct text cause = {0};
+
+        if (!pod || !health_shortfall(*health) || !is_stuck_on_its_node(cluster, pod))
+            continue;
+        tell_stuck_pod(cluster, pod, &cause);
+        vector_push(
+            &diagnosis->stuck,
+            (struct stuck_workload){*health, cause_on_one_line(&cluster->arena, cause.items)});
+        text_free(&cause);
+    }
+}
+
 static const char *first_name(const struct pending_group *group)
 {
     return group->pods.count ? group->pods.items[0]->meta.name : group->workload->name;
@@ -195,13 +220,19 @@ static void keep_group_of(struct live_cluster *cluster, struct diagnosis *diagno
     diagnosis->count = kept;
     if (kept)
         return;
-    describe_object(&text, &cluster->catalog, pod);
-    if (pod_is_assigned(pod))
+    if (is_stuck_on_its_node(cluster, pod)) {
+        text_append(&text, "It has a node: ");
+        tell_stuck_pod(cluster, pod, &text);
+    } else if (pod_is_assigned(pod)) {
+        describe_object(&text, &cluster->catalog, pod);
         text_printf(&text, " is not pending once the cluster has settled: it is on %s.",
                     world_text(cluster->world, pod->node));
-    else
+    } else {
+        describe_object(&text, &cluster->catalog, pod);
         text_append(&text, " is not pending: it has ended, or is being deleted.");
-    diagnosis->about_the_pod = live_cluster_keep(cluster, &text);
+    }
+    diagnosis->about_the_pod = cause_on_one_line(&cluster->arena, text_string(&text));
+    text_free(&text);
 }
 
 bool diagnose(struct live_cluster *cluster, const char *pod, struct diagnosis *diagnosis,
@@ -217,6 +248,8 @@ bool diagnose(struct live_cluster *cluster, const char *pod, struct diagnosis *d
     vector_sort(diagnosis, largest_first);
     if (asked)
         keep_group_of(cluster, diagnosis, asked);
+    else
+        list_stuck_workloads(cluster, diagnosis);
     return try_fixes(cluster, diagnosis, error);
 }
 
@@ -225,5 +258,6 @@ void diagnosis_free(struct diagnosis *diagnosis)
     FOR_EACH (group, *diagnosis)
         group_destroy(*group);
     vector_free(diagnosis);
+    vector_free(&diagnosis->stuck);
     health_census_free(&diagnosis->census);
 }

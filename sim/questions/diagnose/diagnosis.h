@@ -38,9 +38,16 @@ bool group_is_of_daemons(const struct live_cluster *cluster, const struct pendin
 /* The pods that a StatefulSet creates only once the group's are Ready. */
 int32_t group_count_followers(const struct pending_group *group);
 
+/* A workload that lacks a Ready pod, though no pod of it waits for a node. */
+struct stuck_workload {
+    const struct health *workload;
+    const char *cause;
+};
+
 /* It lasts as long as its cluster, which it leaves as it is. A zeroed diagnosis is empty. */
 struct diagnosis {
     VECTOR_OF(struct pending_group *); /* the largest first */
+    VECTOR(struct stuck_workload) stuck;
     struct health_census census;
     const char *about_the_pod; /* if one was asked about that is not pending */
 };

@@ -6,7 +6,7 @@
 #include "sim/questions/diagnose/diagnosis.h"
 #include "sim/questions/usage_map.h"
 
-enum { MOST_PODS_NAMED = 3, MOST_EVENTS_SHOWN = 12 };
+enum { MOST_PODS_NAMED = 3, MOST_EVENTS_SHOWN = 12, MOST_STUCK_SHOWN = 5 };
 
 static void write_fixes(const char *key, const struct fix_list *fixes, bool with_events,
                         struct json_writer *json)
@@ -55,12 +55,29 @@ static void write_group(struct live_cluster *cluster, const struct pending_group
     text_free(&name);
 }
 
+static const char *name_workload(struct live_cluster *cluster, const struct health *workload,
+                                 char separator)
+{
+    struct text name = {0};
+
+    describe_workload(&name, &cluster->catalog, workload, separator);
+    return live_cluster_keep(cluster, &name);
+}
+
 void diagnosis_write_json(struct live_cluster *cluster, const struct diagnosis *diagnosis,
                           struct json_writer *json)
 {
     json_open_array(json, "pending");
     FOR_EACH (group, *diagnosis)
         write_group(cluster, *group, json);
+    json_close_array(json);
+    json_open_array(json, "not_ready");
+    FOR_EACH (stuck, diagnosis->stuck) {
+        json_open_object(json, NULL);
+        json_string(json, "workload", name_workload(cluster, stuck->workload, '/'));
+        json_string(json, "cause", stuck->cause);
+        json_close_object(json);
+    }
     json_close_array(json);
 }
 
@@ -188,6 +205,24 @@ static void add_fixes(struct live_cluster *cluster, const struct pending_group *
     add_events(document, section, &group->fixes);
 }
 
+static void add_stuck(struct live_cluster *cluster, const struct diagnosis *diagnosis,
+                      struct document *document)
+{
+    size_t shown = MIN(diagnosis->stuck.count, MOST_STUCK_SHOWN);
+
+    for (size_t i = 0; i < shown; i++) {
+        const struct stuck_workload *stuck = &diagnosis->stuck.items[i];
+        const char *headline = document_printf(document, "%s is held up on its node.",
+                                               name_workload(cluster, stuck->workload, ' '));
+
+        document_add_finding(
+            document,
+            (struct finding){SEVERITY_WARNING, name_workload(cluster, stuck->workload, '/'),
+                             headline, document_printf(document, "Why: %s", stuck->cause)});
+    }
+    document_add_rest(document, SEVERITY_WARNING, diagnosis->stuck.count - shown);
+}
+
 static const char *title_of(struct live_cluster *cluster, const struct diagnosis *diagnosis)
 {
     struct text text = {0};
@@ -199,7 +234,8 @@ static const char *title_of(struct live_cluster *cluster, const struct diagnosis
     FOR_EACH (group, *diagnosis)
         *((*group)->pods.count ? &pending : &not_created) += (*group)->size;
     if (!pending && !not_created)
-        return "No pod stays pending.";
+        return diagnosis->stuck.count ? "Every pod gets a node, but not all become Ready."
+                                      : "No pod stays pending.";
     if (pending) {
         describe_count(&text, pending, "pod");
         text_printf(&text, " %s pending", plural(pending, "stays", "stay"));
@@ -258,6 +294,7 @@ void diagnosis_present(struct live_cluster *cluster, const struct diagnosis *dia
                 .headline = document_printf(document, "%zu more groups, all smaller, wait too.",
                                             diagnosis->count - shown),
                 .next_step = "--json has the cause of each, and --pod tries fixes for one."});
+    add_stuck(cluster, diagnosis, document);
     if (largest && largest->pods.count)
         document_add_usage(document, cluster, &(struct takers){largest->pods.items[0]->shape},
                            document_printf(document,
