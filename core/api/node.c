@@ -30,3 +30,8 @@ bool node_is_out_of_service(const struct catalog *catalog, const struct node *no
     }
     return false;
 }
+
+bool node_is_unreachable(const struct node *node)
+{
+    return node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN;
+}

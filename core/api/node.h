@@ -38,6 +38,8 @@ struct node *node_new(struct catalog *catalog, const char *name);
 
 /* Whether it has the taint by which an administrator vouches that it is shut down. */
 bool node_is_out_of_service(const struct catalog *catalog, const struct node *node);
+/* Whether its kubelet has fallen silent. False for NULL. */
+bool node_is_unreachable(const struct node *node);
 
 /* Whether the node meets the shape's nodeSelector and required node affinity. */
 bool node_is_selected_by(const struct catalog *catalog, const struct node *node,

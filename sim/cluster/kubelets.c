@@ -196,18 +196,13 @@ static void set_failed(struct kubelets *kubelets, symbol node, bool failed)
     replan_node(kubelets, node);
 }
 
-static bool is_silent(const struct node *node)
-{
-    return node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN;
-}
-
 static void on_node(void *context, const struct change *change)
 {
     struct kubelets *kubelets = context;
     const struct node *node = latest_version(change->old_node, change->new_node);
 
-    if (is_silent(change->old_node) != is_silent(change->new_node)) {
-        set_failed(kubelets, node->name, is_silent(change->new_node));
+    if (node_is_unreachable(change->old_node) != node_is_unreachable(change->new_node)) {
+        set_failed(kubelets, node->name, node_is_unreachable(change->new_node));
     } else if (!change->old_node || !change->new_node) {
         map_remove(&kubelets->failed, node->name);
         replan_node(kubelets, node->name);

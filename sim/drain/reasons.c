@@ -150,33 +150,52 @@ static void describe_blocker(struct drain_reason *reason, const struct drain_rea
     }
 }
 
-static void describe_delay(struct text *text, const struct world *world,
-                           const struct pod_entry *entry)
+void describe_lingering_pod(struct text *text, const struct world *world,
+                            const struct pod_entry *entry)
 {
     const struct pod *pod = entry->pod;
-    const struct node *node = api_node(world->api, pod->node);
     const char *finalizer =
         manifest_lasting_finalizer(pod->meta.manifest ? pod->meta.manifest : pod->template);
 
+    text_append(text, "pod ");
+    describe_object(text, world->catalog, pod);
+    text_append(text, " is still terminating");
     if (entry->removal_is_due)
         text_printf(text, ", held by its finalizer %s", finalizer ? finalizer : JOB_FINALIZER);
-    else if (node && labels_get(node->conditions, SYMBOL_READY) == SYMBOL_UNKNOWN)
-        text_append(text, ", since the node is unreachable");
+    else if (node_is_unreachable(api_node(world->api, pod->node)))
+        text_printf(text, ", since %s is unreachable", world_text(world, pod->node));
 }
 
-static void describe_lingering_pod(struct text *text, const struct drain *drain)
+static void describe_first_lingering_pod(struct text *text, const struct drain *drain)
 {
     const struct world *world = drain->drains->world;
 
     LIST_FOR_EACH (link, api_pods_on_node(world->api, drain->node)) {
-        const struct pod *pod = pod_on_node_at(link);
-
-        if (pod_is_terminating(pod)) {
-            text_append(text, "pod ");
-            describe_object(text, world->catalog, pod);
-            text_append(text, " is still terminating");
-            describe_delay(text, world, pod_entry_on_node_at(link));
+        if (pod_is_terminating(pod_on_node_at(link))) {
+            describe_lingering_pod(text, world, pod_entry_on_node_at(link));
             return;
+        }
+    }
+}
+
+static bool blocks(const struct blocker *blocker, const struct pod *pod)
+{
+    const struct object *object = blocker->object;
+
+    return object->kind == KIND_BUDGET
+               ? object->namespace == pod->meta.namespace &&
+                     selector_matches(as_budget(object)->selector, pod->shape->labels)
+               : object->uid == pod->meta.uid;
+}
+
+/* With a pod, only those that keep it from being evicted. */
+static void describe_blockers(struct drain_reason *reason, const struct drain_reasons *reasons,
+                              const struct drain *drain, const struct pod *pod)
+{
+    FOR_EACH (blocker, drain->blockers) {
+        if ((*blocker)->time.holders > 0 && (!pod || blocks(*blocker, pod))) {
+            text_append(&reason->text, reason->text.count ? "; " : "");
+            describe_blocker(reason, reasons, drain, *blocker);
         }
     }
 }
@@ -201,17 +220,24 @@ struct drain_reason drain_reason_of(const struct drain_reasons *reasons, const s
     if (drain->outcome != DRAIN_OPEN && drain->outcome != DRAIN_FAILED)
         return reason;
     text_append(text, text_string(&drain->failure));
-    FOR_EACH (blocker, drain->blockers) {
-        if ((*blocker)->time.holders > 0) {
-            text_append(text, text->count ? "; " : "");
-            describe_blocker(&reason, reasons, drain, *blocker);
-        }
-    }
+    describe_blockers(&reason, reasons, drain, NULL);
     if (text->count == 0 && drain->evicting_ns != NEVER)
-        describe_lingering_pod(text, drain);
+        describe_first_lingering_pod(text, drain);
     else if (text->count == 0 && drain->start_ns == NEVER)
         describe_turn(text, reasons, drain);
     else if (text->count == 0 && drain->replacement != SYMBOL_EMPTY)
         text_append(text, "it waits for its replacement");
+    return reason;
+}
+
+struct drain_reason drain_reason_for_pod(const struct drain_reasons *reasons,
+                                         const struct drain *drain, const struct pod_entry *entry)
+{
+    struct drain_reason reason = {0};
+
+    if (pod_is_terminating(entry->pod))
+        describe_lingering_pod(&reason.text, drain->drains->world, entry);
+    else
+        describe_blockers(&reason, reasons, drain, entry->pod);
     return reason;
 }

@@ -19,6 +19,12 @@ struct drain_reasons drain_reasons_find(const struct drains *drains);
 void drain_reasons_free(struct drain_reasons *reasons);
 /* The caller frees the text. */
 struct drain_reason drain_reason_of(const struct drain_reasons *reasons, const struct drain *drain);
+/* The part that one pod of its node has in that; the text is empty if it has none. */
+struct drain_reason drain_reason_for_pod(const struct drain_reasons *reasons,
+                                         const struct drain *drain, const struct pod_entry *entry);
+/* Appends a clause on a terminating pod, and on what keeps it, if that is known. */
+void describe_lingering_pod(struct text *text, const struct world *world,
+                            const struct pod_entry *entry);
 /* Appends the names of the budgets that select the pod. */
 void describe_budgets_of(struct text *text, const struct world *world, const struct pod *pod);
 

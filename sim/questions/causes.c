@@ -7,6 +7,7 @@
 #include "sim/cluster/api/applying.h"
 #include "sim/cluster/planning.h"
 #include "sim/controllers/karpenter/karpenter.h"
+#include "sim/drain/reasons.h"
 #include "sim/manifests/pods/health.h"
 
 static void tell_gates(struct live_cluster *cluster, const struct pod *pod, struct text *text)
@@ -126,27 +127,38 @@ void tell_why_pending(struct live_cluster *cluster, const struct pod *pod, bool 
     text_free(&filters);
 }
 
-void tell_stuck_pod(const struct live_cluster *cluster, const struct pod *pod, struct text *text)
+static void tell_unready_pod(const struct world *world, const struct pod_entry *entry,
+                             struct text *text)
 {
-    const struct pod_entry *entry = api_pod_entry(cluster->world->api, pod);
+    const struct pod *pod = entry->pod;
+    const struct node *node = api_node(world->api, pod->node);
     const char *failure = manifest_container_failure(pod->meta.manifest);
 
     text_append(text, "pod ");
-    describe_object(text, &cluster->catalog, pod);
-    text_printf(text, " on %s ", world_text(cluster->world, pod->node));
-    if (entry->removal_is_due)
-        text_append(text, "has ended, but a finalizer keeps it.\n");
-    else if (entry->kubelet.awaited_volume)
-        text_printf(text, "waits for volume %s, which is attached to another node.\n",
-                    world_text(cluster->world, entry->kubelet.awaited_volume));
-    else if (pod_is_terminating(pod))
-        text_append(text, "does not finish terminating.\n");
-    else if (!api_node(cluster->world->api, pod->node))
-        text_append(text, "cannot start, since there is no such node.\n");
+    describe_object(text, world->catalog, pod);
+    text_printf(text, " on %s ", world_text(world, pod->node));
+    if (entry->kubelet.awaited_volume)
+        text_printf(text, "waits for volume %s, which is attached to another node",
+                    world_text(world, entry->kubelet.awaited_volume));
+    else if (!node)
+        text_append(text, "cannot start, since there is no such node");
+    else if (node_is_unreachable(node))
+        text_append(text, "is not Ready, since the node is unreachable");
     else if (failure)
-        text_printf(text, "is in %s, which is no matter of scheduling.\n", failure);
+        text_printf(text, "is in %s, which is no matter of scheduling", failure);
     else
-        text_append(text, "does not become Ready.\n");
+        text_append(text, "does not become Ready");
+}
+
+void tell_stuck_pod(const struct live_cluster *cluster, const struct pod *pod, struct text *text)
+{
+    const struct pod_entry *entry = api_pod_entry(cluster->world->api, pod);
+
+    if (pod_is_terminating(pod))
+        describe_lingering_pod(text, cluster->world, entry);
+    else
+        tell_unready_pod(cluster->world, entry, text);
+    text_append(text, ".\n");
 }
 
 void tell_why_short(struct live_cluster *cluster, const struct health *health, struct text *text)

@@ -189,6 +189,29 @@ START_TEST(a_template_that_names_a_full_or_missing_node_gets_a_warning)
 }
 END_TEST
 
+START_TEST(each_workload_that_blocks_a_drain_has_its_own_cause)
+{
+    struct arena arena = {0};
+
+    write_cluster(ZONAL_NODE("a1", "a", "4", "") DEPLOYMENT("web", "1", "1", "") BUDGET(
+        "web", "minAvailable: 1") DEPLOYMENT("api", "1", "1", "") BUDGET("api", "minAvailable: 1"));
+
+    const struct value *findings =
+        value_get(ANSWER(&arena, "check", CLUSTER, "--drain"), "findings");
+
+    ck_assert_uint_eq(findings->count, 2);
+    FOR_EACH (finding, *findings) {
+        bool is_web = strstr(text_at(finding, "workload"), "web");
+
+        assert_contains(text_at(finding, "cause"),
+                        is_web ? "default/web refuses" : "default/api refuses");
+        ck_assert_ptr_null(
+            strstr(text_at(finding, "cause"), is_web ? "default/api" : "default/web"));
+    }
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(junit_and_markdown_hold_the_findings_as_text)
 {
     write_cluster(ZONAL_NODE("a1", "'<a&>'", "4", "") ZONAL_NODE("b1", "b", "4", "")
@@ -224,6 +247,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_what_differs_between_releases_names_one);
     tcase_add_test(tests, a_loss_that_never_settles_gets_a_warning);
     tcase_add_test(tests, a_template_that_names_a_full_or_missing_node_gets_a_warning);
+    tcase_add_test(tests, each_workload_that_blocks_a_drain_has_its_own_cause);
     tcase_add_test(tests, junit_and_markdown_hold_the_findings_as_text);
     tcase_add_test(tests, a_check_that_could_find_nothing_is_refused);
 }

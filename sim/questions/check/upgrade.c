@@ -17,56 +17,56 @@ static const struct value *drain_event(struct live_cluster *cluster, const struc
     return event;
 }
 
-static bool holds_drain(const struct drain *drain, const struct pod *pod)
+/* Frees the reason. `health` is NULL if no workload is to blame. */
+static void add_blockage(struct live_cluster *cluster, const struct health *health,
+                         struct text *reason, struct check_outcome *outcome)
 {
-    FOR_EACH (blocker, drain->blockers) {
-        const struct object *object = (*blocker)->object;
+    struct text workload = {0};
 
-        if (object->kind == KIND_BUDGET
-                ? (*blocker)->time.holders && object->namespace == pod->meta.namespace &&
-                      selector_matches(as_budget(object)->selector, pod->shape->labels)
-                : object->uid == pod->meta.uid)
-            return true;
-    }
-    return pod_is_terminating(pod);
+    if (health)
+        describe_workload(&workload, &cluster->catalog, health, '/');
+    vector_push(&outcome->problems,
+                (struct problem){PROBLEM_BLOCKED, live_cluster_keep(cluster, &workload), 0,
+                                 "blocks the drain",
+                                 cause_on_one_line(&cluster->arena, text_string(reason))});
+    text_free(reason);
 }
 
 /* One problem for each workload that holds the drain, or one without any if none does. */
 static void blame(struct live_cluster *cluster, const struct drain *drain,
                   struct check_outcome *outcome)
 {
-    struct problem problem = {PROBLEM_BLOCKED, "", 0, "blocks the drain"};
     struct drain_reasons reasons = drain_reasons_find(drain->drains);
-    struct drain_reason reason = drain_reason_of(&reasons, drain);
     struct health_census census = {0};
     struct map blamed = {0};
-    struct text text = {0};
 
     health_census_take(&census, cluster, EVERY_WORKLOAD);
     LIST_FOR_EACH (link, api_pods_on_node(cluster->world->api, drain->node)) {
-        const struct health *health =
-            health_census_of_pod(&census, cluster, pod_entry_on_node_at(link));
+        const struct pod_entry *entry = pod_entry_on_node_at(link);
+        const struct health *health = health_census_of_pod(&census, cluster, entry);
 
-        if (!health || !holds_drain(drain, pod_on_node_at(link)) ||
-            health_is_of_kind(health, &cluster->catalog, KIND_DAEMON_SET) ||
-            map_put(&blamed, (uintptr_t)health, &blamed))
+        if (!health || health_is_of_kind(health, &cluster->catalog, KIND_DAEMON_SET) ||
+            map_get(&blamed, (uintptr_t)health))
             continue;
-        describe_workload(&text, &cluster->catalog, health, '/');
-        problem.workload = live_cluster_keep(cluster, &text);
-        text_printf(&text, "%s.", text_string(&reason.text));
-        if (health_shortfall(health)) {
-            text_append(&text, " It is short of pods: ");
-            tell_why_short(cluster, health, &text);
+
+        struct text reason = drain_reason_for_pod(&reasons, drain, entry).text;
+
+        if (!reason.count)
+            continue;
+        text_append(&reason, ".");
+        if (health_shortfall(health) && !pod_is_terminating(entry->pod)) {
+            text_append(&reason, " It is short of pods: ");
+            tell_why_short(cluster, health, &reason);
         }
-        problem.cause = cause_on_one_line(&cluster->arena, live_cluster_keep(cluster, &text));
-        vector_push(&outcome->problems, problem);
+        add_blockage(cluster, health, &reason, outcome);
+        map_put(&blamed, (uintptr_t)health, &blamed);
     }
     if (!blamed.count) {
-        text_printf(&text, "%s.", text_string(&reason.text));
-        problem.cause = live_cluster_keep(cluster, &text);
-        vector_push(&outcome->problems, problem);
+        struct text reason = drain_reason_of(&reasons, drain).text;
+
+        text_append(&reason, ".");
+        add_blockage(cluster, NULL, &reason, outcome);
     }
-    text_free(&reason.text);
     drain_reasons_free(&reasons);
     map_free(&blamed);
     health_census_free(&census);
