@@ -127,8 +127,11 @@ static bool play_trial(void *context, size_t index, struct reply *reply, struct 
     struct health_census after = {0};
     struct text outcome = {0};
 
+    /* The fix replaces these, and the outcome is told against them. */
     FOR_EACH (pod, trial.group->pods)
         object_retain(*pod);
+    if (trial.group->workload && trial.group->workload->object)
+        object_retain(trial.group->workload->object);
     live_cluster_begin_watch(trials->cluster);
     if (!live_cluster_play(trials->cluster, trial.fix->events, error))
         return false;
