@@ -6,6 +6,13 @@ target_link_libraries(test_support PUBLIC schedsim_sim PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                SCHEDSIM_PROGRAM="${PROJECT_BINARY_DIR}/schedsim")
 
+# The default linker takes a second for each sanitized program.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=mold HAS_MOLD)
+if(HAS_MOLD)
+  target_link_options(test_support INTERFACE -fuse-ld=mold)
+endif()
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 add_custom_target(test_programs)
 foreach(source ${test_sources})
