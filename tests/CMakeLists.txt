@@ -53,6 +53,12 @@ add_plugins(end_to_end_plugins ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DI
 add_plugins(end_to_end_plugin_interface ${PROJECT_SOURCE_DIR}/include end_to_end/plugins/*.c)
 add_plugins(end_to_end_plugin_interface ${first_version} ${first_version}/*.c)
 add_plugins(end_to_end_hunt ${PROJECT_SOURCE_DIR}/include end_to_end/hunt/*.c)
+if(HAS_MOLD)
+  add_library(planted_by_mold MODULE EXCLUDE_FROM_ALL end_to_end/hunt/planted.c)
+  set_target_properties(planted_by_mold PROPERTIES PREFIX "" LINK_OPTIONS -fuse-ld=mold
+                                                   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
+  add_dependencies(end_to_end_hunt planted_by_mold)
+endif()
 
 add_executable(bench_floor EXCLUDE_FROM_ALL bench/floor.c)
 target_link_libraries(bench_floor PRIVATE schedsim_results PkgConfig::YAJL PkgConfig::YAML)

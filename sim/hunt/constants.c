@@ -34,40 +34,36 @@ static bool read_at(FILE *file, uint64_t offset, void *bytes, size_t size)
     return fseeko(file, (off_t)offset, SEEK_SET) == 0 && fread(bytes, size, 1, file) == 1;
 }
 
-static bool find_read_only_data(FILE *file, ElfW(Shdr) * section)
+static void read_section(struct constants *constants, FILE *file, const ElfW(Shdr) * section)
 {
-    static const char wanted[] = ".rodata";
-    char name[sizeof wanted];
-    ElfW(Ehdr) header;
-    ElfW(Shdr) names;
-
-    if (!read_at(file, 0, &header, sizeof header) ||
-        !read_at(file, header.e_shoff + header.e_shstrndx * sizeof names, &names, sizeof names))
-        return false;
-    for (size_t i = 0; i < header.e_shnum; i++) {
-        if (read_at(file, header.e_shoff + i * sizeof *section, section, sizeof *section) &&
-            read_at(file, names.sh_offset + section->sh_name, name, sizeof name) &&
-            memcmp(name, wanted, sizeof name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static void read_library(struct constants *constants, FILE *file)
-{
-    ElfW(Shdr) section;
-
-    if (!find_read_only_data(file, &section))
-        return;
-
-    size_t size = MIN(section.sh_size, MOST_SECTION_BYTES);
+    size_t size = MIN(section->sh_size, MOST_SECTION_BYTES);
     char *bytes = memory_zeroed(size + 1, 1);
 
-    if (read_at(file, section.sh_offset, bytes, size)) {
+    if (read_at(file, section->sh_offset, bytes, size)) {
         for (const char *text = bytes; text < bytes + size; text += strlen(text) + 1)
             add_constant(constants, text);
     }
     free(bytes);
+}
+
+/* Some linkers keep strings apart, in `.rodata.str` and the like. */
+static void read_library(struct constants *constants, FILE *file)
+{
+    static const char prefix[] = ".rodata";
+    char name[sizeof prefix - 1];
+    ElfW(Ehdr) header;
+    ElfW(Shdr) names;
+    ElfW(Shdr) section;
+
+    if (!read_at(file, 0, &header, sizeof header) ||
+        !read_at(file, header.e_shoff + header.e_shstrndx * sizeof names, &names, sizeof names))
+        return;
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        if (read_at(file, header.e_shoff + i * sizeof section, &section, sizeof section) &&
+            read_at(file, names.sh_offset + section.sh_name, name, sizeof name) &&
+            memcmp(name, prefix, sizeof name) == 0)
+            read_section(constants, file, &section);
+    }
 }
 
 void constants_read(struct constants *constants)

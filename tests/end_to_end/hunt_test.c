@@ -7,6 +7,7 @@
 #include "tests/support/scratch.h"
 
 #define PLANTED PLUGIN_DIR "/planted.so"
+#define PLANTED_BY_MOLD PLUGIN_DIR "/planted_by_mold.so"
 
 enum { MOST_OBJECTS = 6, MOST_EVENTS = 4 };
 
@@ -94,6 +95,15 @@ START_TEST(planted_faults_are_found_side_by_side)
             assert_small_and_shown_again(
                 find(hunt, planted[i].plugin, planted[i].event, planted[i].words));
     }
+}
+END_TEST
+
+/* The gate's value stands only in the library, in a section that mold names otherwise. */
+START_TEST(constants_are_found_whatever_the_linker)
+{
+    setenv("PLANTED_FAULTS", "lifted gate", true);
+    find(SCHEDSIM("hunt", "--plugin", PLANTED_BY_MOLD, "--cases", "8000", "--json"), "Planted",
+         "UnschedulablePodUpdatePodLabel", "gated");
 }
 END_TEST
 
@@ -207,6 +217,8 @@ void add_tests(TCase *tests)
     use_scratch_directory(tests);
     tcase_add_test(tests, each_recorded_miss_is_audited_and_mended);
     tcase_add_test(tests, planted_faults_are_found_side_by_side);
+    if (access(PLANTED_BY_MOLD, F_OK) == 0)
+        tcase_add_test(tests, constants_are_found_whatever_the_linker);
     tcase_add_loop_test(tests, planted_loops_are_found, 0, 2);
     tcase_add_test(tests, a_correct_plugin_gets_no_finding);
     tcase_add_test(tests, upstream_s_faults_are_known_and_the_same_on_any_number_of_threads);
