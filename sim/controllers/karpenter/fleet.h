@@ -3,11 +3,13 @@
  *
  *   karpenter.c      the part: settings, and following NodePools and all else that changes
  *   nodes.c          each node's record, from launch to expiry or interruption
- *   options.c        what each pool could launch
+ *   options.c        what each pool could launch, kept up with the catalogue and with pods' wishes
+ *   listing.c        the making of one pool's options
  *   probes.c         a pod as Karpenter sees it, with its preferences as requirements
  *   node_claim.c     a planned node, which each pod narrows down
  *   packing.c        a plan: pods onto nodes and node claims, by the scheduler's filters
  *   provisioning.c   batches of pods that need a place
+ *   refusals.c       why no pool launches a node for a pod
  *   candidates.c     what keeps a node from being disrupted
  *   consolidation.c  whether some nodes could go, and for what
  *   disruption.c     the loop that picks nodes, and hands them to sim/drain

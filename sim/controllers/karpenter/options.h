@@ -17,9 +17,6 @@ void options_hear(struct fleet *fleet, const struct pod_shape *shape);
 /* Takes the markers out of the snapshot too. */
 void options_free(struct fleet *fleet, struct fleet_pool *pool);
 
-/* Appends `: none would have the label KEY`, if the pod needs one that no option has. */
-void options_tell_missing_label(const struct fleet *fleet, const struct pod_shape *shape,
-                                struct text *text);
 /* Whether so many kinds of node are left as the pool's `minValues` ask for. */
 bool options_are_varied(const struct fleet *fleet, const struct fleet_pool *pool,
                         const struct option_list *options);
@@ -45,6 +42,13 @@ static inline void key_list_add(struct key_list *keys, symbol key)
 {
     if (!key_list_has(keys, key))
         vector_push(keys, key);
+}
+
+/* Leaves out the hostname, which no two nodes share. */
+static inline void key_list_add_shared(struct key_list *keys, symbol key)
+{
+    if (key != SYMBOL_HOSTNAME)
+        key_list_add(keys, key);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "sim/controllers/karpenter/refusals.h"
 
 #include "core/api/describe.h"
+#include "sim/controllers/karpenter/listing.h"
 #include "sim/controllers/karpenter/node_claim.h"
 
 enum { MOST_POOLS_TOLD = 4 };
@@ -27,6 +28,50 @@ const struct fleet_pool *pool_at_limit_for(struct fleet *fleet, const struct pod
         }
     }
     return NULL;
+}
+
+static bool none_has(const struct fleet *fleet, symbol key)
+{
+    bool has_options = false;
+
+    FOR_EACH (pool, fleet->pools) {
+        has_options |= (*pool)->options.count > 0;
+        FOR_EACH (option, (*pool)->options) {
+            if (labels_get((*option)->labels, key) != SYMBOL_ABSENT)
+                return false;
+        }
+    }
+    return has_options;
+}
+
+/* Appends a clause if the pod needs a label that no option has. */
+static void tell_missing_label(const struct fleet *fleet, const struct pod_shape *shape,
+                               struct text *text)
+{
+    const struct node_terms *terms = &shape->node_affinity.required;
+    struct key_list needed = {0};
+
+    FOR_EACH (label, shape->node_selector)
+        key_list_add_shared(&needed, label->key);
+    FOR_EACH (requirement, terms->count == 1 ? terms->items[0].labels : (struct selector){0}) {
+        if (requirement->test != SELECT_NOT_IN && requirement->test != SELECT_DOES_NOT_EXIST)
+            key_list_add_shared(&needed, requirement->key);
+    }
+    FOR_EACH (constraint, shape->spread) {
+        if (constraint->hard)
+            key_list_add_shared(&needed, constraint->topology_key);
+    }
+    FOR_EACH (key, needed) {
+        const char *name = world_text(fleet->world, *key);
+
+        if (!none_has(fleet, *key))
+            continue;
+        text_printf(text, ": none would have the label %s", name);
+        if (*key == SYMBOL_ZONE || *key == SYMBOL_REGION || label_describes_types(name))
+            text_append(text, ", which the instance types do not give");
+        break;
+    }
+    vector_free(&needed);
 }
 
 /* Each of these appends what is wrong with the pool, and returns whether anything is. */
@@ -83,7 +128,7 @@ void tell_why_no_pool_suits(const struct fleet *fleet, const struct pod *pod, st
     text_append(text, "no NodePool has a suitable node");
     if (!fleet->catalogue->is_written)
         text_append(text, " among the types that the cluster has now");
-    options_tell_missing_label(fleet, pod->shape, text);
+    tell_missing_label(fleet, pod->shape, text);
     FOR_EACH (pool, fleet->pools) {
         text_clear(&fault);
         if ((*pool)->spec->is_unready)
