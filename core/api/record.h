@@ -147,6 +147,7 @@ struct row_record {
     const char *table;
     const struct cell *cells;
     size_t count;
+    bool is_per_pod; /* its table grows with the pods, and so is left out of a summary */
 };
 
 /* A figure for the whole run. The name carries the unit: `busy_ns`, `in_flight_events_peak`. */

@@ -59,14 +59,13 @@ static void record_eviction(struct recording *recording, int64_t at_ns,
                           COLUMN("status", INTEGER_CELL(eviction->status))));
 }
 
-static void record_row(struct recording *recording, const char *name, struct cells row)
+static void record_row(struct recording *recording, const struct row_record *row)
 {
-    bool grows_with_pods = strcmp(name, "device_allocations") == 0;
     struct staged_table *table =
-        sink_table(&recording->sink, name, grows_with_pods ? LEVEL_PODS : LEVEL_SUMMARY);
+        sink_table(&recording->sink, row->table, row->is_per_pod ? LEVEL_PODS : LEVEL_SUMMARY);
 
     if (table)
-        staging_add(table, row);
+        staging_add(table, (struct cells){row->cells, row->count});
 }
 
 static void emit(void *context, const struct record *record)
@@ -102,8 +101,7 @@ static void emit(void *context, const struct record *record)
         queueing_miss(recording->queueing, at_ns, &record->missed_wakeup);
         break;
     case RECORD_ROW:
-        record_row(recording, record->row.table,
-                   (struct cells){record->row.cells, record->row.count});
+        record_row(recording, &record->row);
         break;
     case RECORD_TOTAL:
         sink_total(&recording->sink, record->total.name, record->total.value);

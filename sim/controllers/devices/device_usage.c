@@ -54,7 +54,10 @@ static void emit_allocations(const struct device_usage *usage, const struct reso
             COLUMN("end_ns", TIME_CELL(end_ns)),
         };
 
-        world_emit_row(world, "device_allocations", cells, COUNT_OF(cells));
+        recorder_emit(world->recorder,
+                      &(struct record){RECORD_ROW, world_now_ns(world),
+                                       .row = {"device_allocations", cells, COUNT_OF(cells),
+                                               .is_per_pod = true}});
     }
 }
 
