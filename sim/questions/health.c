@@ -203,6 +203,15 @@ void describe_workload(struct text *text, const struct catalog *catalog,
                 symbol_text(catalog, health->namespace), health->name);
 }
 
+const char *name_workload(struct live_cluster *cluster, const struct health *workload,
+                          char separator)
+{
+    struct text name = {0};
+
+    describe_workload(&name, &cluster->catalog, workload, separator);
+    return live_cluster_keep(cluster, &name);
+}
+
 static int most_active_first(const void *left, const void *right)
 {
     const struct health *a = *(const struct health *const *)left;

@@ -61,6 +61,9 @@ bool health_is_of_kind(const struct health *health, const struct catalog *catalo
 /* Appends the kind, `separator` and `shop/web`. */
 void describe_workload(struct text *text, const struct catalog *catalog,
                        const struct health *health, char separator);
+/* The same, as a text that lasts as long as the cluster. */
+const char *name_workload(struct live_cluster *cluster, const struct health *workload,
+                          char separator);
 /* Appends `2 pods of Job batch/etl and pod a/b`, for the pods preempted since the watch began. */
 void describe_displaced(struct text *text, const struct live_cluster *cluster);
 /* The same for the Ready pods that workloads lack now, and did not `before`. */

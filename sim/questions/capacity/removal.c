@@ -12,11 +12,10 @@ static uint64_t key_of(const struct problem *problem)
 
 static void tell_objection(const struct problem *problem, const char *lost, struct text *text)
 {
-    int kind_length = (int)strcspn(problem->workload, "/");
-
-    text_printf(text, "%.*s %s %s%s%s%s: %s", kind_length, problem->workload,
-                problem->workload + kind_length + 1, problem->effect, lost ? " if " : "",
-                lost ? lost : "", lost ? " is lost too" : "", problem->cause);
+    problem_tell_effect(problem, text);
+    if (lost)
+        text_printf(text, " if %s is lost too", lost);
+    text_printf(text, ": %s", problem->cause);
 }
 
 static bool object_to_losses(struct removal *removal, struct text *objection, struct error *error)

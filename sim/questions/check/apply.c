@@ -1,5 +1,4 @@
-/* Applying a file, and telling what it changed: a check that played nothing must not pass unseen.
- */
+/* Applies a file, and tells what it changed: a check that played nothing must not pass unseen. */
 #include <inttypes.h>
 
 #include "core/api/describe.h"

@@ -25,17 +25,25 @@ const char *problem_type_name(enum problem_type type)
     return names[type];
 }
 
+void problem_tell_effect(const struct problem *problem, struct text *text)
+{
+    const char *workload = problem->workload;
+    int kind_length = (int)strcspn(workload, "/");
+
+    if (*workload)
+        text_printf(text, "%.*s %s ", kind_length, workload, workload + kind_length + 1);
+    text_printf(text, "%s%s", *workload ? "" : "Something ", problem->effect);
+}
+
 /* Takes both texts. */
 static void add_problem(const struct judgement *judgement, enum problem_type type, int64_t missing,
                         struct text *effect, struct text *cause)
 {
     struct live_cluster *cluster = judgement->cluster;
-    struct text name = {0};
+    const struct health *workload = judgement->after ? judgement->after : judgement->before;
 
-    describe_workload(&name, &cluster->catalog,
-                      judgement->after ? judgement->after : judgement->before, '/');
     vector_push(&judgement->outcome->problems,
-                (struct problem){type, live_cluster_keep(cluster, &name), missing,
+                (struct problem){type, name_workload(cluster, workload, '/'), missing,
                                  live_cluster_keep(cluster, effect),
                                  cause_on_one_line(&cluster->arena, text_string(cause))});
     text_free(cause);

@@ -32,6 +32,9 @@ struct check_outcomes {
     VECTOR_OF(struct check_outcome);
 };
 
+/* Appends `Deployment shop/web is left without a Ready pod`. */
+void problem_tell_effect(const struct problem *problem, struct text *text);
+
 /* Once the cluster has settled: fills in what has got worse since `before` and the watch began. */
 void outcome_judge(struct check_outcome *outcome, struct live_cluster *cluster,
                    const struct health_census *before);

@@ -113,23 +113,13 @@ static int worst_first(const void *left, const void *right)
     return COMPARE(a->order, b->order);
 }
 
-static void tell_effect(const struct problem *problem, struct text *text)
-{
-    const char *workload = problem->workload;
-    int kind_length = (int)strcspn(workload, "/");
-
-    if (*workload)
-        text_printf(text, "%.*s %s ", kind_length, workload, workload + kind_length + 1);
-    text_printf(text, "%s%s", *workload ? "" : "Something ", problem->effect);
-}
-
 static void tell_headline(const struct trouble *trouble, struct text *text)
 {
     static const char *const verbs[] = {"applied", "lost", "drained"};
 
     if (trouble->only_on)
         text_printf(text, "On %s, ", trouble->only_on);
-    tell_effect(trouble->worst, text);
+    problem_tell_effect(trouble->worst, text);
     if (trouble->worst->type == PROBLEM_BLOCKED)
         text_printf(text, " of %s", trouble->worst_subject);
     else
@@ -178,7 +168,7 @@ static void add_standing(const struct check_outcome *standing, struct document *
 
         text_clear(&headline);
         text_append(&headline, "Not new, so no finding: ");
-        tell_effect(problem, &headline);
+        problem_tell_effect(problem, &headline);
         text_append(&headline, ".");
         document_add_finding(
             document, (struct finding){SEVERITY_WARNING, problem->workload, text_string(&headline),

@@ -21,13 +21,9 @@ static const struct value *drain_event(struct live_cluster *cluster, const struc
 static void add_blockage(struct live_cluster *cluster, const struct health *health,
                          struct text *reason, struct check_outcome *outcome)
 {
-    struct text workload = {0};
-
-    if (health)
-        describe_workload(&workload, &cluster->catalog, health, '/');
     vector_push(&outcome->problems,
-                (struct problem){PROBLEM_BLOCKED, live_cluster_keep(cluster, &workload), 0,
-                                 "blocks the drain",
+                (struct problem){PROBLEM_BLOCKED, health ? name_workload(cluster, health, '/') : "",
+                                 0, "blocks the drain",
                                  cause_on_one_line(&cluster->arena, text_string(reason))});
     text_free(reason);
 }

@@ -142,8 +142,7 @@ static void add_held_workloads(struct live_cluster *cluster, struct diagnosis *d
     }
 }
 
-/* kubectl may show such a pod as Pending too. One that its kubelet will yet move on is not stuck.
- */
+/* kubectl may show such a pod as Pending too. With a timer set, it will yet move on. */
 static bool is_stuck_on_its_node(const struct live_cluster *cluster, const struct pod *pod)
 {
     return cluster->world->model.kubelet && pod_is_assigned(pod) && !pod_is_terminal(pod) &&

@@ -38,7 +38,7 @@ bool group_is_of_daemons(const struct live_cluster *cluster, const struct pendin
 /* The pods that a StatefulSet creates only once the group's are Ready. */
 int32_t group_count_followers(const struct pending_group *group);
 
-/* A workload that lacks a Ready pod, though no pod of it waits for a node. */
+/* A workload that is short of a pod that has a node. */
 struct stuck_workload {
     const struct health *workload;
     const char *cause;

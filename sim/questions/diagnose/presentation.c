@@ -42,10 +42,8 @@ static void write_group(struct live_cluster *cluster, const struct pending_group
         json_string(json, NULL, text_string(&name));
     }
     json_close_array(json);
-    text_clear(&name);
-    if (group->workload)
-        describe_workload(&name, &cluster->catalog, group->workload, '/');
-    json_string(json, "workload", group->workload ? text_string(&name) : NULL);
+    json_string(json, "workload",
+                group->workload ? name_workload(cluster, group->workload, '/') : NULL);
     json_integer(json, "not_created", group->pods.count ? 0 : group->size);
     json_string(json, "cause", cause_on_one_line(&cluster->arena, group->cause));
     json_bool(json, "fixes_tried", group->fixes_tried);
@@ -53,15 +51,6 @@ static void write_group(struct live_cluster *cluster, const struct pending_group
     write_fixes("tried_in_vain", &group->in_vain, false, json);
     json_close_object(json);
     text_free(&name);
-}
-
-static const char *name_workload(struct live_cluster *cluster, const struct health *workload,
-                                 char separator)
-{
-    struct text name = {0};
-
-    describe_workload(&name, &cluster->catalog, workload, separator);
-    return live_cluster_keep(cluster, &name);
 }
 
 void diagnosis_write_json(struct live_cluster *cluster, const struct diagnosis *diagnosis,
