@@ -56,6 +56,9 @@ bool manifest_read_tolerations(struct decoder *decoder, const struct value *list
                                struct tolerations *tolerations, struct error *error);
 bool manifest_read_node_affinity(struct decoder *decoder, const struct value *value,
                                  struct node_affinity *affinity, struct error *error);
+#define SPREAD_CONSTRAINT_FIELDS                                                        \
+    NAMES("maxSkew", "topologyKey", "whenUnsatisfiable", "labelSelector", "minDomains", \
+          "nodeAffinityPolicy", "nodeTaintsPolicy", "matchLabelKeys")
 /* `pod_labels` give the values of matchLabelKeys. */
 bool manifest_read_spread(struct decoder *decoder, const struct value *list,
                           struct labels pod_labels, struct spread_constraints *constraints,

@@ -158,11 +158,7 @@ static bool read_spread(struct decoder *decoder, const struct value *value,
         if (value_get(constraint, "labelSelector"))
             return error_at(error, value_origin(constraint),
                             "a default constraint takes no labelSelector: each pod's is deduced");
-        if (!value_check_keys(constraint,
-                              NAMES("maxSkew", "topologyKey", "whenUnsatisfiable", "labelSelector",
-                                    "minDomains", "matchLabelKeys", "nodeAffinityPolicy",
-                                    "nodeTaintsPolicy"),
-                              error) ||
+        if (!value_check_keys(constraint, SPREAD_CONSTRAINT_FIELDS, error) ||
             !config_check_qualified_name(value_get(constraint, "topologyKey"), error))
             return false;
     }

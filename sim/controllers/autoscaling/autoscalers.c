@@ -7,8 +7,8 @@
 #include "sim/controllers/autoscaling/loads.h"
 #include "sim/controllers/autoscaling/scaling_rules.h"
 #include "sim/controllers/family.h"
+#include "sim/manifests/field.h"
 #include "sim/manifests/pods/amounts.h"
-#include "sim/manifests/readers.h"
 #include "sim/values/scalar.h"
 
 #define SYNC_PERIOD_NS (15 * SECOND_NS)
@@ -86,7 +86,7 @@ static double request_milli(const struct family *family, const struct metric *me
         FOR_EACH (container, value_items(value_get(spec, *list))) {
             int64_t amount = container_amount(container, BOUND_REQUEST, resource);
 
-            if ((strcmp(*list, "containers") != 0 && !container_is_sidecar(container)) ||
+            if (!container_runs_throughout(*list, container) ||
                 (*only && strcmp(only, value_text(value_get(container, "name"), "")) != 0))
                 continue;
             if (amount == NOT_WRITTEN)

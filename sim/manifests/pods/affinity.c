@@ -129,11 +129,7 @@ static bool read_constraint(struct decoder *decoder, const struct value *item, c
     struct field field = field_of(item);
     bool ignores_node_affinity = false;
 
-    if (!manifest_expect_fields(decoder, item,
-                                NAMES("maxSkew", "topologyKey", "whenUnsatisfiable",
-                                      "labelSelector", "minDomains", "nodeAffinityPolicy",
-                                      "nodeTaintsPolicy", "matchLabelKeys"),
-                                error) ||
+    if (!manifest_expect_fields(decoder, item, SPREAD_CONSTRAINT_FIELDS, error) ||
         !value_require(item, "maxSkew", error) ||
         !value_require(item, "whenUnsatisfiable", error) ||
         !manifest_require_symbol(decoder, item, "topologyKey", &constraint->topology_key, error) ||

@@ -16,6 +16,8 @@ enum bound { BOUND_REQUEST, BOUND_LIMIT };
 
 /* NULL for a pod of a trace or a generator. */
 const struct value *pod_spec(const struct pod *pod);
+/* Whether a container of that list runs as long as its pod: any but a plain init container. */
+bool container_runs_throughout(const char *list, const struct value *container);
 int64_t container_amount(const struct value *container, enum bound bound, const char *resource);
 /* Of the whole pod, without overhead. */
 int64_t spec_amount(const struct value *spec, enum bound bound, const char *resource);

@@ -166,6 +166,11 @@ bool spec_has_pod_level_resources(const struct value *spec)
            value_items(value_get(resources, "limits")).count;
 }
 
+bool container_runs_throughout(const char *list, const struct value *container)
+{
+    return strcmp(list, "containers") == 0 || container_is_sidecar(container);
+}
+
 int64_t container_amount(const struct value *container, enum bound bound, const char *resource)
 {
     struct error ignored;

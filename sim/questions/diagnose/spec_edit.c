@@ -1,6 +1,7 @@
 #include "sim/questions/diagnose/spec_edit.h"
 
 #include "core/api/describe.h"
+#include "sim/manifests/pods/amounts.h"
 
 #define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
 #define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
@@ -112,12 +113,6 @@ static const struct value *with_request(const struct editor *editor, const struc
                                                   NAMES("resources", "limits", name), quantity);
 }
 
-static bool runs_throughout(const char *list, const struct value *container)
-{
-    return strcmp(list, "containers") == 0 ||
-           strcmp(value_text(value_get(container, "restartPolicy"), ""), "Always") == 0;
-}
-
 /* What the containers of a spec write of one resource. */
 struct written_requests {
     int64_t sum; /* of those that run throughout, like the next three */
@@ -136,7 +131,7 @@ static struct written_requests written_requests_of(const struct editor *editor, 
         FOR_EACH (container, value_items(value_get(editor->spec, container_lists[i]))) {
             int64_t own = MAX(request_of(editor, container, resource), 0);
 
-            if (!runs_throughout(container_lists[i], container)) {
+            if (!container_runs_throughout(container_lists[i], container)) {
                 written.init_peak = MAX(written.init_peak, own + written.sidecars);
                 continue;
             }
@@ -186,7 +181,7 @@ static void lower_request(struct editor *editor, const struct spec_edit *edit)
             int64_t own = request_of(editor, container, resource);
             /* Without a target, what must give way is a LimitRange's defaults. */
             int64_t amount = target <= 0 ? edit->to / MAX(written.count, 1)
-                             : runs_throughout(container_lists[i], container)
+                             : container_runs_throughout(container_lists[i], container)
                                  ? share_of(&written, container, own, target)
                                  : MIN(own, MAX(target - written.sidecars, 0));
 

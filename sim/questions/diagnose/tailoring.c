@@ -46,12 +46,10 @@ static void meet_terms(const struct tailoring *tailoring, struct node_terms term
 
 static void reach_claim(const struct tailoring *tailoring, symbol namespace, symbol name)
 {
-    const struct world *world = tailoring->world;
-    const struct claim *claim =
-        as_claim(api_get(world->api, KIND_CLAIM, namespace, world_text(world, name)));
-    const struct volume *volume = claim ? as_volume(api_get(world->api, KIND_VOLUME, SYMBOL_EMPTY,
-                                                            world_text(world, claim->volume)))
-                                        : NULL;
+    const struct store *store = api_store(tailoring->world->api);
+    const struct catalog *catalog = tailoring->world->catalog;
+    const struct claim *claim = store_get_claim(store, catalog, namespace, name);
+    const struct volume *volume = claim ? store_get_volume(store, catalog, claim->volume) : NULL;
 
     if (volume)
         meet_terms(tailoring, volume->node_affinity);
